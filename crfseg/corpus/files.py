@@ -1,0 +1,152 @@
+"""Reading text as people save it: any Chinese encoding, any line end, compressed or not."""
+
+import codecs
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
+from io import BufferedIOBase
+from pathlib import Path
+
+from crfseg.corpus import compression
+from crfseg.corpus.compression import StrPath
+from crfseg.errors import CrfsegError
+
+__all__ = ["StrPath", "check_readable", "display_name", "read_blocks", "read_lines"]
+
+MAX_LINE_LENGTH = 30_000_000
+BLOCK_BYTES = 1 << 18
+SAMPLE_BYTES = 200_000
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5hkscs")
+BOM = "\ufeff"
+
+
+def display_name(path: StrPath) -> str:
+    """What a message calls this input."""
+    return "standard input" if path == "-" else os.fspath(path)
+
+
+def check_readable(path: StrPath) -> None:
+    """Fail now if `path` cannot be read. It is not opened, which would disturb a named pipe."""
+    if path == "-":
+        return
+    if not Path(path).exists():
+        raise CrfsegError(f"cannot read {path}: no such file")
+    if Path(path).is_dir():
+        raise CrfsegError(f"cannot read {path}: it is a directory")
+    if not os.access(path, os.R_OK):
+        raise CrfsegError(f"cannot read {path}: permission denied")
+
+
+def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file, without their ends. "-" is standard input."""
+    for block in read_blocks(path, encoding):
+        yield from block.split("\n")[:-1]
+
+
+def read_blocks(
+    path: StrPath, encoding: str | None = None, on_read: Callable[[int], object] | None = None
+) -> Iterator[str]:
+    r"""The text of a file in blocks of whole lines, each line ending in "\n".
+
+    A pipe's lines are given as soon as they arrive. `on_read` is told how many more bytes of
+    the file, as stored, have been read.
+    """
+    line_number = 1
+    unfinished: list[str] = []
+    length = 0
+    try:
+        for text in _with_plain_line_ends(_read_text(path, encoding, on_read)):
+            first_end, last_end = text.find("\n"), text.rfind("\n") + 1
+            length += first_end if last_end else len(text)
+            if length > MAX_LINE_LENGTH:
+                raise CrfsegError(
+                    f"{display_name(path)}, line {line_number}: "
+                    f"longer than the limit of {MAX_LINE_LENGTH:,} characters"
+                )
+            if last_end:
+                block = "".join([*unfinished, text[:last_end]])
+                unfinished, length = [], len(text) - last_end
+                line_number += text.count("\n")
+                yield block
+            unfinished.append(text[last_end:])
+    except UnicodeError as error:
+        raise CrfsegError(
+            f"{display_name(path)}, line {line_number}: not valid {error}; "
+            "if the file has another encoding, name it with --encoding"
+        ) from error
+    except compression.ERRORS as error:
+        reason = getattr(error, "strerror", None) or error
+        raise CrfsegError(f"cannot read {display_name(path)}: {reason}") from error
+    if length:
+        yield "".join([*unfinished, "\n"])
+
+
+def _with_plain_line_ends(pieces: Iterator[str]) -> Iterator[str]:
+    # io's translation holds a final "\r" back to see what follows, which would stall a pipe.
+    skipped = BOM
+    for piece in filter(None, pieces):
+        text = piece.removeprefix(skipped)
+        skipped = "\n" if piece.endswith("\r") else ""
+        yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _read_text(
+    path: StrPath, encoding: str | None, on_read: Callable[[int], object] | None
+) -> Iterator[str]:
+    """Decoded pieces up to the first bad byte, then a UnicodeError that names the encoding."""
+    check_readable(path)
+    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stored:
+        seekable = stored.seekable() and not stored.isatty()
+        position = stored.tell() if seekable else 0
+        if encoding is None and seekable:
+            with compression.by_suffix(path, stored, "rb") as stream:
+                encoding = _detect_encoding(stream)
+            stored.seek(position)
+        encoding = encoding or "utf-8"
+        decoder = _decoder(encoding)
+        with compression.by_suffix(path, stored, "rb") as stream:
+            # From a file, a whole block; from a pipe, whatever has arrived.
+            read = stream.read if seekable else stream.read1
+            while True:
+                data = read(BLOCK_BYTES)
+                _, mode = decoder.getstate()
+                try:
+                    text = decoder.decode(data, final=not data)
+                except UnicodeError as error:
+                    if isinstance(error, UnicodeDecodeError):
+                        decoder.setstate((b"", mode))
+                        yield decoder.decode(error.object[: error.start])
+                    raise UnicodeError(encoding.upper().removesuffix("-SIG")) from error
+                yield text
+                if not data:
+                    return
+                if on_read:
+                    count = stored.tell() - position if seekable else len(data)
+                    position += count
+                    on_read(count)
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # also refuses codecs that are not for text, such as hex
+        return codecs.getincrementaldecoder(encoding)()
+    except (LookupError, ValueError):
+        raise CrfsegError(f"unknown encoding {encoding!r}") from None
+
+
+def _detect_encoding(stream: BufferedIOBase) -> str | None:
+    # ASCII is the same in every candidate, so the evidence starts where it ends.
+    while (block := stream.read(SAMPLE_BYTES)) and block.isascii():
+        pass
+    sample = block.lstrip(bytes(range(128)))
+    sample += stream.read(SAMPLE_BYTES - len(sample))
+    # chardet would say UTF-8 too, but loading it takes as long as the rest of the start-up.
+    with suppress(UnicodeDecodeError):
+        codecs.utf_8_decode(sample, "strict", len(sample) < SAMPLE_BYTES)
+        return "utf-8"
+    import chardet
+
+    return chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")[
+        "encoding"
+    ]
