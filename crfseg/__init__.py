@@ -1,0 +1,35 @@
+"""Chinese word segmentation: `cut` for the default model, `Segmenter` for everything else."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from crfseg.errors import CrfsegError
+
+if TYPE_CHECKING:
+    from crfseg.crf.training import train
+    from crfseg.evaluation.scores import Score, score
+    from crfseg.segmenter import Segmenter, Token, cut
+
+__version__ = "0.1.0"
+__all__ = ["CrfsegError", "Score", "Segmenter", "Token", "cut", "score", "train"]
+
+# A process that only segments should not pay for importing the trainer.
+_HOMES = {
+    "Score": "evaluation.scores",
+    "Segmenter": "segmenter",
+    "Token": "segmenter",
+    "cut": "segmenter",
+    "score": "evaluation.scores",
+    "train": "crf.training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'crfseg' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"crfseg.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,62 @@
+"""The command line: one thin module per command, imported when it is run."""
+
+import errno
+import signal
+from importlib import import_module
+from typing import Any
+
+import click
+
+from crfseg import CrfsegError, __version__
+
+COMMANDS = (
+    "segment",
+    "score",
+    "evaluate",
+    "compare",
+    "info",
+    "train",
+    "extract-features",
+    "learn",
+    "train-neural",
+    "adapt",
+    "teach",
+    "experiment",
+)
+
+
+class Commands(click.Group):
+    """Loads commands on demand, and turns their failures into one line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"crfseg.cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
+        except click.UsageError as error:
+            error.ctx = None  # without a context, click prints the cause alone
+            raise
+        except CrfsegError as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory") from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly on a closed pipe
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+@click.group("crfseg", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="crfseg")
+def main() -> None:
+    """Segment Chinese text into words, and train and score segmenters."""

@@ -1,0 +1,1 @@
+"""The CRF: trained by CRFsuite, compiled into tables, served by a kernel."""

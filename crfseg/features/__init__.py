@@ -1,0 +1,1 @@
+"""Feature templates, and the attributes that they give each character."""

@@ -1,0 +1,1 @@
+"""Adapters to other libraries, each imported only by its users."""

@@ -1,0 +1,101 @@
+"""The file that holds a model of any kind: safetensors, with a JSON header and a checksum."""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import DTypeLike, NDArray
+
+from crfseg.errors import CrfsegError
+
+FORMAT_VERSION = 1
+MAX_WORD_BYTES = 1 << 28
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    path: Path
+    kind: str
+    header: dict[str, Any]
+    arrays: dict[str, NDArray[Any]]
+
+    def array(self, name: str, dtype: DTypeLike, ndim: int) -> NDArray[Any]:
+        array = self.arrays.get(name)
+        if array is None or array.dtype != dtype or array.ndim != ndim:
+            raise self.damaged(f"the array {name!r} is missing or has the wrong type")
+        return array
+
+    def damaged(self, reason: str) -> CrfsegError:
+        return CrfsegError(f"{self.path}: damaged model file: {reason}")
+
+
+def write_model(
+    path: str | PathLike[str],
+    kind: str,
+    header: Mapping[str, Any],
+    arrays: Mapping[str, NDArray[Any]],
+) -> None:
+    from crfseg.corpus.atomic import atomic_path
+
+    tensors = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    description = {"version": FORMAT_VERSION, "kind": kind, "header": header}
+    description["checksum"] = _checksum(header, tensors)
+    # One metadata entry, because safetensors writes several in an order that varies by run.
+    content = safetensors.numpy.save(tensors, {"crfseg": json.dumps(description)})
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(content)
+
+
+def read_model(path: str | PathLike[str]) -> ModelFile:
+    path = Path(path)
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(4)
+    except OSError as error:
+        raise CrfsegError(f"{path}: cannot read the model: {error.strerror}") from error
+    if start == b"lCRF":
+        raise CrfsegError(f"{path}: a plain CRFsuite model; use the file that `train -o` wrote")
+    try:
+        with safetensors.safe_open(path, "numpy") as stored:
+            description = json.loads((stored.metadata() or {})["crfseg"])
+            if description["version"] > FORMAT_VERSION:
+                raise CrfsegError(
+                    f"{path}: model format {description['version']} is newer than this crfseg "
+                    f"reads ({FORMAT_VERSION}); upgrade crfseg"
+                )
+            arrays = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
+        file = ModelFile(path, str(description["kind"]), dict(description["header"]), arrays)
+        checksum = description["checksum"]
+    except (safetensors.SafetensorError, LookupError, TypeError, ValueError, RecursionError) as e:
+        raise CrfsegError(f"{path}: not a crfseg model, or a truncated one") from e
+    if checksum != _checksum(file.header, arrays):
+        raise file.damaged("its checksum does not match")
+    return file
+
+
+def pack_words(words: Iterable[str]) -> NDArray[np.uint8]:
+    """A list of words, none holding a newline, as an array for a model file."""
+    text = "".join(f"{word}\n" for word in words)
+    return np.frombuffer(zlib.compress(text.encode("utf-8", "surrogatepass"), 9), np.uint8)
+
+
+def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+    try:
+        content = zlib.decompressobj().decompress(packed.data, MAX_WORD_BYTES)
+        return content.decode("utf-8", "surrogatepass").split("\n")[:-1]
+    except (zlib.error, UnicodeDecodeError) as error:
+        raise CrfsegError("damaged model file: a word list cannot be read") from error
+
+
+def _checksum(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> int:
+    checksum = zlib.crc32(json.dumps(header).encode())
+    for name in sorted(arrays):
+        checksum = zlib.crc32(arrays[name].data, checksum)
+    return checksum

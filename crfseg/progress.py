@@ -1,0 +1,32 @@
+"""Progress bars."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+Item = TypeVar("Item")
+
+
+def progress(
+    iterable: Iterable[Item] | None = None,
+    *,
+    desc: str,
+    total: float | None = None,
+    unit: str = "it",
+) -> "tqdm[Item]":
+    """A bar on standard error, shown on a terminal only and once the work has taken a second."""
+    from tqdm import tqdm
+
+    scaled = total is None or total >= 10_000
+    return tqdm(
+        iterable,  # type: ignore[arg-type]
+        desc=desc,
+        total=total,
+        unit=unit,
+        unit_scale=scaled,
+        disable=None,
+        delay=1,
+        leave=False,
+    )

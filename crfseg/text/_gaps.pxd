@@ -1,0 +1,18 @@
+cdef extern from *:
+    """
+    #if defined(__GNUC__) || defined(__clang__)
+    #define crfseg_prefetch(address) __builtin_prefetch(address)
+    #else
+    #define crfseg_prefetch(address) ((void)(address))
+    #endif
+    """
+    void prefetch "crfseg_prefetch" (const void* address) noexcept nogil
+
+cdef enum:
+    JOIN = -128
+    FREE = 0
+    CUT = 127
+    STEPS_PER_NAT = 8
+
+cdef class Marker:
+    cdef int mark(self, const Py_UCS4* chars, Py_ssize_t length, signed char* gaps) noexcept nogil

@@ -1,0 +1,25 @@
+"""Compiles the kernels: the private modules that import cython."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import setup
+
+# A checked build, for fuzzing, verifies every index into a typed array.
+CHECKED = bool(os.environ.get("CRFSEG_CHECKED"))
+
+kernels = [
+    path.as_posix()
+    for package in ("crfseg", "cluster_tools")
+    for path in sorted(Path(package).rglob("_[a-z]*.py"))
+    if "import cython" in path.read_text(encoding="utf-8")
+]
+directives = {
+    "language_level": 3,
+    "boundscheck": CHECKED,
+    "initializedcheck": CHECKED,
+    "wraparound": False,
+    "cdivision": True,
+}
+setup(ext_modules=cythonize(kernels, compiler_directives=directives, build_dir="build/cython"))

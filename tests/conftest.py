@@ -1,0 +1,42 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import crfseg
+from crfseg.cli import main
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data_dir():
+    path = Path(os.environ.get("CRFSEG_DATA", ROOT / "../shared/data"))
+    if not path.is_dir():
+        pytest.skip("no corpora: set CRFSEG_DATA")
+    return path
+
+
+@pytest.fixture(scope="session")
+def sample_corpus():
+    return ROOT / "data/sample/train.txt"
+
+
+@pytest.fixture(scope="session")
+def tiny_model(sample_corpus, tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "tiny.model"
+    crfseg.train([sample_corpus], path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def cli():
+    def run(*args, input=None):
+        return CliRunner().invoke(main, list(map(str, args)), input=input, catch_exceptions=False)
+
+    return run
