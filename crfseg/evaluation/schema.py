@@ -1,0 +1,60 @@
+"""The shape of a recipe file."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+Name = Annotated[str, Meta(pattern=r"\A\w[\w.+-]{0,99}\Z")]
+Percent = Annotated[float, Meta(ge=0, le=100)]
+Grid = dict[str, Annotated[list[Any], Meta(min_length=1)]]
+
+
+class TestEntry(Struct, forbid_unknown_fields=True):
+    gold: str
+    words: str | None = None
+    label: str | None = None
+
+
+class RunEntry(Struct):
+    """What every run has, once its grid is expanded. Its other keys are its kind's settings."""
+
+    name: Name
+    kind: str
+    label: str | None = None
+    tests: list[str] = []
+    tags: dict[str, str | int | float] = {}
+    paper: dict[str, dict[str, Percent]] = {}
+
+
+class Table(Struct, forbid_unknown_fields=True):
+    title: str = "Results"
+    notes: str = ""
+    runs: list[str] | None = None
+    tests: list[str] | None = None
+    columns: list[str] = []
+
+
+class Plot(Struct, forbid_unknown_fields=True):
+    name: Name
+    title: str = ""
+    notes: str = ""
+    runs: list[str] | None = None
+    x: str = "label"
+    y: str = "f1"
+    test: str | None = None
+    series: str | None = None
+    bars: bool = False
+    log_y: bool = False
+    x_label: str | None = None
+    y_label: str | None = None
+
+
+class RecipeFile(Struct, forbid_unknown_fields=True):
+    runs: Annotated[list[dict[str, Any]], Meta(min_length=1)]
+    title: str = "Experiment"
+    notes: str = ""
+    data: str = "."
+    tests: dict[Name, TestEntry] = {}
+    defaults: dict[str, dict[str, Any]] = {}
+    tables: list[Table] = []
+    plots: list[Plot] = []
