@@ -1,0 +1,21 @@
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+cdef enum:
+    BLOCK = 256  # the most positions that one call of `starts` takes
+    LONGEST = 1000  # the most characters in a word
+
+cdef class Trie:
+    cdef const uint32_t[::1] changes
+    cdef uint64_t[::1] slots
+    cdef uint8_t[::1] pairs
+    cdef uint8_t[::1] singles
+    cdef int pair_shift
+    cdef readonly Py_ssize_t room
+    cdef bint has_singles
+
+    cdef Py_ssize_t starts(
+        self, const Py_UCS4* chars, Py_ssize_t begin, Py_ssize_t end, Py_ssize_t length,
+        Py_ssize_t* found,
+    ) noexcept nogil
+    cdef int matches(self, const Py_UCS4* chars, Py_ssize_t length, int* found) noexcept nogil
+    cdef Py_ssize_t insert(self, str word) except? -2

@@ -1,0 +1,66 @@
+"""What the rules and dictionaries know of each code point. data/make_characters.py writes it."""
+
+import sys
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+TABLES = Path(__file__).with_name("characters.npz")
+
+
+class Kind(IntEnum):
+    """The part that a character plays in the rules."""
+
+    HAN = 0
+    PUNCTUATION = 1  # always begins a token, and needs no look at its neighbours
+    SYMBOL = 2  # may begin or continue an address or a number
+    SPACE = 3
+    DIGIT = 4
+    LETTER = 5
+    SYLLABLE = 6  # of kana, Hangul, Thai and other scripts that put no space before a Latin word
+    INDEX = 7  # a superscript or subscript digit
+    MARK = 8  # continues the grapheme cluster before it
+    PREFIX = 9  # begins the grapheme cluster after it
+    PICTOGRAPH = 10
+    FLAG_HALF = 11
+    MIDDLE_DOT = 12
+    LONG_MARK = 13  # a dash or an ellipsis, which Chinese doubles
+
+
+@cache
+def kinds() -> NDArray[np.uint8]:
+    """The `Kind` of every code point."""
+    with np.load(TABLES) as stored:
+        return np.repeat(stored["run_kinds"], stored["run_lengths"])
+
+
+@cache
+def ascii_forms() -> NDArray[np.uint8]:
+    """The ASCII character that each code point stands for, such as `%` for `％`, or zero."""
+    forms = np.zeros(sys.maxunicode + 1, np.uint8)
+    with np.load(TABLES) as stored:
+        codes, plain = stored["ascii_forms"].T
+    forms[codes] = plain
+    return forms
+
+
+@cache
+def viramas() -> NDArray[np.uint8]:
+    """1 for the signs that link two consonants into one grapheme cluster, else 0."""
+    flags = np.zeros(sys.maxunicode + 1, np.uint8)
+    with np.load(TABLES) as stored:
+        flags[stored["viramas"]] = 1
+    return flags
+
+
+@cache
+def case_changes() -> NDArray[np.uint32]:
+    """`code ^ changes[code]` is the letter or digit in narrow lower case."""
+    changes = np.zeros(sys.maxunicode + 1, np.uint32)
+    with np.load(TABLES) as stored:
+        codes, folded = stored["case_pairs"].T
+    changes[codes] = codes ^ folded
+    return changes

@@ -1,0 +1,28 @@
+"""User dictionaries, as markers. See docs/dictionaries.md."""
+
+from collections.abc import Iterable
+
+from crfseg.text._dictionary import HardWords, SoftWords
+from crfseg.text._gaps import Marker
+from crfseg.text._trie import Trie
+from crfseg.text.characters import case_changes
+from crfseg.text.rules import rules
+
+SOFT_PUSH = 12
+
+
+def word_set(words: Iterable[str], spare: int = 0) -> Trie:
+    """Entries that match in any case and width. Whitespace around one is no part of it."""
+    if isinstance(words, str):
+        raise TypeError(f"expected a list of words, not the one string {words[:20]!r}")
+    return Trie(list(map(str.strip, words)), case_changes(), spare)
+
+
+def user_dictionary(words: Trie, after_rules: bool = True) -> Marker:
+    """Words that always hold. They respect the rules' spans even where the rules are off."""
+    return HardWords(words, None if after_rules else rules())
+
+
+def soft_dictionary(words: Trie) -> Marker:
+    """Words that only add a score."""
+    return SoftWords(words, SOFT_PUSH)

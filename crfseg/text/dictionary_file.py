@@ -1,0 +1,71 @@
+"""Reading a dictionary file: one entry a line, or jieba's `word [count] [tag]`."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from crfseg.corpus.files import StrPath, display_name, read_lines
+from crfseg.errors import CrfsegError
+from crfseg.text._trie import MAX_WORD_LENGTH
+
+# The parts of speech that jieba's dictionaries use.
+TAGS = frozenset(
+    "a ad ag an b bg c d df dg e en eng f g h i in j jn k l ln m mg mq n ng nr nrfg nrt ns nt nw "  # noqa: SIM905
+    "nx nz o p q qe qg r rg rr rz s t tg u ud ug uj ul uv uz v vd vg vi vn vq w x xc y yg z zg "
+    "PER LOC ORG TIME".split()
+)
+COUNT = re.compile(r"[0-9]+(\.[0-9]+)?")
+TAG = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+# As a spreadsheet saves the columns.
+DELIMITED = re.compile(r"([^,;]*[^,;0-9])([,;])([0-9]*)(?:\2([a-z]*))?")
+
+
+class Entries(NamedTuple):
+    words: list[str]
+    forbidden: list[str]  # those with a count of 0, which is how jieba deletes a word
+
+
+def read_dictionary(path: StrPath, encoding: str | None = None) -> Entries:
+    return parse_dictionary(read_lines(path, encoding), display_name(path))
+
+
+def parse_dictionary(lines: Iterable[str], name: str) -> Entries:
+    words: list[str] = []
+    forbidden: list[str] = []
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_WORD_LENGTH:
+            raise CrfsegError(
+                f"{name}, line {number}: longer than the limit of {MAX_WORD_LENGTH} characters; "
+                "a dictionary has one entry a line"
+            )
+        fields = line.split()
+        # The two common shapes first: a large file is nearly all one of them.
+        if len(fields) == 3 and fields[2] in TAGS and fields[1].isdecimal():
+            (words if fields[1].strip("0") else forbidden).append(fields[0])
+        elif len(fields) == 1 and "," not in line and ";" not in line:
+            words.append(fields[0])
+        elif fields:
+            readings, count = _readings(line.strip(), fields)
+            is_zero = count and not count.strip("0") and len(readings) == 1
+            (forbidden if is_zero else words).extend(readings)
+    return Entries(words, forbidden)
+
+
+def _readings(line: str, fields: list[str]) -> tuple[list[str], str]:
+    """The entries that a line may mean, and its count. `iPhone 15` means either of two."""
+    if "\t" in line:
+        word, count, *_ = line.split("\t")
+        return [word.strip()], count.strip()
+    if (row := DELIMITED.fullmatch(line)) and (not row[1].isascii() or row[4] in TAGS):
+        return [row[1].strip()], row[3]
+    tag = fields.pop() if len(fields) > 1 and TAG.fullmatch(fields[-1]) else ""
+    count = fields.pop() if len(fields) > 1 and COUNT.fullmatch(fields[-1]) else ""
+    word = line.removesuffix(tag).rstrip().removesuffix(count).rstrip()
+    if word == line:
+        return [line], ""
+    chinese = word[-1] >= "\u2e80"
+    if (tag in TAGS and (count or chinese)) or (chinese and not tag):
+        return [word], count
+    if not tag or tag in TAGS or (chinese and count) or (tag.islower() and (chinese or count)):
+        return [word, line], count
+    return [line], ""

@@ -1,0 +1,76 @@
+"""Writes crfseg/text/characters.npz from the Unicode data in `regex` and `unicodedata`."""
+
+import sys
+import unicodedata
+
+import numpy as np
+import regex
+
+from crfseg.text.characters import TABLES, Kind
+
+EVERY_CHARACTER = "".join(map(chr, range(sys.maxunicode + 1)))
+
+# Later lines win. What no line matches is punctuation.
+PATTERNS = [
+    (Kind.SYMBOL, r"[-+.:@－＋＠−±]"),
+    (Kind.LETTER, r"[\p{L}\p{Nl}\p{Mc}]"),
+    (Kind.SYLLABLE, r"[\p{L}&&[\p{scx=Hira}\p{scx=Kana}\p{Hangul}\p{Bopomofo}\p{Line_Break=SA}]]"),
+    (Kind.SYLLABLE, r"\p{GCB=V}"),
+    (Kind.HAN, r"[\p{Han}\p{Ideographic}○]"),
+    (Kind.DIGIT, r"\p{Nd}"),
+    (
+        Kind.INDEX,
+        r"[\p{No}&&[\p{Decomposition_Type=Super}\p{Decomposition_Type=Sub}]&&\P{scx=Han}]",
+    ),
+    (Kind.MIDDLE_DOT, r"[·•‧・･]"),
+    (Kind.LONG_MARK, r"[—―─…⋯]"),
+    (Kind.PUNCTUATION, r"[\p{Default_Ignorable_Code_Point}&&\p{GCB=Other}]"),
+    (Kind.PICTOGRAPH, r"\p{Extended_Pictographic}"),
+    (Kind.FLAG_HALF, r"\p{GCB=Regional_Indicator}"),
+    (Kind.PREFIX, r"\p{GCB=Prepend}"),
+    (Kind.MARK, r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]"),
+]
+# Signs that play an ASCII sign's part in words and numbers, though Unicode does not equate them.
+SAME_PART = dict(zip("∶−‐‑’‰‱٪±٫٬", ":---'%%%+.,", strict=True))
+
+
+def kinds():
+    table = np.full(len(EVERY_CHARACTER), Kind.PUNCTUATION, np.uint8)
+    for kind, pattern in PATTERNS:
+        for match in regex.finditer(f"(?V1){pattern}+", EVERY_CHARACTER):
+            table[match.start() : match.end()] = kind
+    table[[ord(char) for char in EVERY_CHARACTER if char.isspace()]] = Kind.SPACE
+    return table
+
+
+def narrow(char):
+    if unicodedata.decomposition(char).startswith(("<wide>", "<small>")):
+        plain = unicodedata.normalize("NFKC", char)
+        return plain if len(plain) == 1 and not plain.isspace() else char
+    return char
+
+
+def ascii_form(char):
+    return SAME_PART.get(char) or narrow(char)
+
+
+def without_case(char):
+    plain = narrow(char)
+    return next((form for form in (plain.casefold(), plain.lower()) if len(form) == 1), plain)
+
+
+def pairs(characters, change):
+    return np.array([(ord(char), ord(change(char))) for char in characters], np.uint32)
+
+
+if __name__ == "__main__":
+    table = kinds()
+    starts = np.flatnonzero(np.diff(table, prepend=255))
+    np.savez_compressed(
+        TABLES,
+        run_kinds=table[starts],
+        run_lengths=np.diff(starts, append=len(table)).astype(np.int32),
+        ascii_forms=pairs((c for c in EVERY_CHARACTER if ascii_form(c).isascii()), ascii_form),
+        viramas=[ord(char) for char in regex.findall(r"\p{InCB=Linker}", EVERY_CHARACTER)],
+        case_pairs=pairs((c for c in EVERY_CHARACTER if without_case(c) != c), without_case),
+    )
