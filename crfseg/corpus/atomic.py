@@ -6,7 +6,7 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
@@ -93,6 +93,16 @@ def atomic_text(path: StrPath | None) -> Iterator[TextIO]:
             text.detach()  # flushes, and leaves the closing to `atomic_bytes`
 
 
+def discard_partials(paths: Iterable[Path]) -> None:
+    """Remove what killed writers of these files have left. None may still be at work."""
+    targets = [path.resolve() for path in paths]
+    prefixes = set(map(_partial_prefix, targets))
+    for folder in {target.parent for target in targets}:
+        for partial in folder.glob(".*.????????.partial"):
+            if str(partial).rsplit(".", 2)[0] in prefixes:
+                partial.unlink(missing_ok=True)
+
+
 @contextmanager
 def _open_file(path: StrPath) -> Iterator[BinaryIO]:
     with atomic_path(path) as partial, partial.open("wb") as stream:
@@ -131,10 +141,14 @@ def _check_existing(path: StrPath) -> None:
         raise CrfsegError(f"cannot write {path}: permission denied")
 
 
+def _partial_prefix(target: Path) -> str:
+    return str(target.with_name(f".{target.name[:50]}"))  # shortened, to leave room for the rest
+
+
 def _create_partial(path: StrPath) -> Path:
     """A hidden file beside the target, with a name that nobody would take for a result."""
     target = Path(os.path.realpath(path))
-    partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.partial")
+    partial = Path(f"{_partial_prefix(target)}.{os.urandom(4).hex()}.partial")
     try:
         earlier = target.stat() if target.exists() else None
         partial.touch(0o600 if earlier else 0o666, exist_ok=False)

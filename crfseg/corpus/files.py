@@ -18,6 +18,8 @@ MAX_LINE_LENGTH = 30_000_000
 BLOCK_BYTES = 1 << 18
 SAMPLE_BYTES = 200_000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5hkscs")
+# Damaged UTF-8 and Latin-1 can be legal GB18030, but as gibberish that scores below this.
+MIN_CONFIDENCE = 0.005
 BOM = "\ufeff"
 
 
@@ -147,6 +149,5 @@ def _detect_encoding(stream: BufferedIOBase) -> str | None:
         return "utf-8"
     import chardet
 
-    return chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")[
-        "encoding"
-    ]
+    guess = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")
+    return guess["encoding"] if guess["confidence"] >= MIN_CONFIDENCE else None

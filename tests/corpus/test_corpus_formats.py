@@ -1,0 +1,136 @@
+import random
+
+import pytest
+
+from crfseg import CrfsegError
+from crfseg.corpus.formats import FORMATS, read_corpus, read_training_corpus
+
+SENTENCES = [["我们", "喜欢", "图书馆", "。"], ["他", "来", "了"]]
+ROW = "\t_" * 8
+SPELLINGS = {
+    "words": "我们 喜欢 图书馆 。\n他 来 了\n",
+    "any whitespace": " 我们\t喜欢\u3000图书馆\xa0 。 \n\n\ufeff他  来  了",
+    "tagged": "我们/r 喜欢/v 图书馆/n 。/w\n他/r 来/v 了/ul\n",
+    "treebank": "我们_PN 喜欢_VV 图书馆_NN 。_PU\n他_PN 来_VV 了_AS\n",
+    "people's daily": (
+        "20000101-01-001-001/m  [我们/r  喜欢/v]nt  [图书馆/n  。/w]/nz\n"
+        "20000101-01-001-002/m  他/r  来/Vg  了{le5}/u\n"
+    ),
+    "bies": "我 B\n们 E\n喜 B\n欢 E\n图 B\n书 I\n馆 E\n。 S\n\n他 S\n来 S\n了 S\n",
+    "bmes": "我\tb\n们\te\n喜\tb\n欢\te\n图\tb\n书\tm\n馆\te\n。\ts\n \n\n他\ts\n来\ts\n了\ts",
+    "bi, in columns": "我 C B\n们 C I\n喜 C B\n欢 C I\n图 C B\n书 C I\n馆 C I\n。 P B\n\n"
+    "他 C B-r\n来 C B-v\n了 C B-u\n",
+    "inline labels": "我/B 们/E 喜/B 欢/E 图/B 书/M 馆/E 。/S\n他/S 来/S 了/S\n",
+    "conllu": (
+        f"# newdoc\n\n# text = 我们喜欢图书馆。\n1\t我们{ROW}\n2\t喜欢{ROW}\n2.1\t去{ROW}\n"
+        f"3-4\t图书馆{ROW}\n3\t图书{ROW}\n4\t馆{ROW}\n5\t。{ROW}\n\n"
+        f"1\t他{ROW}\n2\t来{ROW}\n3\t了{ROW}\n"
+    ),
+    "jsonl": '{"words": ["我们", "喜欢", "图书馆", "。"]}\n{"words": ["他", "来", " ", "了"]}\n',
+}
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(text):
+        (tmp_path / "corpus.txt").write_bytes(text.encode())
+        return tmp_path / "corpus.txt"
+
+    return save
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_every_format_gives_the_same_sentences(save, spelling):
+    assert read_training_corpus([save(SPELLINGS[spelling])]) == SENTENCES
+
+
+def test_blank_lines_keep_their_place(save):
+    assert list(read_corpus(save("\n他 来\n \n了\n"))) == [[], ["他", "来"], [], ["了"]]
+
+
+def test_brackets_and_slashes_can_be_words(save):
+    line = "[/w 注/n ]/w //w 1/2/m km/h/q [1]/m [[/w 甲/n ]/w]nz [[北京/ns 大学/n]nt 校友/n]nz"
+    words = ["[", "注", "]", "/", "1/2", "km/h", "[1]", "[", "甲", "]", "北京", "大学", "校友"]
+    assert list(read_corpus(save(line))) == [words]
+
+
+@pytest.mark.parametrize(
+    "line", ["TCP/IP", "速度 是 5 km/h", "价格 3 元/kg", "TCP/IP I/O 协议", "维生素 B", "# 话题 #"]
+)
+def test_plain_words_that_look_like_markup_stay_words(save, line):
+    assert list(read_corpus(save(line))) == [line.split()]
+
+
+def test_a_named_format_overrides_detection(save):
+    assert list(read_corpus(save("元/kg"), format="words")) == [["元/kg"]]
+    with pytest.raises(CrfsegError, match="unknown corpus format"):
+        list(read_corpus(save("元/kg"), format="xml"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "corpus is empty"),
+        (" \n\n", "corpus is empty"),
+        ("我们喜欢学习。\n今天天气很好。\n", "not segmented"),
+        ("我们今天下午在图书馆里学习了 Python 和自然语言处理的基础知识。\n", "not segmented"),
+        ("我们 / 喜欢 / 学习\n" * 9, "separated by '/'"),
+        ("我们/ 喜欢/ 学习\n" * 20, "separated by '/'"),
+        ("他/r 来/v 了/u\n他/r 走 了/u\n", "line 2: expected word/tag, found '走'"),
+        ("他 来 了\n" * 300 + "他/r 来/v 了/u\n", "line 301: word/tag in a file of plain words"),
+        ("他 来 了\n" * 300 + f"1\t他{ROW}\n", "line 301: CoNLL-U in a file of plain words"),
+        ("他 S\n来 E\n", "line 2: the label E continues"),
+        ("他 S\n来 S\n了\n", "line 3: expected a character and its label"),
+        ("北 B-LOC\n京 I-LOC\n的 O\n", "line 3: expected the label"),
+        ("我们\tr\n喜欢\tv\n学习\tv\n中文\tn\n", "line 1: a word and a tag a line"),
+        (f"1\t他{ROW}\n2\t来{ROW}\n3\t了\n", "line 3: expected CoNLL-U"),
+        ('{"words": ["他"]}\n{"words": "来了"}\n', "line 2: expected a JSON object"),
+    ],
+)
+def test_bad_corpora_are_refused_by_name(save, text, message):
+    with pytest.raises(CrfsegError, match=rf"corpus\.txt.*{message}"):
+        read_training_corpus(save(text))
+
+
+def test_a_missing_file_is_found_before_any_is_read(save, tmp_path):
+    with pytest.raises(CrfsegError, match="missing: no such file"):
+        read_training_corpus([save(""), tmp_path / "missing"])
+
+
+def test_mutated_corpora_give_words_or_a_clear_error(save):
+    generator = random.Random(0)
+    pieces = [
+        *'/[]{}_#-.,:"\t\n\r \0\ufeffBIES19中',
+        "\\ud800",
+        "9" * 5000,
+        "[" * 5000,
+        "/a]" * 2000,
+    ]
+    outcomes = set()
+    for _ in range(600):
+        text = list(generator.choice(list(SPELLINGS.values())))
+        for _ in range(generator.randint(1, 5)):
+            start = generator.randrange(len(text))
+            text[start : start + generator.randint(0, 3)] = [generator.choice(pieces)]
+        format = generator.choice([None, None, None, *FORMATS])
+        try:
+            sentences = list(read_corpus(save("".join(text)), format=format))
+        except CrfsegError as error:
+            outcomes.add("refused")
+            message = str(error)
+            assert ", line " in message
+            assert "\n" not in message
+        else:
+            outcomes.add("read")
+            assert all(word.split() == [word] for words in sentences for word in words)
+    assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.corpus
+def test_the_tagged_peoples_daily_reads_as_the_plain_one(data_dir):
+    plain = {
+        tuple(s) for name in ("train", "dev") for s in read_corpus(data_dir / f"pku/{name}.txt")
+    }
+    tagged = read_training_corpus(data_dir / "pku/tagged-sample.txt")
+    assert len(tagged) == 200
+    assert all(tuple(sentence) in plain for sentence in tagged)
