@@ -1,0 +1,105 @@
+"""The gap ConvNet of Sun, Shen and Deng (2017), and its character-based variants."""
+
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from crfseg.neural.devices import generator
+from crfseg.neural.heads import HEADS
+from crfseg.neural.layers import DenseBlock, GatedConv, ResidualBlock, fold_norms
+from crfseg.neural.network import Network
+from crfseg.neural.settings import ConvShape, Settings
+from crfseg.neural.stream import EDGE, Stream
+from crfseg.neural.vocabulary import UNKNOWN, Vocabulary, bigram_keys, look_up, masked
+
+# The columns of a row. CONTINUES is 0 in a sentence's first row.
+LEFT, RIGHT, BIGRAM, NEXT_BIGRAM, CONTINUES, LABEL = range(6)
+# Rows predicted at once: what stays in a CPU's cache, and what keeps a GPU busy.
+WINDOW = {"cpu": 1024, "cuda": 65536}
+
+
+class ConvNet(Network):
+    uniform_batches = True
+
+    def __init__(self, shape: ConvShape, vocabulary: Vocabulary, dropout: float = 0) -> None:
+        super().__init__()
+        self.character_keys = nn.Buffer(vocabulary.characters, persistent=False)
+        self.bigram_keys = nn.Buffer(vocabulary.bigrams, persistent=False)
+        self.characters = nn.Parameter(torch.randn(len(vocabulary.characters), shape.embedding))
+        self.bigrams: Tensor = (
+            nn.Parameter(0.1 * torch.randn(len(vocabulary.bigrams), shape.embedding))
+            if vocabulary.frozen is None
+            else nn.Buffer(vocabulary.frozen, persistent=False)
+        )
+        # A gap is two characters and a bigram; a character is itself and two bigrams.
+        split = BIGRAM
+        start, stop = (LEFT, NEXT_BIGRAM) if shape.head == "gap" else (RIGHT, CONTINUES)
+        self.character_columns = slice(split if shape.context == "bigram" else start, split)
+        self.bigram_columns = slice(split, split if shape.context == "unigram" else stop)
+        columns = self.bigram_columns.stop - self.character_columns.start
+        self.entry = GatedConv(columns * shape.embedding, shape.width)
+        self.dropout = nn.Dropout(dropout)
+        self.block = (
+            DenseBlock(shape.width, shape.layers, shape.growth)
+            if shape.block == "densenet"
+            else ResidualBlock(shape.width, shape.layers)
+        )
+        self.head = HEADS[shape.head]()
+        self.exit = nn.Linear(self.block.outputs, self.head.size, bias=False)
+        nn.init.xavier_normal_(self.exit.weight)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        characters = functional.embedding(rows[:, self.character_columns], self.characters)
+        bigrams = functional.embedding(rows[:, self.bigram_columns], self.bigrams)
+        x = self.dropout(self.entry(torch.cat([characters, bigrams], 1).flatten(1)))
+        continues = rows[:, CONTINUES]
+        reach = torch.stack([continues, torch.ones_like(continues), continues.roll(-1)], 1)
+        scores: Tensor = self.exit(self.block(x, reach[:, :, None].to(x.dtype)))
+        return scores.float()
+
+    def rows(self, codes: Tensor) -> Tensor:
+        characters = look_up(self.character_keys, codes)
+        bigrams = look_up(self.bigram_keys, bigram_keys(codes[:-1], codes[1:]))
+        following = bigrams.roll(-1).masked_fill(codes[1:] == EDGE, UNKNOWN)
+        columns = [characters[:-1], characters[1:], bigrams, following, codes[:-1] != EDGE]
+        return torch.stack(columns, 1)
+
+    def batches(
+        self, stream: Stream, cuts: Tensor, settings: Settings, random: np.random.Generator
+    ) -> list[Tensor]:
+        """Cut from the shuffled stream at a fixed size, even within a sentence: no padding."""
+        assert settings.batch_size
+        assert settings.masking is not None
+        rows = torch.column_stack([self.rows(stream.codes), self.head.labels(cuts)])
+        bigrams = rows[:, BIGRAM:CONTINUES]
+        bigrams[:] = masked(bigrams, settings.masking, generator(random, rows.device))
+        size = min(settings.batch_size, len(rows))
+        order = stream.shuffled_rows(random)
+        order = torch.cat([order, order[: -len(order) % size]])
+        return list(rows[order].split(size))
+
+    def loss(self, batch: Tensor, smoothing: float) -> Tensor:
+        return self.head.loss(self(batch), batch[:, LABEL], smoothing)
+
+    def scores(self, stream: Stream) -> Tensor:
+        """In windows that overlap by all that a row can see, so that they change nothing."""
+        device = stream.codes.device
+        margin = self.block.radius + 1
+        step = WINDOW[device.type] - 2 * margin
+        scores = torch.empty(len(stream), self.head.size, device=device)
+        for start in range(0, len(stream), step):
+            first = max(start - margin, 0)
+            codes = stream.codes[first : start + step + margin + 1]
+            if device.type == "cuda":
+                # Half precision rounds by the size of a product, which must not follow the batch.
+                codes = functional.pad(codes, (0, WINDOW["cuda"] + 1 - len(codes)), value=EDGE)
+            kept = scores[start : start + step]
+            kept[:] = self(self.rows(codes))[start - first :][: len(kept)]
+        return scores
+
+    def simplified(self) -> Self:
+        fold_norms(self)
+        return self

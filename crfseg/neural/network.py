@@ -1,0 +1,39 @@
+"""What training and prediction ask of an architecture."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Self
+
+import numpy as np
+from torch import Tensor, nn
+
+from crfseg.neural.heads import GapHead
+from crfseg.neural.settings import Settings
+from crfseg.neural.stream import Stream
+
+
+class Network(nn.Module, ABC):
+    head: GapHead
+    # Whether all training batches have one shape, so that a GPU can replay a recorded step.
+    uniform_batches: bool
+
+    @abstractmethod
+    def batches(
+        self, stream: Stream, cuts: Tensor, settings: Settings, random: np.random.Generator
+    ) -> list[Tensor]:
+        """One epoch, shuffled."""
+
+    @abstractmethod
+    def loss(self, batch: Tensor, smoothing: float) -> Tensor: ...
+
+    @abstractmethod
+    def scores(self, stream: Stream) -> Tensor:
+        """The head's scores for every row, in memory that does not grow with a sentence."""
+
+    def levels(self) -> Iterable[Iterable[nn.Parameter]]:
+        """The parameters from the top down; each level learns slower than the one above."""
+        return [self.parameters()]
+
+    def simplified(self) -> Self:
+        """Give up being trainable, in place, for whatever speeds up prediction."""
+        return self

@@ -1,0 +1,221 @@
+"""`train_neural`: from a segmented corpus to a model file."""
+
+import hashlib
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import chain, pairwise
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from crfseg.corpus.atomic import check_writable
+from crfseg.corpus.files import StrPath
+from crfseg.corpus.formats import read_training_corpus
+from crfseg.errors import CrfsegError
+from crfseg.evaluation.scores import score
+from crfseg.modelfile import pack_words
+from crfseg.neural.checkpoint import Checkpoint, Position
+from crfseg.neural.devices import choose_device
+from crfseg.neural.model import NeuralModel, build, stored_weights
+from crfseg.neural.optimiser import Optimiser, rate_factor
+from crfseg.neural.settings import Settings
+from crfseg.neural.start import Start, folding_for, starting_point
+from crfseg.neural.stream import Stream, gold_cuts
+from crfseg.progress import progress
+
+Sentences = Sequence[Sequence[str]]
+
+# Without a dev file, one sentence in 50 is held out to calibrate on, if that makes at least 10.
+HELD_OUT_EVERY, HELD_OUT_LEAST, HELD_OUT_MOST = 50, 10, 500
+TEMPERATURES = np.geomspace(0.125, 8, 73).round(3).tolist()
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """A finished epoch, counted from 1 as its member is."""
+
+    member: int
+    number: int
+    loss: float
+    dev_f1: float | None
+    seconds: float
+
+
+def train_neural(
+    corpora: StrPath | Iterable[StrPath],
+    output: StrPath,
+    settings: Settings = Settings(),  # noqa: B008
+    *,
+    representations: StrPath | None = None,
+    dev: StrPath | None = None,
+    device: str | None = None,
+    encoding: str | None = None,
+    compiled: bool = False,
+    checkpoint_seconds: float = 60,
+    report: Callable[[Epoch], object] = lambda epoch: None,
+) -> NeuralModel:
+    """Train a network or an ensemble, write it to `output`, and return it.
+
+    With `dev`, each member keeps its best epoch by word F; otherwise its last. The same call
+    resumes from `output`.checkpoint, which is removed at the end.
+    """
+    settings.check()
+    if compiled and settings.arch == "encoder":
+        raise CrfsegError("only the ConvNets can be compiled")
+    chosen = choose_device(device)
+    check_writable(output)
+    sentences = read_training_corpus(corpora, encoding)
+    words = sorted(set(chain.from_iterable(sentences)))
+    if dev is None:
+        sentences, held_out = _hold_out(sentences)
+    else:
+        held_out = read_training_corpus(dev, encoding)
+
+    folding = folding_for(settings)
+    stream = Stream.of(_texts(sentences), folding, chosen)
+    settings = settings.completed(len(stream))
+    start = starting_point(settings, stream.codes.cpu(), folding, representations)
+    cuts = gold_cuts(sentences, chosen)
+    model = NeuralModel(start.shape, start.vocabulary, folding, [], chosen)
+    selecting = held_out if dev is not None else None
+    fingerprint = _fingerprint(settings, selecting, stream.codes, cuts, start)
+    checkpoint = Checkpoint.open(Path(f"{output}.checkpoint"), fingerprint)
+    run = Run(settings, start, stream, cuts, selecting, model, checkpoint, checkpoint_seconds)
+    try:
+        while checkpoint.position.member < settings.members:
+            run.train_member(compiled, report)
+    except torch.OutOfMemoryError as error:
+        raise CrfsegError(f"out of memory on {chosen}: try a smaller batch size") from error
+
+    members = [checkpoint.parts[f"member{index}"] for index in range(settings.members)]
+    model = replace(model, members=members, packed_words=pack_words(words))
+    provenance = {
+        "settings": asdict(settings) | {"encoder": _public_name(settings.encoder)},
+        "sentences": len(sentences),
+        "pretrained_embeddings": representations is not None,
+        "dev_f1": word_f1(model, selecting) if selecting else None,
+    }
+    model = replace(calibrated(model, held_out), provenance=provenance)
+    model.save(output)
+    checkpoint.path.unlink(missing_ok=True)
+    return model
+
+
+@dataclass
+class Run:
+    settings: Settings
+    start: Start
+    stream: Stream
+    cuts: Tensor
+    dev: Sentences | None
+    empty_model: NeuralModel
+    checkpoint: Checkpoint
+    checkpoint_seconds: float
+
+    def __post_init__(self) -> None:
+        self.saved_at = time.monotonic()
+
+    def train_member(self, compiled: bool, report: Callable[[Epoch], object]) -> None:
+        """Train the member that the checkpoint has reached, and leave its weights there."""
+        settings, parts, at = self.settings, self.checkpoint.parts, self.checkpoint.position
+        assert settings.epochs
+        assert settings.dropout is not None
+        torch.manual_seed(np.random.default_rng([settings.seed, at.member]).integers(1 << 62))
+        self.network = build(self.start.shape, self.start.vocabulary, settings.dropout)
+        self.network.load_state_dict(parts.pop("network", self.start.weights), strict=False)
+        self.network.to(self.cuts.device)
+        self.optimiser = Optimiser(self.network, settings, compiled=compiled)
+        if "random" in parts:
+            self.optimiser.restore(parts.pop("optimiser"))
+            torch.set_rng_state(parts.pop("random")["cpu"])
+
+        while at.epoch < settings.epochs:
+            began = time.monotonic()
+            loss = self._train_epoch(settings.epochs)
+            if not math.isfinite(loss):
+                self.checkpoint.path.unlink(missing_ok=True)
+                raise CrfsegError("training diverged: try a lower learning rate")
+            weights = stored_weights(self.network)
+            model = replace(self.empty_model, members=[weights])
+            f1 = word_f1(model, self.dev) if self.dev else None
+            if f1 is None or f1 >= at.best_f1:
+                parts[f"member{at.member}"], at.best_f1 = weights, f1 or 0
+            at.epoch, at.batch, at.loss = at.epoch + 1, 0, 0.0
+            report(Epoch(at.member + 1, at.epoch, loss, f1, time.monotonic() - began))
+        self.checkpoint.position = Position(at.member + 1)
+
+    def _train_epoch(self, epochs: int) -> float:
+        settings, at = self.settings, self.checkpoint.position
+        random = np.random.default_rng([settings.seed, at.member, at.epoch + 1])
+        batches = self.network.batches(self.stream, self.cuts, settings, random)
+        # Summed on the device, since reading a loss would wait for the GPU at every step.
+        loss = torch.tensor(at.loss, device=self.cuts.device)
+        for batch in progress(batches[at.batch :], desc=f"Epoch {at.epoch + 1}", unit="batch"):
+            share_done = (at.epoch + (at.batch + 0.5) / len(batches)) / epochs
+            loss += self.optimiser.step(batch, rate_factor(settings.schedule, at.steps, share_done))
+            at.batch += 1
+            at.steps += 1
+            if time.monotonic() - self.saved_at >= self.checkpoint_seconds:
+                at.loss = loss.item()
+                self.checkpoint.save(
+                    network=self.network.state_dict(),
+                    optimiser=self.optimiser.state(),
+                    random={"cpu": torch.get_rng_state()},
+                )
+                self.saved_at = time.monotonic()
+        return loss.item() / len(batches)
+
+
+def segmented(model: NeuralModel, texts: Sequence[str]) -> list[list[str]]:
+    """The network's own words, with no rules."""
+    cuts = (np.flatnonzero(lattice.best()).tolist() for lattice in model.lattices(texts))
+    return [[text[a:b] for a, b in pairwise(at)] for text, at in zip(texts, cuts, strict=True)]
+
+
+def word_f1(model: NeuralModel, gold: Sentences) -> float:
+    return score(gold, segmented(model, _texts(gold))).f1
+
+
+@torch.inference_mode()
+def calibrated(model: NeuralModel, gold: Sentences) -> NeuralModel:
+    """With the temperature that makes the gold likeliest. Label smoothing flattens the scores."""
+    if not gold:
+        return model
+    plain = replace(model, temperature=1.0)
+    scores = plain.scores(Stream.of(_texts(gold), model.folding, model.device))
+    labels = plain.head.labels(gold_cuts(gold, model.device))
+
+    def loss(temperature: float) -> float:
+        head = replace(model, temperature=temperature).head
+        return head.loss(scores / temperature, labels, 0).item()
+
+    return replace(model, temperature=min(TEMPERATURES, key=loss))
+
+
+def _texts(sentences: Sentences) -> list[str]:
+    return list(map("".join, sentences))
+
+
+def _hold_out(sentences: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
+    every = max(HELD_OUT_EVERY, len(sentences) // HELD_OUT_MOST)
+    if len(sentences) < every * HELD_OUT_LEAST:
+        return sentences, []
+    return [s for index, s in enumerate(sentences) if index % every], sentences[::every]
+
+
+def _fingerprint(
+    settings: Settings, dev: Sentences | None, codes: Tensor, cuts: Tensor, start: Start
+) -> str:
+    digest = hashlib.sha256(ascii((settings, dev, start.shape)).encode())
+    for tensor in (codes, cuts, start.vocabulary.characters, start.vocabulary.bigrams):
+        digest.update(tensor.cpu().numpy().tobytes())
+    return digest.hexdigest()
+
+
+def _public_name(encoder: str | None) -> str | None:
+    """A model file is shared, and the folders of its maker's disk are not."""
+    return Path(encoder).name if encoder and Path(encoder).exists() else encoder
