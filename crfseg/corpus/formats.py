@@ -26,6 +26,7 @@ PRONUNCIATION = re.compile(r"(?<=.)\{[a-z]+[1-5]\}$")
 # B2 and B3 are the second and third characters in the six-label scheme. O belongs to entity
 # files, and is matched so that they are refused.
 LABEL = re.compile(r"(B[23]|[BIMESO])(?:[-_].+)?", re.IGNORECASE)
+JSON_START = re.compile(r'\s*[\[{]+"')
 CONLLU_ROW = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?\t([^\t]+)(?:\t[^\t]*){8}")
 
 
@@ -103,9 +104,15 @@ def _choose_parser(head: NumberedLines) -> Callable[[NumberedLines], Iterator[Se
     lines = [line for _, line in filled]
     rows = [line[:HEAD_CHARACTERS].split() or [""] for line in lines]
     tokens = list(chain.from_iterable(rows))
-    if _most(line.startswith('{"') and '"words"' in line for line in lines):
+    if _most(map(JSON_START.match, lines)) or (
+        rows[:1] in ([["["]], [["{"]]) and '":' in "".join(lines)
+    ):
         return _parse_jsonl
-    if _most(CONLLU_ROW.match(line) for line in lines if not line.startswith("#")):
+    if _most(
+        CONLLU_ROW.match(line) or (row[0].isdecimal() and row.count("_") > 1)
+        for line, row in zip(lines, rows, strict=True)
+        if not line.startswith("#")
+    ):
         return _parse_conllu
     if _most(len(row) > 1 and len(row[0]) == 1 and LABEL.fullmatch(row[-1]) for row in rows):
         return _parse_bies
@@ -113,11 +120,24 @@ def _choose_parser(head: NumberedLines) -> Callable[[NumberedLines], Iterator[Se
         if all(len(match[1]) == 1 and LABEL.fullmatch(match[2]) for match in tagged):
             return _parse_inline_labels
         return _parse_tagged
-    if len(rows) > 3 and _most(
-        len(row) == 2 and not row[0].isascii() and re.fullmatch(TAG, row[1]) for row in rows
-    ):
-        raise _BadLine(filled[0][0], "a word and a tag a line is not read: write word/tag")
+    if len(set(lines)) > 3 and _has_tag_column(rows):
+        raise _BadLine(
+            filled[0][0],
+            "a table of tags: write word/tag, or a bare character first and its BIES label last",
+        )
     return _parse_untagged
+
+
+def _has_tag_column(rows: list[list[str]]) -> bool:
+    """Whether the lines are the rows of a narrow table of Chinese words and their tags."""
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    table = [row for row in rows if len(row) == width]
+    if not 1 < width < 10 or len(table) < 0.9 * len(rows) or all(map(str.isascii, chain(*table))):
+        return False
+    return any(
+        sum(bool(re.fullmatch(f'"?{TAG}"?', cell)) for cell in column) >= 0.9 * len(table)
+        for column in zip(*table, strict=True)
+    )
 
 
 def _most(tests: Iterable[object]) -> bool:
@@ -231,12 +251,13 @@ def _parse_conllu(lines: NumberedLines) -> Iterator[Sentence]:
 def _parse_jsonl(lines: NumberedLines) -> Iterator[Sentence]:
     for number, line in lines:
         try:
-            words = json.loads(line)["words"] if line.strip() else []
+            record = json.loads(line) if line.strip() else []
+            words = record["words"] if isinstance(record, dict) else record
             sentence = " ".join(words).split() if isinstance(words, list) else None
         except (ValueError, LookupError, TypeError, RecursionError):
             sentence = None
         if sentence is None:
-            raise _BadLine(number, 'expected a JSON object with a list of strings in "words"')
+            raise _BadLine(number, 'expected JSON on one line: ["word", ...] or {"words": [...]}')
         yield sentence
 
 

@@ -26,6 +26,7 @@ SPELLINGS = {
         f"3-4\t图书馆{ROW}\n3\t图书{ROW}\n4\t馆{ROW}\n5\t。{ROW}\n\n"
         f"1\t他{ROW}\n2\t来{ROW}\n3\t了{ROW}\n"
     ),
+    "json lists": '["我们", "喜欢", "图书馆", "。"]\n["他","来","了"]\n',
     "jsonl": '{"words": ["我们", "喜欢", "图书馆", "。"]}\n{"words": ["他", "来", " ", "了"]}\n',
 }
 
@@ -82,9 +83,13 @@ def test_a_named_format_overrides_detection(save):
         ("他 S\n来 E\n", "line 2: the label E continues"),
         ("他 S\n来 S\n了\n", "line 3: expected a character and its label"),
         ("北 B-LOC\n京 I-LOC\n的 O\n", "line 3: expected the label"),
-        ("我们\tr\n喜欢\tv\n学习\tv\n中文\tn\n", "line 1: a word and a tag a line"),
+        ("我们\tr\n喜欢\tv\n学习\tv\n中文\tn\n", "line 1: a table of tags"),
+        ("B\t我\nE\t们\nS\t来\nS\t了\n", "line 1: a table of tags"),
+        ('"我" "B" 1\n"们" "E" 2\n"来" "S" 3\n"了" "S" 4\n', "line 1: a table of tags"),
+        ("1 他 _ _ _ _ _ _ _ _\n", "line 1: expected CoNLL-U"),
+        ('[\n {\n  "words": [\n   "他"\n  ]\n }\n]', "line 1: expected JSON on one line"),
         (f"1\t他{ROW}\n2\t来{ROW}\n3\t了\n", "line 3: expected CoNLL-U"),
-        ('{"words": ["他"]}\n{"words": "来了"}\n', "line 2: expected a JSON object"),
+        ('{"words": ["他"]}\n{"words": "来了"}\n', "line 2: expected JSON"),
     ],
 )
 def test_bad_corpora_are_refused_by_name(save, text, message):
