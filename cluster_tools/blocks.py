@@ -1,0 +1,44 @@
+"""Working through a long array a block at a time, on all cores and in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+BLOCK = 1 << 21
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Work:
+    """How a step runs: on how many threads, and whom it tells the fraction that is done."""
+
+    threads: int = usable_cores()
+    report: Callable[[float], object] = lambda fraction: None
+
+    def part(self, index: int, parts: int) -> "Work":
+        """For one of several equal passes."""
+        return Work(self.threads, lambda fraction: self.report((index + fraction) / parts))
+
+    def blocks(self, length: int, task: Callable[[int, int], Result]) -> Iterator[Result]:
+        """`task(start, end)` for each block, in order. NumPy's sorts run without the GIL."""
+        with ThreadPoolExecutor(self.threads) as pool:
+            running: deque[Future[Result]] = deque()
+            for start in range(0, length, BLOCK):
+                running.append(pool.submit(task, start, min(start + BLOCK, length)))
+                if len(running) > self.threads:
+                    yield running.popleft().result()
+                    self.report(start / length)
+            for future in running:
+                yield future.result()
+
+
+QUIETLY = Work()

@@ -1,0 +1,195 @@
+"""A folder of representations: one .npz file a table, and a manifest that vouches for them."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluster_tools.brown import BrownClusters
+from cluster_tools.chunks import SIZES, Chunks
+from cluster_tools.errors import ClusterError
+from cluster_tools.formats import paths_lines, word2vec_lines
+from cluster_tools.kmeans import Clusters
+from cluster_tools.statistics import Statistics, Vocabulary
+from cluster_tools.vectors import Vectors
+
+MANIFEST = "representations.json"
+FORMAT_VERSION = 1
+UNKNOWN_FREQUENCY = 1e-7
+
+Table = TypeVar("Table", bound=Chunks)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file that is either whole or as it was."""
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        with partial.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+@dataclass(frozen=True)
+class Stage:
+    """How one table was made."""
+
+    settings: dict[str, Any]
+    chunks: int
+    seconds: float
+    cpu_seconds: float
+    crc32: int
+
+
+@dataclass
+class Representations:
+    """The tables learnt from one text. A table's name is its kind and chunk size: `brown-2`."""
+
+    path: Path
+    folding: str
+    characters: int
+    text_crc32: int
+    stages: dict[str, Stage] = field(default_factory=dict)
+    unfinished: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.characters, int) and isinstance(self.folding, str)):
+            raise TypeError("characters is a number and folding is a name")
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str], folding: str | None = None) -> "Representations":
+        """Open a finished folder. If `folding` is given, the text must have been folded by it."""
+        folder = cls.open_unfinished(Path(path))
+        if folder.unfinished:
+            raise ClusterError(
+                f"{path} is half-written: learning has not finished {folder.unfinished[0]}; "
+                "run the same command again to resume"
+            )
+        if folding not in (None, folder.folding):
+            raise ClusterError(
+                f"{path} was learnt from text with another folding ({folder.folding}, not "
+                f"{folding}), so its chunks would not match: learn it again"
+            )
+        return folder
+
+    @classmethod
+    def open_unfinished(cls, path: Path) -> "Representations":
+        if not (path / MANIFEST).is_file():
+            reason = f"it has no {MANIFEST}" if path.exists() else "it does not exist"
+            raise ClusterError(f"{path} is not a folder of representations: {reason}")
+        try:
+            stored = json.loads((path / MANIFEST).read_bytes())
+            version = stored.pop("format_version")
+            if version == FORMAT_VERSION:
+                stages = {name: Stage(**stage) for name, stage in stored.pop("stages").items()}
+                return cls(path, stages=stages, unfinished=[*stored.pop("unfinished")], **stored)
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            raise ClusterError(f"{path / MANIFEST} is damaged") from error
+        raise ClusterError(
+            f"{path} has format version {version!r}, and this release reads {FORMAT_VERSION}"
+        )
+
+    def vocabulary(self, size: int) -> Vocabulary:
+        return self._read(Vocabulary, "counts", size)
+
+    def statistics(self, size: int) -> Statistics:
+        return self._read(Statistics, "pmi", size)
+
+    def vectors(self, size: int) -> Vectors:
+        return self._read(Vectors, "vectors", size)
+
+    def kmeans(self, size: int) -> Clusters:
+        return self._read(Clusters, "kmeans", size)
+
+    def brown(self, size: int) -> BrownClusters:
+        return self._read(BrownClusters, "brown", size)
+
+    def frequencies(self, table: Chunks) -> NDArray[np.float64]:
+        """Of the table's chunks, per character of text. An uncounted one is taken as rare."""
+        frequencies = np.full(len(table), UNKNOWN_FREQUENCY)
+        if f"counts-{table.size}" in self.stages:
+            counted = self.vocabulary(table.size)
+            rows = counted.find(table.keys)
+            frequencies[rows >= 0] = counted.counts[rows[rows >= 0]] / self.characters
+        return frequencies
+
+    def export(self) -> None:
+        """Write the vectors as word2vec files and the Brown clusters as `paths` files."""
+        for size in SIZES:
+            files = {}
+            if f"vectors-{size}" in self.stages:
+                files[f"vectors-{size}.txt"] = word2vec_lines(self.vectors(size))
+            if f"brown-{size}" in self.stages:
+                files[f"brown-{size}.paths"] = paths_lines(self.brown(size))
+            for name, lines in files.items():
+                with replacing(self.path / name) as stream:
+                    stream.writelines(f"{line}\n".encode(errors="replace") for line in lines)
+
+    def is_intact(self, name: str) -> bool:
+        file = self._file(name)
+        return name in self.stages and file.is_file() and _checksum(file) == self.stages[name].crc32
+
+    def add(
+        self, name: str, table: Chunks, settings: dict[str, Any], seconds: float, cpu_seconds: float
+    ) -> None:
+        with replacing(self._file(name)) as stream:
+            np.savez(stream, **table.parts())
+        self.stages[name] = Stage(
+            settings,
+            len(table),
+            round(seconds, 2),
+            round(cpu_seconds, 2),
+            _checksum(self._file(name)),
+        )
+        self.unfinished = [other for other in self.unfinished if other != name]
+        self.write_manifest()
+
+    def write_manifest(self) -> None:
+        manifest = {"format_version": FORMAT_VERSION, **asdict(self)}
+        del manifest["path"]
+        with replacing(self.path / MANIFEST) as stream:
+            stream.write(json.dumps(manifest, indent=2).encode() + b"\n")
+
+    def _file(self, name: str) -> Path:
+        return self.path / f"{name}.npz"
+
+    def _read(self, table: type[Table], kind: str, size: int) -> Table:
+        name = f"{kind}-{size}"
+        if name not in self.stages:
+            raise ClusterError(
+                f"{self.path} has no {kind} for {size}-character chunks: it holds "
+                f"{', '.join(self.stages) or 'nothing'}"
+            )
+        damaged = ClusterError(
+            f"{self._file(name)} is missing or damaged: learn into this folder again to repair it"
+        )
+        if not self.is_intact(name):
+            raise damaged
+        try:
+            with np.load(self._file(name)) as stored:
+                arrays = {**stored, "size": size}
+            if "paths" in arrays:
+                arrays["paths"] = tuple(arrays["paths"].tolist())
+            return table(**arrays)
+        except (ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            raise damaged from error

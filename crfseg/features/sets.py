@@ -1,0 +1,32 @@
+"""The named feature sets. Names combine with +, as in baseline+classes."""
+
+from crfseg.features import lexicon
+
+# For each kind of representation, its templates at chunk sizes 1, 2 and 3.
+_LEARNT = {
+    "vectors": ("vector(0)", "vector(0,1) at -1", "vector(0,1,2) at -1"),
+    "kmeans": ("kmeans(0) at -1..1", "kmeans(0,1) at -2..1", "kmeans(0,1,2) at -2..0"),
+    "brown": ("brown(0) at -1..1", "brown(0,1) at -2..1", "brown(0,1,2) at -2..0"),
+    "pmi": (
+        "entropy(0) at -1..1",
+        "pmi(0,1) at -2..1 \n entropy(0,1) at -2..1",
+        "pmi(0,1,2) at -2..0 \n entropy(0,1,2) at -3..1",
+    ),
+}
+
+SETS = {
+    "baseline": """
+        char(0) at -2..2
+        char(0,1) at -2..1
+        same(0,1) at -1..1
+        same(0,2) at -3..1
+    """,
+    "classes": "class(0,1,2) at -1",
+    "lexicon": lexicon.TEMPLATES,
+    **{kind: "\n".join(sizes) for kind, sizes in _LEARNT.items()},
+    **{
+        f"{kind}{size}": templates
+        for kind, sizes in _LEARNT.items()
+        for size, templates in enumerate(sizes, 1)
+    },
+}
