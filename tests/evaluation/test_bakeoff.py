@@ -88,11 +88,11 @@ def test_official_figures_for_the_pku_baseline(data_dir):
     words, gold = folder / "gold/pku_training_words.utf8", folder / "gold/pku_test_gold.utf8"
     text = (folder / "testing/pku_test.utf8").read_text(encoding="utf-8").splitlines()
     system = list(maximum_match(read_words(words), text))
-    official = ["9274", "1365", "8375", "19014", "104372", "112281", "0.907", "0.843", "0.874", "0.058", "0.069", "0.958"]
-    assert str(summarize(words, gold, system)).split()[-12:] == official
+    official = "9274 1365 8375 19014 104372 112281 0.907 0.843 0.874 0.058 0.069 0.958"
+    assert str(summarize(words, gold, system)).split()[-12:] == official.split()
     by_spans = crfseg.score(gold, system, words).as_dict()
     rates = ["recall", "precision", "f1", "oov_rate", "oov_recall", "iv_recall"]
-    assert [f"{by_spans[name]:.3f}" for name in rates] == official[6:]
+    assert [f"{by_spans[name]:.3f}" for name in rates] == official.split()[6:]
 
 
 @pytest.mark.corpus
