@@ -22,4 +22,9 @@ directives = {
     "wraparound": False,
     "cdivision": True,
 }
-setup(ext_modules=cythonize(kernels, compiler_directives=directives, build_dir="build/cython"))
+extensions = cythonize(kernels, compiler_directives=directives, build_dir="build/cython")
+if os.name != "nt":
+    for extension in extensions:
+        # Some Pythons build at -O2, which leaves the decoder's rows unvectorised.
+        extension.extra_compile_args = ["-O3", "-g0"]
+setup(ext_modules=extensions)

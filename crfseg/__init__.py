@@ -7,11 +7,12 @@ from crfseg.errors import CrfsegError
 
 if TYPE_CHECKING:
     from crfseg.crf.training import train
+    from crfseg.evaluation.models import evaluate
     from crfseg.evaluation.scores import Score, score
     from crfseg.segmenter import Segmenter, Token, cut
 
 __version__ = "0.1.0"
-__all__ = ["CrfsegError", "Score", "Segmenter", "Token", "cut", "score", "train"]
+__all__ = ["CrfsegError", "Score", "Segmenter", "Token", "cut", "evaluate", "score", "train"]
 
 # A process that only segments should not pay for importing the trainer.
 _HOMES = {
@@ -19,6 +20,7 @@ _HOMES = {
     "Segmenter": "segmenter",
     "Token": "segmenter",
     "cut": "segmenter",
+    "evaluate": "evaluation.models",
     "score": "evaluation.scores",
     "train": "crf.training",
 }

@@ -1,5 +1,6 @@
 """Progress bars."""
 
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -30,3 +31,10 @@ def progress(
         delay=1,
         leave=False,
     )
+
+
+def note(line: str) -> None:
+    """Write a line to standard error without tearing the bars."""
+    from tqdm import tqdm
+
+    tqdm.write(line, sys.stderr)

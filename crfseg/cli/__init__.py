@@ -2,6 +2,7 @@
 
 import errno
 import signal
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -60,3 +61,5 @@ class Commands(click.Group):
 @click.version_option(__version__, prog_name="crfseg")
 def main() -> None:
     """Segment Chinese text into words, and train and score segmenters."""
+    # Unwinding, rather than dying on the spot, removes the files that were half written.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

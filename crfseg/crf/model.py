@@ -1,0 +1,119 @@
+"""A compiled CRF, and how it lies in a model file."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg.crf._decoder import Decoder
+from crfseg.crf.tables import PackedTable
+from crfseg.features.grams import Channel
+from crfseg.lattice import Lattice
+from crfseg.modelfile import ModelFile, unpack_words, write_model
+from crfseg.text.folding import Folding
+
+KIND = "crf"
+_HEADER_BYTES = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class CrfModel:
+    """`provenance` says what it was trained on, and how."""
+
+    tables: Sequence[PackedTable]
+    transitions: NDArray[np.int16]
+    folding: Folding
+    classes: NDArray[np.uint8] | None
+    packed_words: NDArray[np.uint8]
+    provenance: dict[str, Any]
+
+    @cached_property
+    def decoder(self) -> Decoder:
+        return Decoder(self.tables, self.transitions.tolist(), self.folding.changes, self.classes)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return unpack_words(self.packed_words)
+
+    @property
+    def size(self) -> int:
+        """An upper bound on the bytes of its file."""
+        return sum(array.nbytes for array in self._arrays().values()) + _HEADER_BYTES
+
+    def lattices(self, runs: Sequence[str]) -> list[Lattice]:
+        transitions = self.transitions.astype(np.int32)
+        return [Lattice(self.decoder.scores(run), transitions) for run in runs]
+
+    def describe(self) -> dict[str, Any]:
+        rows = sum(table.count_rows() for table in self.tables)
+        return {"rows": rows, "words": len(self.words), **self.provenance}
+
+    def save(self, path: str | PathLike[str]) -> None:
+        layouts = [
+            {name: value for name, value in vars(table).items() if isinstance(value, int | tuple)}
+            for table in self.tables
+        ]
+        write_model(path, KIND, {"tables": layouts, "provenance": self.provenance}, self._arrays())
+
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        arrays: dict[str, NDArray[Any]] = {
+            "transitions": self.transitions,
+            "folding": self.folding.pairs,
+            "words": self.packed_words,
+        }
+        if self.classes is not None:
+            starts = np.flatnonzero(np.diff(self.classes.astype(int), prepend=-1))
+            arrays["classes"] = np.stack([starts, self.classes[starts]], axis=1).astype(np.uint32)
+        for number, table in enumerate(self.tables):
+            fields = vars(table).items()
+            arrays |= {f"{number}.{name}": it for name, it in fields if isinstance(it, np.ndarray)}
+        return arrays
+
+    @classmethod
+    def from_file(cls, file: ModelFile) -> "CrfModel":
+        try:
+            model = cls(
+                tables=[_read_table(file, *each) for each in enumerate(file.header["tables"])],
+                transitions=file.array("transitions", np.int16, 1).reshape(8),
+                folding=Folding(file.array("folding", np.uint32, 2)),
+                classes=_read_classes(file),
+                packed_words=file.array("words", np.uint8, 1),
+                provenance=dict(file.header["provenance"]),
+            )
+            model.decoder  # noqa: B018 (building it is the last of the checks)
+        except (LookupError, TypeError, ValueError, OverflowError) as error:
+            raise file.damaged(f"its tables cannot be read ({error})") from error
+        return model
+
+
+def _read_table(file: ModelFile, number: int, layout: dict[str, Any]) -> PackedTable:
+    editable = f"{number}.grams" in file.arrays
+    return PackedTable(
+        channel=Channel(layout["channel"]),
+        shape=tuple(map(int, layout["shape"])),
+        start=int(layout["start"]),
+        multipliers=tuple(map(int, layout["multipliers"])),
+        gate=int(layout["gate"]),
+        has_gates=bool(layout["has_gates"]),
+        reads_padding=bool(layout["reads_padding"]),
+        pilots=file.array(f"{number}.pilots", np.uint16, 1),
+        rows=file.array(f"{number}.rows", np.int8, 2),
+        grams=file.array(f"{number}.grams", np.uint32, 2) if editable else None,
+    )
+
+
+def _read_classes(file: ModelFile) -> NDArray[np.uint8] | None:
+    """The file has the first code point and the class of each run of code points."""
+    if "classes" not in file.arrays:
+        return None
+    starts, classes = file.array("classes", np.uint32, 2).T.astype(np.intp)
+    lengths = np.diff(starts, append=sys.maxunicode + 1)
+    if starts[0] or lengths.min() < 0:
+        raise ValueError("the classes do not cover Unicode")
+    table: NDArray[np.uint8] = classes.astype(np.uint8).repeat(lengths)
+    return table

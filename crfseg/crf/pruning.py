@@ -1,0 +1,33 @@
+"""Dropping the rows that matter least, until a model fits a size."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg.crf.compiler import Draft
+from crfseg.crf.tables import Table
+
+# For each table, a figure for each row.
+Worths = Sequence[NDArray[np.float64]]
+
+
+def usual_worth(table: Table) -> NDArray[np.float64]:
+    """How much each row adds to the scores of a typical text."""
+    worth: NDArray[np.float64] = table.frequencies * np.abs(table.rows).sum(axis=1)
+    return worth
+
+
+def prune(draft: Draft, size: float, worths: Worths | None = None) -> Draft:
+    """Keep the rows with the most worth for their bytes, `size` bytes of them."""
+    worths = worths or [usual_worth(table) for table in draft.tables]
+    counts = [len(table.rows) for table in draft.tables]
+    costs = np.repeat([table.bytes_per_row for table in draft.tables], counts)
+    order = np.argsort(-np.concatenate(worths) / costs, kind="stable")
+    keep = np.zeros(len(costs), bool)
+    keep[order[costs[order].cumsum() <= size]] = True
+    parts = np.split(keep, np.cumsum(counts)[:-1])
+    return replace(
+        draft, tables=[t.select(part) for t, part in zip(draft.tables, parts, strict=True)]
+    )

@@ -1,0 +1,84 @@
+"""Sources: what an n-gram means as a feature.
+
+A source is the one definition of its features. Extraction and the compiler both read it, so a new
+kind of feature is a new subclass and nothing else.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg.features.grams import Channel, Grams, spell
+from crfseg.text.folding import PAD
+
+
+@dataclass(frozen=True)
+class Attributes:
+    """N-gram `g` has the attributes `names[ids[g, k]]`, with the weights `values[g, k]`.
+
+    An id of -1 is no attribute. Without `values`, every weight is 1.
+    """
+
+    names: Sequence[str]
+    ids: NDArray[np.int32]
+    values: NDArray[np.float32] | None = None
+
+
+class Source(ABC):
+    channel = Channel.CHARS
+
+    @abstractmethod
+    def attributes(self, grams: Grams) -> Attributes:
+        """The attributes of distinct, folded n-grams."""
+
+    def vocabulary(self, size: int) -> tuple[Grams, NDArray[np.float64]]:
+        """The n-grams that deserve a row even if the corpus lacks them, and their frequencies.
+
+        A frequency is per character of text. Pruning keeps the frequent.
+        """
+        return np.empty((0, size), np.uint32), np.empty(0)
+
+    def refusal(self, shape: tuple[int, ...]) -> str | None:
+        """Why this source cannot serve n-grams with these offsets from their start, if so."""
+        return None
+
+
+class Chars(Source):
+    """The n-gram itself."""
+
+    def attributes(self, grams: Grams) -> Attributes:
+        # No text folds to a capital, so this spelling of the padding is unambiguous.
+        names = spell(np.where(grams == ord(PAD), np.uint32(ord("B")), grams))
+        return Attributes(names, np.arange(len(grams), dtype=np.int32)[:, None])
+
+
+class Classes(Chars):
+    """The classes of the n-gram's characters."""
+
+    channel = Channel.CLASSES
+
+
+class Same(Source):
+    """Present when the characters are all the same."""
+
+    channel = Channel.SAME
+
+    def attributes(self, grams: Grams) -> Attributes:
+        return Attributes(["1"], grams.astype(np.int32) - 1)
+
+    def refusal(self, shape: tuple[int, ...]) -> str | None:
+        return "it compares two or more offsets" if len(shape) < 2 else None
+
+
+class Chunks(Source):
+    """A source that knows runs of adjacent characters, up to a length."""
+
+    max_size: int
+
+    def refusal(self, shape: tuple[int, ...]) -> str | None:
+        if shape != tuple(range(len(shape))) or len(shape) > self.max_size:
+            return f"it takes 1 to {self.max_size} adjacent offsets"
+        return None

@@ -1,0 +1,94 @@
+"""The template language, and the part of CRF++'s that describes characters.
+
+char(0,1) at -2..1      the bigrams that start from two characters back to one ahead
+U05:%x[-1,0]/%x[1,0]    the same as char(-1,1)
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from crfseg.errors import CrfsegError
+from crfseg.features.grams import MAX_OFFSET, MAX_SIZE
+from crfseg.features.sources import Source
+
+MAX_TEMPLATES = 256
+
+_NUMBER = r"\s*[-+]?[0-9]{1,9}\s*"
+_LINE = re.compile(
+    rf"(?P<source>\w+)\s*\((?P<offsets>{_NUMBER}(?:,{_NUMBER})*)\)"
+    rf"(?:\s*at(?P<first>{_NUMBER})(?:\.\.(?P<last>{_NUMBER}))?)?"
+)
+_CRFPP_MACRO = re.compile(rf"%x\[({_NUMBER}),({_NUMBER})\]")
+
+
+@dataclass(frozen=True)
+class Template:
+    """A source, read at ascending offsets from the character being labelled."""
+
+    kind: str
+    offsets: tuple[int, ...]
+    source: Source
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The offsets from the n-gram's own start."""
+        return tuple(offset - self.offsets[0] for offset in self.offsets)
+
+    def __str__(self) -> str:
+        return f"{self.kind}({','.join(map(str, self.offsets))})"
+
+
+def parse_templates(
+    lines: Iterable[str], origin: str, source_named: Callable[[str], Source]
+) -> list[Template]:
+    """Read templates in either language. `source_named` raises CrfsegError for a bad name."""
+    templates: dict[str, Template] = {}
+    for number, line in enumerate(lines, 1):
+        try:
+            for kind, offsets in _expand(line.partition("#")[0].strip()):
+                template = Template(kind, tuple(sorted(set(offsets))), source_named(kind))
+                _check(template)
+                templates.setdefault(str(template), template)
+                if len(templates) > MAX_TEMPLATES:
+                    raise CrfsegError(f"more than {MAX_TEMPLATES} templates")
+        except CrfsegError as error:
+            raise CrfsegError(f"{origin}, line {number}: {error}") from error
+    if not templates:
+        raise CrfsegError(f"{origin}: no templates")
+    return list(templates.values())
+
+
+def _expand(line: str) -> Iterator[tuple[str, list[int]]]:
+    # CRF++'s lone B asks for label transitions, which every model has.
+    if not line or (line.startswith("B") and "%" not in line and "(" not in line):
+        return
+    if match := _LINE.fullmatch(line):
+        offsets = [int(offset) for offset in match["offsets"].split(",")]
+        first = int(match["first"] or 0)
+        last = int(match["last"] or first)
+        if last < first:
+            raise CrfsegError(f"the range {first}..{last} is empty")
+        for shift in range(first, last + 1):
+            yield match["source"], [offset + shift for offset in offsets]
+    elif line.startswith("B") and "%" in line:
+        raise CrfsegError("a B template with a macro cannot be compiled: transitions are fixed")
+    elif line.startswith("U") and (macros := _CRFPP_MACRO.findall(line)):
+        if len(macros) != line.count("%"):
+            raise CrfsegError("a macro is not of the form %x[row,column]")
+        if any(int(column) for _, column in macros):
+            raise CrfsegError("only column 0, the character, exists; for its class use class(0)")
+        yield "char", [int(row) for row, _ in macros]
+    else:
+        raise CrfsegError(
+            f"cannot read {line[:40]!r}: expected the like of 'char(0,1) at -2..1' or 'U00:%x[0,0]'"
+        )
+
+
+def _check(template: Template) -> None:
+    if len(template.offsets) > MAX_SIZE:
+        raise CrfsegError(f"a template reads at most {MAX_SIZE} characters")
+    if max(map(abs, template.offsets)) > MAX_OFFSET:
+        raise CrfsegError(f"{template} looks more than {MAX_OFFSET} characters away")
+    if reason := template.source.refusal(template.shape):
+        raise CrfsegError(f"{template} cannot be compiled: {reason}")

@@ -1,0 +1,169 @@
+"""The segmenter: rules and dictionaries constrain the gaps, and a model decides the rest."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg import decoding
+from crfseg.text._cutter import Cutter, with_offsets
+from crfseg.crf.model import CrfModel
+from crfseg.errors import CrfsegError
+from crfseg.models import StoredModel, open_model
+from crfseg.text import dictionary
+from crfseg.text.dictionary_file import Entries, read_dictionary
+from crfseg.text.gaps import CUT, cuts_between, words_between
+from crfseg.text.rules import rules as rule_marker
+
+StrPath = str | os.PathLike[str]
+
+# Enough that threads seldom meet at the GIL, and few enough that a batch stays in cache.
+_BATCH_CHARACTERS = 1 << 16
+
+
+class Token(NamedTuple):
+    """A word of a text, which is `text[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Segmenter:
+    """Cuts text into words. It is immutable, safe to share between threads, and pickles.
+
+    `model` is the path of a model of any kind; without one, the default model. The words of
+    `user_words` and of the file `user_dict` always hold. Those of `soft_words` and `soft_dict` are
+    only favoured, and `forbidden` words are split. With `rules` off, addresses, numbers and
+    punctuation are left to the model too.
+    """
+
+    def __init__(
+        self,
+        model: StrPath | None = None,
+        user_words: Iterable[str] = (),
+        user_dict: StrPath | None = None,
+        *,
+        soft_words: Iterable[str] = (),
+        soft_dict: StrPath | None = None,
+        forbidden: Iterable[str] = (),
+        rules: bool = True,
+        encoding: str | None = None,
+    ) -> None:
+        hard = _entries(user_words, user_dict, encoding)
+        soft = _entries(soft_words, soft_dict, encoding)
+        forbidden = [*_entries(forbidden).words, *hard.forbidden, *soft.forbidden]
+        self.__setstate__((open_model(model), hard.words, soft.words, forbidden, rules))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._settings
+
+    def __setstate__(
+        self, settings: tuple[StoredModel, list[str], list[str], list[str], bool]
+    ) -> None:
+        stored, hard, soft, forbidden, rules = self._settings = settings
+        self._model = stored.model
+        self._forbidden = frozenset(forbidden)
+        markers = [rule_marker(rules)]
+        if soft:
+            markers.append(dictionary.soft_dictionary(dictionary.word_set(soft)))
+        if hard:
+            markers.append(dictionary.user_dictionary(dictionary.word_set(hard), rules))
+        self._constrainer = Cutter(markers)
+        # A CRF is itself a marker, so its whole path stays inside the kernels.
+        is_crf = isinstance(stored.model, CrfModel)
+        self._cutter = Cutter([*markers, stored.model.decoder]) if is_crf else None
+        self._cut = self._cutter.cut if self._cutter and not forbidden else self._cut_checked
+
+    def cut(self, text: str) -> list[str]:
+        """The words, which join to the text. A run of whitespace is a word."""
+        return self._cut(text)
+
+    def tokenize(self, text: str) -> list[Token]:
+        """The words with their offsets."""
+        return with_offsets(self._cut(text), Token)
+
+    def cut_for_search(self, text: str) -> list[Token]:
+        """The words and the known words inside them, with starts that never go backwards."""
+        return self.tokenize(text)
+
+    def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
+        """`cut` for each text, in order, on so many threads; by default one for each core."""
+        if isinstance(texts, str):
+            raise TypeError("expected a list of texts, not one string")
+        if threads is not None and threads < 1:
+            raise CrfsegError(f"threads must be at least 1, not {threads}")
+        batches = list(_batches(texts))
+        # A network has threads of its own.
+        threads = min(threads or os.cpu_count() or 1, len(batches)) if self._cutter else 1
+        if threads <= 1:
+            return list(chain.from_iterable(map(self._cut_many, batches)))
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(threads) as pool:
+            return list(chain.from_iterable(pool.map(self._cut_many, batches)))
+
+    def cuts(self, text: str) -> NDArray[np.bool_]:
+        """For each of the `len(text) + 1` gaps, whether it is a boundary. Makes no strings."""
+        if self._cutter and not self._forbidden:
+            cuts: NDArray[np.bool_] = self._cutter.gaps(text) == CUT
+            return cuts
+        return cuts_between(self._cut(text))
+
+    def confidences(self, text: str) -> list[tuple[Token, float]]:
+        """Each word with the probability that it is right. One that a rule decided has 1."""
+        (reading,) = decoding.read(self._model, [text], self._constrainer)
+        cuts = reading.decide(self._forbidden)
+        tokens = with_offsets(words_between(text, cuts), Token)
+        return list(zip(tokens, reading.word_probabilities(cuts).tolist(), strict=True))
+
+    def _cut_checked(self, text: str) -> list[str]:
+        return self._cut_many([text])[0]
+
+    def _cut_many(self, texts: list[str]) -> list[list[str]]:
+        if self._cutter is None:
+            return self._cut_by_lattice(texts)
+        results = self._cutter.cut_many(texts)
+        if self._forbidden:
+            again = [i for i, words in enumerate(results) if not self._forbidden.isdisjoint(words)]
+            for i, words in zip(
+                again, self._cut_by_lattice([texts[i] for i in again]), strict=True
+            ):
+                results[i] = words
+        return results
+
+    def _cut_by_lattice(self, texts: Sequence[str]) -> list[list[str]]:
+        readings = decoding.read(self._model, texts, self._constrainer)
+        return [words_between(each.text, each.decide(self._forbidden)) for each in readings]
+
+
+def cut(text: str) -> list[str]:
+    """The words of a text, by the default model."""
+    return _default()._cut(text)
+
+
+@cache
+def _default() -> Segmenter:
+    return Segmenter()
+
+
+def _entries(
+    words: Iterable[str], path: StrPath | None = None, encoding: str | None = None
+) -> Entries:
+    if isinstance(words, str):
+        raise TypeError(f"expected a list of words, not the one string {words[:20]!r}")
+    if path is None:
+        return Entries(list(words), [])
+    listed = read_dictionary(path, encoding)
+    return Entries([*words, *listed.words], listed.forbidden)
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    texts = list(texts)
+    ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum() // _BATCH_CHARACTERS
+    firsts = np.flatnonzero(np.diff(ends, prepend=-1)).tolist()
+    return (texts[first:last] for first, last in pairwise([*firsts, len(texts)]))

@@ -1,0 +1,246 @@
+"""From a text to its gaps, and from gaps to Python's strings, which is half of the work."""
+
+from collections.abc import Sequence
+
+import cython
+import numpy as np
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+from cython.cimports.cpython.object import PyObject, PyTypeObject
+from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
+from cython.cimports.cpython.tuple import PyTuple_SET_ITEM
+from cython.cimports.cpython.unicode import (
+    PyUnicode_AsUCS4,
+    PyUnicode_GET_LENGTH,
+    PyUnicode_Substring,
+)
+from cython.cimports.crfseg.text._gaps import CUT, Marker
+from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.string import memset
+
+Size = cython.typedef(cython.Py_ssize_t)
+Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
+Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
+
+# Words of up to three characters are nearly all of a text, and making a string costs more than
+# deciding it. So each keeps its last object here, until another word lands on the same entry.
+_recent = cython.declare(Entry[CACHE_ENTRIES])
+_KEY_MASKS = cython.declare(uint64_t[4], [0, (1 << 21) - 1, (1 << 42) - 1, (1 << 63) - 1])
+
+
+@cython.final
+@cython.cclass
+class Cutter:
+    """Runs markers over a text, in order."""
+
+    markers: cython.pointer[PyObject][MAX_MARKERS]
+    count: Size
+    owners: object
+
+    def __init__(self, markers: Sequence[Marker]) -> None:
+        if len(markers) > MAX_MARKERS:
+            raise ValueError(f"more than {MAX_MARKERS} markers")
+        self.owners = tuple(markers)
+        marker: Marker
+        for marker in self.owners:
+            self.markers[self.count] = cython.cast(cython.pointer[PyObject], marker)
+            self.count += 1
+
+    def cut(self, text: object) -> list[str]:
+        """The words of a text, where the last marker leaves no gap open."""
+        small = cython.declare(cython.Py_UCS4[SMALL_BUFFER])
+        length: Size = _length(text)
+        chars: Chars = cython.address(small[0]) if length <= SMALL else _allocate(length)
+        gaps: cython.p_schar = cython.cast(cython.p_schar, chars + length + SLACK)
+        try:
+            PyUnicode_AsUCS4(text, chars, length, False)
+            self.mark(chars, cython.address(length), 1, length, gaps)
+            return _slice(text, chars, length, gaps)
+        finally:
+            if length > SMALL:
+                PyMem_Free(chars)
+
+    def cut_many(self, texts: list[str]) -> list[list[str]]:
+        """`cut` for each text, letting other threads run while all of them are marked."""
+        lengths: Size[::1] = np.array([_length(text) for text in texts] + [0], np.intp)
+        total: Size = np.sum(lengths) + len(texts)
+        chars: Chars = _allocate(total)
+        gaps: cython.p_schar = cython.cast(cython.p_schar, chars + total + SLACK)
+        at: Size = 0
+        i: Size
+        try:
+            for i in range(len(texts)):
+                PyUnicode_AsUCS4(texts[i], chars + at, lengths[i], False)
+                at += lengths[i] + 1
+            self.mark(chars, cython.address(lengths[0]), len(texts), total, gaps)
+            results = []
+            at = 0
+            for i in range(len(texts)):
+                results.append(_slice(texts[i], chars + at, lengths[i], gaps + at))
+                at += lengths[i] + 1
+            return results
+        finally:
+            PyMem_Free(chars)
+
+    def gaps(self, text: object) -> np.ndarray:
+        length: Size = _length(text)
+        result = np.empty(length + 1, np.int8)
+        gaps: cython.schar[::1] = result
+        chars: Chars = _allocate(length)
+        try:
+            PyUnicode_AsUCS4(text, chars, length, False)
+            self.mark(chars, cython.address(length), 1, length, cython.address(gaps[0]))
+        finally:
+            PyMem_Free(chars)
+        return result
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def mark(
+        self,
+        chars: Chars,
+        lengths: cython.pointer[Size],
+        texts: Size,
+        total: Size,
+        gaps: cython.p_schar,
+    ) -> cython.int:
+        """Mark texts that lie one after another, each taking as many places as it has gaps."""
+        failed: cython.int
+        # Taking the GIL back can cost more than a short text does.
+        if total < GIL_FREE_LENGTH:
+            failed = self.run_markers(chars, lengths, texts, gaps)
+        else:
+            with cython.nogil:
+                failed = self.run_markers(chars, lengths, texts, gaps)
+        if failed:
+            raise MemoryError
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def run_markers(
+        self, chars: Chars, lengths: cython.pointer[Size], texts: Size, gaps: cython.p_schar
+    ) -> cython.int:
+        failed: cython.int = 0
+        i: Size
+        k: Size
+        for i in range(texts):
+            memset(gaps, 0, lengths[i])
+            gaps[0] = gaps[lengths[i]] = CUT
+            for k in range(self.count):
+                failed |= cython.cast(Marker, self.markers[k]).mark(chars, lengths[i], gaps)
+            chars += lengths[i] + 1
+            gaps += lengths[i] + 1
+        return failed
+
+
+def words_at(text: str, gaps: cython.schar[::1]) -> list[str]:
+    """The words of a text whose gaps are decided."""
+    length: Size = len(text)
+    if gaps.shape[0] != length + 1:
+        raise ValueError("a text has one gap more than it has characters")
+    chars: Chars = _allocate(length)
+    try:
+        PyUnicode_AsUCS4(text, chars, length, False)
+        return _slice(text, chars, length, cython.address(gaps[0]))
+    finally:
+        PyMem_Free(chars)
+
+
+def with_offsets(words: list[str], token_type: type) -> list:  # type: ignore[type-arg]
+    """A `(word, start, end)` of the given tuple type for each word."""
+    tokens: list = PyList_New(len(words))  # type: ignore[type-arg]
+    offset: Size = 0
+    end: object = 0
+    i: Size
+    for i in range(len(words)):
+        word: object = words[i]
+        start: object = end
+        offset += len(cython.cast(str, word))
+        end = offset
+        token = PyType_GenericAlloc(cython.cast(cython.pointer[PyTypeObject], token_type), 3)
+        # Strings and numbers make no cycle, and a million tracked tuples make collections slow.
+        PyObject_GC_UnTrack(cython.cast(cython.p_void, token))
+        _put(token, 0, word)
+        _put(token, 1, start)
+        _put(token, 2, end)
+        Py_INCREF(token)
+        PyList_SET_ITEM(tokens, i, token)
+    return tokens
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _put(token: object, index: Size, item: object) -> cython.void:
+    Py_INCREF(item)
+    PyTuple_SET_ITEM(token, index, item)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1)
+def _length(text: object) -> Size:
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str, not {type(text).__name__}")
+    return PyUnicode_GET_LENGTH(text)
+
+
+@cython.cfunc
+def _allocate(length: Size) -> Chars:
+    """Room for a text's characters and, after some slack, for its gaps."""
+    chars: Chars = cython.cast(Chars, PyMem_Malloc(4 * (length + SLACK) + length + 1))
+    if not chars:
+        raise MemoryError
+    return chars
+
+
+@cython.cfunc
+def _slice(text: object, chars: Chars, length: Size, gaps: cython.p_schar) -> list[str]:
+    ends = cython.declare(Size[SMALL])
+    count: Size = 0
+    i: Size
+    for i in range(1, length + 1):
+        count += gaps[i] == CUT
+    words: list[str] = PyList_New(count)
+    done: Size = 0
+    start: Size = 0
+    first: Size = 1
+    while first <= length:
+        # Listing a block's ends first keeps the unpredictable gaps out of the branches.
+        count = 0
+        for i in range(first, min(first + SMALL, length + 1)):
+            ends[count] = i
+            count += gaps[i] == CUT
+        for i in range(count):
+            word = _word(text, chars, start, ends[i])
+            Py_INCREF(word)
+            PyList_SET_ITEM(words, done + i, word)
+            start = ends[i]
+        done += count
+        first += SMALL
+    return words
+
+
+@cython.cfunc
+@cython.inline
+def _word(text: object, chars: Chars, start: Size, end: Size) -> object:
+    if end - start > 3:
+        return PyUnicode_Substring(text, start, end)
+    # Each character counts from one, so that a NUL differs from the end of the word.
+    key: uint64_t = _KEY_MASKS[end - start] & (
+        (cython.cast(uint64_t, chars[start]) + 1)
+        | (cython.cast(uint64_t, chars[start + 1]) + 1) << 21
+        | (cython.cast(uint64_t, chars[start + 2]) + 1) << 42
+    )
+    entry: cython.pointer[Entry] = cython.address(
+        _recent[key * cython.cast(uint64_t, 0x9E3779B97F4A7C15) >> (64 - CACHE_BITS)]
+    )
+    if entry.key != key:
+        word = PyUnicode_Substring(text, start, end)
+        Py_INCREF(word)
+        Py_XDECREF(entry.word)
+        entry.key, entry.word = key, cython.cast(cython.pointer[PyObject], word)
+    return cython.cast(object, entry.word)
