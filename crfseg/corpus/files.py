@@ -3,7 +3,7 @@
 import codecs
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from io import BufferedIOBase
 from pathlib import Path
@@ -12,7 +12,14 @@ from crfseg.corpus import compression
 from crfseg.corpus.compression import StrPath
 from crfseg.errors import CrfsegError
 
-__all__ = ["StrPath", "check_readable", "display_name", "read_blocks", "read_lines"]
+__all__ = [
+    "StrPath",
+    "check_readable",
+    "display_name",
+    "read_blocks",
+    "read_lines",
+    "readable_paths",
+]
 
 MAX_LINE_LENGTH = 30_000_000
 BLOCK_BYTES = 1 << 18
@@ -38,6 +45,14 @@ def check_readable(path: StrPath) -> None:
         raise CrfsegError(f"cannot read {path}: it is a directory")
     if not os.access(path, os.R_OK):
         raise CrfsegError(f"cannot read {path}: permission denied")
+
+
+def readable_paths(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    """One path or several as a list, all checked before any is read."""
+    listed: list[StrPath] = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    for path in listed:
+        check_readable(path)
+    return listed
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:

@@ -1,13 +1,12 @@
 """Reading segmented corpora, in the formats in which they circulate."""
 
 import json
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, filterfalse, groupby
 
-from crfseg.corpus.files import BOM, StrPath, check_readable, display_name, read_lines
+from crfseg.corpus.files import BOM, StrPath, display_name, read_lines, readable_paths
 from crfseg.errors import CrfsegError
 
 Sentence = list[str]
@@ -60,11 +59,9 @@ def read_training_corpus(
     paths: StrPath | Iterable[StrPath], encoding: str | None = None, format: str | None = None
 ) -> list[Sentence]:
     """The sentences of all the files, each of which must hold segmented text."""
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    paths = readable_paths(paths)
     if not paths:
         raise CrfsegError("no corpus was given")
-    for path in paths:
-        check_readable(path)
     corpus = []
     for path in paths:
         sentences = list(filter(None, read_corpus(path, encoding, format)))
