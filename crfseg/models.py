@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
@@ -11,6 +11,9 @@ from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.lattice import Lattice
 from crfseg.modelfile import FORMAT_VERSION, ModelFile, read_model
+from crfseg.text._search import MAX_SUBWORD_LENGTH
+from crfseg.text._trie import Trie
+from crfseg.text.folding import Folding
 
 DEFAULT_MODEL = Path(__file__).with_name("default.model")
 
@@ -36,6 +39,12 @@ class StoredModel:
 
     file: ModelFile = field(repr=False)
     model: Model
+
+    @cached_property
+    def vocabulary(self) -> Trie:
+        """The model's words, to be found inside longer ones in either script."""
+        words = [word for word in self.model.words if 1 < len(word) <= MAX_SUBWORD_LENGTH]
+        return Trie(words, Folding.default().changes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.file.path == DEFAULT_MODEL:

@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crfseg import decoding
-from crfseg.text._cutter import Cutter, with_offsets
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.models import StoredModel, open_model
 from crfseg.text import dictionary
+from crfseg.text._cutter import Cutter, with_offsets
+from crfseg.text._search import Subwords
 from crfseg.text.dictionary_file import Entries, read_dictionary
 from crfseg.text.gaps import CUT, cuts_between, words_between
 from crfseg.text.rules import rules as rule_marker
@@ -31,6 +32,16 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+
+
+class Settings(NamedTuple):
+    """All that a segmenter is made from, with no path that must still exist."""
+
+    stored: StoredModel
+    user_words: list[str]
+    soft_words: list[str]
+    forbidden: list[str]
+    rules: bool
 
 
 class Segmenter:
@@ -56,28 +67,36 @@ class Segmenter:
     ) -> None:
         hard = _entries(user_words, user_dict, encoding)
         soft = _entries(soft_words, soft_dict, encoding)
-        forbidden = [*_entries(forbidden).words, *hard.forbidden, *soft.forbidden]
-        self.__setstate__((open_model(model), hard.words, soft.words, forbidden, rules))
+        split = [*_entries(forbidden).words, *hard.forbidden, *soft.forbidden]
+        self.__setstate__(Settings(open_model(model), hard.words, soft.words, split, rules))
 
-    def __getstate__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> Settings:
         return self._settings
 
-    def __setstate__(
-        self, settings: tuple[StoredModel, list[str], list[str], list[str], bool]
-    ) -> None:
-        stored, hard, soft, forbidden, rules = self._settings = settings
-        self._model = stored.model
-        self._forbidden = frozenset(forbidden)
-        markers = [rule_marker(rules)]
-        if soft:
-            markers.append(dictionary.soft_dictionary(dictionary.word_set(soft)))
-        if hard:
-            markers.append(dictionary.user_dictionary(dictionary.word_set(hard), rules))
+    def __setstate__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._model = settings.stored.model
+        self._hard = dictionary.word_set(settings.user_words) if settings.user_words else None
+        self._soft = dictionary.word_set(settings.soft_words) if settings.soft_words else None
+        self._forbidden = set(settings.forbidden)
+        self._connect()
+
+    def _connect(self) -> None:
+        markers = [rule_marker(self._settings.rules)]
+        if self._soft:
+            markers.append(dictionary.soft_dictionary(self._soft))
+        if self._hard:
+            markers.append(dictionary.user_dictionary(self._hard, self._settings.rules))
         self._constrainer = Cutter(markers)
         # A CRF is itself a marker, so its whole path stays inside the kernels.
-        is_crf = isinstance(stored.model, CrfModel)
-        self._cutter = Cutter([*markers, stored.model.decoder]) if is_crf else None
-        self._cut = self._cutter.cut if self._cutter and not forbidden else self._cut_checked
+        model = self._model
+        self._cutter = Cutter([*markers, model.decoder]) if isinstance(model, CrfModel) else None
+        self._cut = self._cutter.cut if self._cutter and not self._forbidden else self._cut_checked
+
+    @cached_property
+    def _subwords(self) -> Subwords:
+        user_sets = filter(None, [self._hard, self._soft])
+        return Subwords([self._settings.stored.vocabulary, *user_sets])
 
     def cut(self, text: str) -> list[str]:
         """The words, which join to the text. A run of whitespace is a word."""
@@ -88,8 +107,9 @@ class Segmenter:
         return with_offsets(self._cut(text), Token)
 
     def cut_for_search(self, text: str) -> list[Token]:
-        """The words and the known words inside them, with starts that never go backwards."""
-        return self.tokenize(text)
+        """Each word, then the words inside it, with starts that never go backwards."""
+        inner: list[int] = []
+        return with_offsets(self._subwords.expand(self._cut(text), inner), Token, inner)
 
     def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
         """`cut` for each text, in order, on so many threads; by default one for each core."""
@@ -154,12 +174,11 @@ def _default() -> Segmenter:
 def _entries(
     words: Iterable[str], path: StrPath | None = None, encoding: str | None = None
 ) -> Entries:
-    if isinstance(words, str):
-        raise TypeError(f"expected a list of words, not the one string {words[:20]!r}")
+    listed = dictionary.word_list(words)
     if path is None:
-        return Entries(list(words), [])
-    listed = read_dictionary(path, encoding)
-    return Entries([*words, *listed.words], listed.forbidden)
+        return Entries(listed, [])
+    stored = read_dictionary(path, encoding)
+    return Entries(listed + stored.words, stored.forbidden)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -46,7 +46,7 @@ def kinds():
 def narrow(char):
     if unicodedata.decomposition(char).startswith(("<wide>", "<small>")):
         plain = unicodedata.normalize("NFKC", char)
-        return plain if len(plain) == 1 and not plain.isspace() else char
+        return plain if len(plain) == 1 else char
     return char
 
 
@@ -55,7 +55,7 @@ def ascii_form(char):
 
 
 def without_case(char):
-    plain = narrow(char)
+    plain = " " if unicodedata.category(char) == "Zs" else narrow(char)
     return next((form for form in (plain.casefold(), plain.lower()) if len(form) == 1), plain)
 
 

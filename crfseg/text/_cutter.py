@@ -149,17 +149,33 @@ def words_at(text: str, gaps: cython.schar[::1]) -> list[str]:
         PyMem_Free(chars)
 
 
-def with_offsets(words: list[str], token_type: type) -> list:  # type: ignore[type-arg]
-    """A `(word, start, end)` of the given tuple type for each word."""
+def with_offsets(words: list[str], token_type: type, inner: list[int] | None = None) -> list:  # type: ignore[type-arg]
+    """A `(word, start, end)` of the given tuple type for each word.
+
+    `inner` names the words that lie within the word before them, as `Subwords.expand` does.
+    """
     tokens: list = PyList_New(len(words))  # type: ignore[type-arg]
     offset: Size = 0
-    end: object = 0
+    word_start: Size = 0
+    word_end: object = 0
+    seen: Size = 0
+    next_inner: Size = inner[0] if inner else -1
     i: Size
     for i in range(len(words)):
         word: object = words[i]
-        start: object = end
-        offset += len(cython.cast(str, word))
-        end = offset
+        size: Size = len(cython.cast(str, word))
+        start: object = word_end
+        end: object
+        if i != next_inner:
+            word_start = offset
+            offset += size
+            end = word_end = offset
+        else:
+            assert inner is not None
+            first: Size = word_start + cython.cast(Size, inner[seen + 1])
+            start, end = first, first + size
+            seen += 2
+            next_inner = inner[seen] if seen < len(inner) else -1
         token = PyType_GenericAlloc(cython.cast(cython.pointer[PyTypeObject], token_type), 3)
         # Strings and numbers make no cycle, and a million tracked tuples make collections slow.
         PyObject_GC_UnTrack(cython.cast(cython.p_void, token))

@@ -5,6 +5,10 @@ from cython.cimports.crfseg.text._gaps import CUT, JOIN, Marker
 from cython.cimports.crfseg.text._trie import BLOCK, LONGEST, Trie
 from cython.cimports.libc.stdlib import calloc, free
 
+Size = cython.typedef(cython.Py_ssize_t)
+Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
+Word = cython.struct(start=Size, end=Size)
+
 
 @cython.cclass
 class HardWords(Marker):
@@ -25,8 +29,8 @@ class HardWords(Marker):
     @cython.exceptval(check=False)
     def mark(
         self,
-        chars: cython.pointer[cython.const[cython.Py_UCS4]],
-        length: cython.Py_ssize_t,
+        chars: Chars,
+        length: Size,
         gaps: cython.p_schar,
     ) -> cython.int:
         joined: cython.p_schar = gaps
@@ -35,27 +39,22 @@ class HardWords(Marker):
             if not joined or self.guard.mark(chars, length, joined):
                 free(joined)
                 return -1
-        starts = cython.declare(cython.Py_ssize_t[BLOCK])
-        sizes = cython.declare(cython.int[LONGEST])
-        taken: cython.Py_ssize_t = 0
-        block: cython.Py_ssize_t = 0
-        index: cython.Py_ssize_t
-        at: cython.Py_ssize_t
-        while block < length:
-            block_end: cython.Py_ssize_t = min(block + BLOCK, length)
-            for index in range(self.words.starts(chars, block, block_end, length, starts)):
-                start: cython.Py_ssize_t = starts[index]
-                if start < taken or joined[start] == JOIN:
-                    continue
-                count: cython.int = self.words.matches(chars + start, length - start, sizes)
-                while count and joined[start + sizes[count - 1]] == JOIN:
-                    count -= 1
-                if count:
-                    taken = start + sizes[count - 1]
-                    gaps[start] = gaps[taken] = CUT
-                    for at in range(start + 1, taken):
-                        gaps[at] = JOIN
-            block = max(block_end, taken)
+        words = cython.declare(Word[BLOCK])
+        first: Size = 0
+        index: Size
+        at: Size
+        while first < length:
+            count: Size = leftmost_longest(self.words, chars, first, length, joined, words)
+            first += BLOCK
+            for index in range(count):
+                start: Size = words[index].start
+                end: Size = words[index].end
+                # Overshooting a short word spares a loop of unpredictable length.
+                gaps[start + 1] = gaps[min(start + 2, end)] = gaps[min(start + 3, end)] = JOIN
+                for at in range(start + 4, end):
+                    gaps[at] = JOIN
+                gaps[start] = gaps[end] = CUT
+                first = max(first, end)
         if joined != gaps:
             free(joined)
         return 0
@@ -77,23 +76,73 @@ class SoftWords(Marker):
     @cython.exceptval(check=False)
     def mark(
         self,
-        chars: cython.pointer[cython.const[cython.Py_UCS4]],
-        length: cython.Py_ssize_t,
+        chars: Chars,
+        length: Size,
         gaps: cython.p_schar,
     ) -> cython.int:
-        starts = cython.declare(cython.Py_ssize_t[BLOCK])
-        sizes = cython.declare(cython.int[LONGEST])
-        block: cython.Py_ssize_t = 0
-        index: cython.Py_ssize_t
-        at: cython.Py_ssize_t
-        while block < length:
-            block_end: cython.Py_ssize_t = min(block + BLOCK, length)
-            for index in range(self.words.starts(chars, block, block_end, length, starts)):
-                start: cython.Py_ssize_t = starts[index]
-                count: cython.int = self.words.matches(chars + start, length - start, sizes)
-                if count and gaps[start] != JOIN and gaps[start + sizes[count - 1]] != JOIN:
-                    for at in range(start + 1, start + sizes[count - 1]):
-                        if gaps[at] == 0:
-                            gaps[at] = -self.push
-            block = block_end
+        sizes = cython.declare(cython.int[BLOCK])
+        push: cython.int = self.push
+        reach: Size = 0
+        first: Size = 0
+        at: Size
+        while first < length:
+            count: cython.int = min(BLOCK, length - first)
+            if self.words.longest(chars + first, count, length - first, sizes) or reach > first:
+                for at in range(first, first + count):
+                    gaps[at] -= push * ((at < reach) & (gaps[at] == 0))
+                    reach = max(reach, at + sizes[at - first])
+            first += count
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def leftmost_longest(
+    trie: Trie,
+    chars: Chars,
+    first: Size,
+    length: Size,
+    joined: cython.p_schar,
+    words: cython.pointer[Word],
+) -> Size:
+    """Lists the words that win among those that start in one block. Returns how many."""
+    sizes = cython.declare(cython.int[BLOCK])
+    starts = cython.declare(Size[BLOCK])
+    positions: Size = min(BLOCK, length - first)
+    if not trie.longest(chars + first, positions, length - first, sizes):
+        return 0
+    candidates: Size = 0
+    index: Size
+    for index in range(positions):
+        starts[candidates] = first + index
+        candidates += (sizes[index] > 0) & (joined[first + index] != JOIN)
+    count: Size = 0
+    taken: Size = 0
+    for index in range(candidates):
+        start: Size = starts[index]
+        end: Size = start + sizes[start - first]
+        if joined[end] == JOIN:
+            end = start + shorter(trie, chars + start, end - start, joined + start)
+        words[count].start, words[count].end = start, end
+        wins: Size = (start >= taken) & (end > start)
+        count += wins
+        taken ^= (taken ^ end) & -wins  # `end if wins else taken`, with no branch to mispredict
+    return count
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def shorter(
+    words: Trie,
+    chars: Chars,
+    size: Size,
+    joined: cython.p_schar,
+) -> Size:
+    """The longest word of up to `size` characters that does not end at a joined gap, or zero."""
+    sizes = cython.declare(cython.int[LONGEST])
+    count: cython.int = words.matches(chars, size, sizes)
+    while count and joined[sizes[count - 1]] == JOIN:
+        count -= 1
+    return sizes[count - 1] if count else 0

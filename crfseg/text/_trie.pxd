@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 cdef enum:
-    BLOCK = 256  # the most positions that one call of `starts` takes
+    BLOCK = 256  # the most positions that one call of `longest` takes
     LONGEST = 1000  # the most characters in a word
 
 cdef class Trie:
@@ -13,9 +13,8 @@ cdef class Trie:
     cdef readonly Py_ssize_t room
     cdef bint has_singles
 
-    cdef Py_ssize_t starts(
-        self, const Py_UCS4* chars, Py_ssize_t begin, Py_ssize_t end, Py_ssize_t length,
-        Py_ssize_t* found,
+    cdef bint longest(
+        self, const Py_UCS4* chars, int count, Py_ssize_t length, int* sizes
     ) noexcept nogil
     cdef int matches(self, const Py_UCS4* chars, Py_ssize_t length, int* found) noexcept nogil
     cdef Py_ssize_t insert(self, str word) except? -2

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Sequence
 import cython
 import numpy as np
 from cython.cimports.crfseg.text._gaps import prefetch
-from cython.cimports.crfseg.text._trie import LONGEST
+from cython.cimports.crfseg.text._trie import BLOCK, LONGEST
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
 from numpy.typing import NDArray
 
 from crfseg.errors import CrfsegError
@@ -24,6 +25,8 @@ MAX_CHARACTERS = 40_000_000
 # one; any other is its slot's number plus FIRST_SLOT.
 IS_WORD = cython.declare(uint64_t, 1 << 16)
 FIRST_SLOT = cython.declare(uint64_t, 0x110001)
+
+Walk = cython.struct(state=uint64_t, key=uint64_t, start=cython.int)
 
 
 @cython.final
@@ -105,32 +108,63 @@ class Trie:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def starts(
+    def longest(
         self,
         chars: cython.pointer[cython.const[cython.Py_UCS4]],
-        begin: cython.Py_ssize_t,
-        end: cython.Py_ssize_t,
+        count: cython.int,
         length: cython.Py_ssize_t,
-        found: cython.pointer[cython.Py_ssize_t],
-    ) -> cython.Py_ssize_t:
-        """Lists the positions from `begin` to `end` where a word may start. Returns how many."""
-        count: cython.Py_ssize_t = 0
+        sizes: cython.p_int,
+    ) -> cython.bint:
+        """The length of the longest word at each of the first `count` positions, or zero.
+
+        All positions advance a character at a time, together. That gives memory time to answer,
+        and leaves no branch that depends on the text. False means that no word was found.
+        """
+        walks = cython.declare(Walk[BLOCK])
+        walk: cython.pointer[Walk]
         pairs: cython.pointer[uint8_t] = cython.address(self.pairs[0])
+        slots: cython.pointer[uint64_t] = cython.address(self.slots[0])
         shift: cython.int = self.pair_shift
-        has_singles: cython.bint = self.has_singles
-        code: uint32_t = fold(self, chars[begin])
-        at: cython.Py_ssize_t
-        for at in range(begin, end):
-            following: uint32_t = fold(self, chars[at + 1]) if at + 1 < length else 0
+        alive: cython.int = 0
+        found: cython.int = self.has_singles
+        at: cython.int
+        memset(sizes, 0, count * cython.sizeof(cython.int))
+        if self.has_singles:
+            for at in range(count):
+                sizes[at] = is_single(self, fold(self, chars[at]))
+        code: uint32_t = fold(self, chars[0])
+        for at in range(min(count, length - 1)):
+            following: uint32_t = fold(self, chars[at + 1])
             state: uint64_t = mix(mix(0, code), following)
+            walk = cython.address(walks[alive])
+            walk.state, walk.key, walk.start = (
+                state,
+                cython.cast(uint64_t, code + 1) << 21 | following,
+                at,
+            )
             bit: uint64_t = state >> shift
-            paired: cython.int = pairs[bit >> 3] >> (bit & 7) & 1
-            # Without a branch, which a large dictionary would make unpredictable.
-            prefetch(cython.address(self.slots[home(self, state) * paired]))
-            found[count] = at
-            count += paired | is_single(self, code) if has_singles else paired
+            alive += pairs[bit >> 3] >> (bit & 7) & 1
             code = following
-        return count
+        size: cython.int = 2
+        while alive:
+            for at in range(alive):
+                prefetch(slots + home(self, walks[at].state))
+            count, alive = alive, 0
+            for at in range(count):
+                state = walks[at].state
+                start: cython.int = walks[at].start
+                slot: cython.Py_ssize_t = probe(self, state, walks[at].key)
+                is_word: cython.int = slots[slot] >> 16 & 1
+                sizes[start] += (size - sizes[start]) * is_word
+                found |= is_word
+                if start + size < length:
+                    code = fold(self, chars[start + size])
+                    walk = cython.address(walks[alive])
+                    walk.state, walk.key = mix(state, code), (FIRST_SLOT + slot) << 21 | code
+                    walk.start = start
+                    alive += slots[slot] & hint(code) != 0
+            size += 1
+        return found
 
     @cython.cfunc
     @cython.nogil

@@ -58,7 +58,7 @@ def viramas() -> NDArray[np.uint8]:
 
 @cache
 def case_changes() -> NDArray[np.uint32]:
-    """`code ^ changes[code]` is the letter or digit in narrow lower case."""
+    """`code ^ changes[code]` is the character in narrow lower case."""
     changes = np.zeros(sys.maxunicode + 1, np.uint32)
     with np.load(TABLES) as stored:
         codes, folded = stored["case_pairs"].T

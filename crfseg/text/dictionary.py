@@ -1,6 +1,7 @@
 """User dictionaries, as markers. See docs/dictionaries.md."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 from crfseg.text._dictionary import HardWords, SoftWords
 from crfseg.text._gaps import Marker
@@ -11,11 +12,27 @@ from crfseg.text.rules import rules
 SOFT_PUSH = 12
 
 
-def word_set(words: Iterable[str], spare: int = 0) -> Trie:
-    """Entries that match in any case and width. Whitespace around one is no part of it."""
+def word_list(words: Iterable[str]) -> list[str]:
+    """A user's words. Whitespace around one is no part of it."""
     if isinstance(words, str):
         raise TypeError(f"expected a list of words, not the one string {words[:20]!r}")
-    return Trie(list(map(str.strip, words)), case_changes(), spare)
+    return list(filter(None, map(str.strip, words)))
+
+
+def word_set(words: Sequence[str], spare: int = 0) -> Trie:
+    """Entries that match in any case and width."""
+    return Trie(words, case_changes(), spare)
+
+
+def plain_form(word: str) -> str:
+    """Equal for entries that match alike."""
+    return word.translate(_plain_characters())
+
+
+@cache
+def _plain_characters() -> dict[int, int]:
+    changes = case_changes()
+    return {code: code ^ changes.item(code) for code in changes.nonzero()[0].tolist()}
 
 
 def user_dictionary(words: Trie, after_rules: bool = True) -> Marker:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from crfseg.corpus.files import StrPath, display_name, read_lines
+from crfseg.corpus.files import BOM, StrPath, display_name, read_lines
 from crfseg.errors import CrfsegError
 from crfseg.text._trie import MAX_WORD_LENGTH
+from crfseg.text.characters import Kind, kinds
 
 # The parts of speech that jieba's dictionaries use.
 TAGS = frozenset(
@@ -17,7 +18,7 @@ TAGS = frozenset(
 COUNT = re.compile(r"[0-9]+(\.[0-9]+)?")
 TAG = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 # As a spreadsheet saves the columns.
-DELIMITED = re.compile(r"([^,;]*[^,;0-9])([,;])([0-9]*)(?:\2([a-z]*))?")
+DELIMITED = re.compile(r'"?([^,;]*[^,;"\s]) ?"?([,;]) ?"?([0-9]*)"?(?:\2 ?"?([a-z]*)"?)?')
 
 
 class Entries(NamedTuple):
@@ -38,6 +39,7 @@ def parse_dictionary(lines: Iterable[str], name: str) -> Entries:
                 f"{name}, line {number}: longer than the limit of {MAX_WORD_LENGTH} characters; "
                 "a dictionary has one entry a line"
             )
+        line = line.removeprefix(BOM)  # files joined with `cat` have several
         fields = line.split()
         # The two common shapes first: a large file is nearly all one of them.
         if len(fields) == 3 and fields[2] in TAGS and fields[1].isdecimal():
@@ -55,17 +57,23 @@ def _readings(line: str, fields: list[str]) -> tuple[list[str], str]:
     """The entries that a line may mean, and its count. `iPhone 15` means either of two."""
     if "\t" in line:
         word, count, *_ = line.split("\t")
-        return [word.strip()], count.strip()
-    if (row := DELIMITED.fullmatch(line)) and (not row[1].isascii() or row[4] in TAGS):
+        if count.startswith('"'):
+            word = word.removeprefix('"').removesuffix('"')
+        return [word.strip() or line], count.strip(' "')
+    if (row := DELIMITED.fullmatch(line)) and (_ends_in_chinese(row[1]) or row[4] in TAGS):
         return [row[1].strip()], row[3]
     tag = fields.pop() if len(fields) > 1 and TAG.fullmatch(fields[-1]) else ""
     count = fields.pop() if len(fields) > 1 and COUNT.fullmatch(fields[-1]) else ""
     word = line.removesuffix(tag).rstrip().removesuffix(count).rstrip()
     if word == line:
         return [line], ""
-    chinese = word[-1] >= "\u2e80"
+    chinese = _ends_in_chinese(word)
     if (tag in TAGS and (count or chinese)) or (chinese and not tag):
         return [word], count
     if not tag or tag in TAGS or (chinese and count) or (tag.islower() and (chinese or count)):
         return [word, line], count
     return [line], ""
+
+
+def _ends_in_chinese(word: str) -> bool:
+    return kinds().item(ord(word[-1])) == Kind.HAN

@@ -1,0 +1,82 @@
+"""A segmenter whose words can change, at a cost that does not grow with their number."""
+
+import threading
+from collections.abc import Iterable
+
+from crfseg.segmenter import Segmenter, Settings
+from crfseg.text import dictionary
+from crfseg.text._cutter import with_offsets
+from crfseg.text._trie import Trie
+from crfseg.text.dictionary_file import Entries
+
+_SPARE_CHARACTERS = 4096
+
+Triple = tuple[str, int, int]
+
+
+class EditableSegmenter(Segmenter):
+    """What `crfseg.jieba` works on. Threads may go on cutting while another one edits."""
+
+    def __getstate__(self) -> Settings:
+        with self._lock:
+            return self._settings._replace(
+                user_words=list(self._entries), forbidden=list(self._forbidden)
+            )
+
+    def __setstate__(self, settings: Settings) -> None:
+        self._lock = threading.Lock()
+        self._entries = set(map(dictionary.plain_form, settings.user_words))
+        super().__setstate__(settings)
+
+    def add(self, words: Iterable[str]) -> None:
+        """Make these user words."""
+        words = dictionary.word_list(words)
+        with self._lock:
+            self._with_room_for(words).add(words)
+            self._entries.update(map(dictionary.plain_form, words))
+            self._forbidden.difference_update(words)
+            self._connect()
+
+    def forbid(self, words: Iterable[str]) -> None:
+        """Split these from now on, even if they were user words."""
+        words = dictionary.word_list(words)
+        with self._lock:
+            for entry in self._entries.intersection(map(dictionary.plain_form, words)):
+                self._with_room_for([entry]).discard(entry)
+                self._entries.remove(entry)
+            self._forbidden.update(words)
+            self._connect()
+
+    def favour(self, entries: Entries) -> None:
+        """Replace the soft dictionary."""
+        with self._lock:
+            self._soft = dictionary.word_set(entries.words)
+            self._settings = self._settings._replace(soft_words=entries.words)
+            self._forbidden.update(entries.forbidden)
+            self._connect()
+
+    def search_words(self, text: str) -> list[str]:
+        """`cut_for_search` without the offsets."""
+        return self._subwords.expand(self._cut(text))
+
+    def all_words(self, text: str) -> list[str]:
+        """Every known word, overlapping or not, and singly the characters that lie in none."""
+        return self._subwords.overlapping(self._constrainer.cut(text))
+
+    def triples(self, text: str, search: bool) -> list[Triple]:
+        """`tokenize` or `cut_for_search`, as plain tuples."""
+        if not search:
+            return with_offsets(self._cut(text), tuple)
+        inner: list[int] = []
+        return with_offsets(self._subwords.expand(self._cut(text), inner), tuple, inner)
+
+    def _connect(self) -> None:
+        super()._connect()
+        vars(self).pop("_subwords", None)
+
+    def _with_room_for(self, words: list[str]) -> Trie:
+        needed = sum(map(len, words))
+        if self._hard is None or self._hard.room < needed:
+            spare = needed + 2 * len(self._entries) + _SPARE_CHARACTERS
+            self._hard = dictionary.word_set(list(self._entries), spare)
+        return self._hard

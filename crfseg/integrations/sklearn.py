@@ -1,0 +1,27 @@
+"""A tokenizer for scikit-learn's vectorisers."""
+
+from collections.abc import Iterable
+
+from crfseg.segmenter import Segmenter
+from crfseg.text._search import terms
+from crfseg.text.dictionary import word_list
+
+
+class Tokenizer:
+    """For `CountVectorizer(tokenizer=Tokenizer(), token_pattern=None)` and its kin.
+
+    Drops whitespace, punctuation and stop words, and pickles with a fitted pipeline.
+    """
+
+    def __init__(self, segmenter: Segmenter | None = None, stop_words: Iterable[str] = ()) -> None:
+        self.segmenter = segmenter or Segmenter()
+        words = word_list(stop_words)
+        # A vectoriser has already put the text in lower case, unless told not to.
+        self.stop_words = frozenset([*words, *map(str.lower, words)])
+
+    def __call__(self, text: str) -> list[str]:
+        return terms(self.segmenter.cut(text), self.stop_words)
+
+    def __sklearn_clone__(self) -> "Tokenizer":
+        """It learns nothing, so a grid search need not copy its model for every fit."""
+        return self

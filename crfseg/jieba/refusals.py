@@ -1,0 +1,36 @@
+"""Errors for the parts of jieba that crfseg does not offer."""
+
+from typing import NoReturn
+
+from crfseg.errors import CrfsegError
+
+_NOT_OFFERED = {
+    "posseg": "part-of-speech tags",
+    "user_word_tag_tab": "part-of-speech tags",
+    "analyse": "keyword extraction",
+    "enable_paddle": "the PaddlePaddle model",
+    "finalseg": "the hidden Markov model",
+    "FREQ": "word frequencies",
+    "get_FREQ": "word frequencies",
+    "get_dict_file": "word frequencies",
+    "calc": "the word graph",
+    "get_DAG": "the word graph",
+}
+
+
+class MissingModuleError(CrfsegError, ImportError):
+    """A module of jieba that is not offered."""
+
+
+class MissingAttributeError(CrfsegError, AttributeError):
+    """A function or table of jieba that is not offered."""
+
+
+def explanation(name: str) -> str:
+    return f"crfseg does not offer {_NOT_OFFERED[name]} (jieba.{name}); keep jieba itself for that"
+
+
+def refuse(owner: str, name: str) -> NoReturn:
+    if name in _NOT_OFFERED:
+        raise MissingAttributeError(explanation(name))
+    raise AttributeError(f"{owner!r} has no attribute {name!r}")

@@ -1,0 +1,124 @@
+"""jieba's `Tokenizer`. Arguments that mean nothing here, such as `HMM`, are taken and ignored."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NoReturn
+
+from crfseg.corpus.files import StrPath
+from crfseg.editable import EditableSegmenter, Triple
+from crfseg.errors import CrfsegError
+from crfseg.jieba.refusals import refuse
+from crfseg.text.dictionary_file import parse_dictionary, read_dictionary
+
+Text = str | bytes
+
+_LOADING = threading.Lock()
+
+
+class Tokenizer:
+    """Has user words of its own. `dictionary` is soft. The model is loaded on first use."""
+
+    def __init__(self, dictionary: StrPath | None = None, *, model: StrPath | None = None) -> None:
+        self.dictionary = dictionary
+        self._model = model
+        self._segmenter: EditableSegmenter | None = None
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer dictionary={self.dictionary!r}>"
+
+    @property
+    def initialized(self) -> bool:
+        return self._segmenter is not None
+
+    def initialize(self, dictionary: StrPath | None = None) -> None:
+        if dictionary:
+            self.set_dictionary(dictionary)
+        self._load()
+
+    check_initialized = initialize
+
+    def lcut(
+        self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
+    ) -> list[str]:
+        segmenter = self._segmenter or self._load()
+        text = sentence if type(sentence) is str else _decoded(sentence)
+        return segmenter.all_words(text) if cut_all else segmenter.cut(text)
+
+    def cut(
+        self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
+    ) -> Iterator[str]:
+        yield from self.lcut(sentence, cut_all)
+
+    def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
+        text = sentence if type(sentence) is str else _decoded(sentence)
+        return (self._segmenter or self._load()).search_words(text)
+
+    def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
+        yield from self.lcut_for_search(sentence)
+
+    def tokenize(
+        self, unicode_sentence: str, mode: str = "default", HMM: bool = True
+    ) -> Iterator[Triple]:
+        if not isinstance(unicode_sentence, str):
+            raise ValueError("tokenize takes a str, since its offsets count characters")
+        yield from (self._segmenter or self._load()).triples(unicode_sentence, mode != "default")
+
+    def add_word(self, word: Text, freq: int | str | None = None, tag: str | None = None) -> None:
+        """The word always holds, unless `freq` is 0, which deletes it."""
+        if freq is not None and int(freq) == 0:
+            self.del_word(word)
+        else:
+            self._load().add([_decoded(word)])
+
+    def del_word(self, word: Text) -> None:
+        self._load().forbid([_decoded(word)])
+
+    def suggest_freq(self, segment: Text | Sequence[Text], tune: bool = False) -> int:
+        """The `freq` for `add_word` that keeps a string whole (1) or splits a tuple's word (0)."""
+        if isinstance(segment, str | bytes):
+            word, freq = _decoded(segment), 1
+        else:
+            word, freq = "".join(map(_decoded, segment)), int(len(segment) == 1)
+        if tune:
+            self.add_word(word, freq)
+        return freq
+
+    def load_userdict(self, f: StrPath | Iterable[Text]) -> None:
+        """From a path, an open file or a list of lines."""
+        if isinstance(f, str | os.PathLike):
+            entries = read_dictionary(f)
+        else:
+            entries = parse_dictionary(map(_decoded, f), getattr(f, "name", "the dictionary"))
+        segmenter = self._load()
+        segmenter.add(entries.words)
+        segmenter.forbid(entries.forbidden)
+
+    def set_dictionary(self, dictionary_path: StrPath) -> None:
+        """Make this file the soft dictionary."""
+        entries = read_dictionary(dictionary_path)
+        self.dictionary = None  # so that a first load does not read the file being replaced
+        self._load().favour(entries)
+        self.dictionary = dictionary_path
+
+    def _load(self) -> EditableSegmenter:
+        with _LOADING:
+            if self._segmenter is None:
+                self._segmenter = EditableSegmenter(self._model, soft_dict=self.dictionary)
+            return self._segmenter
+
+    def __getattr__(self, name: str) -> NoReturn:
+        refuse("Tokenizer", name)
+
+
+def _decoded(text: Text) -> str:
+    if isinstance(text, str):
+        return text
+    if not isinstance(text, bytes):
+        raise TypeError(f"expected a str, not {type(text).__name__}")
+    try:
+        return text.decode()
+    except UnicodeDecodeError as error:
+        raise CrfsegError(
+            f"{text[:20]!r} is not UTF-8: decode it first, or give a file by its path"
+        ) from error

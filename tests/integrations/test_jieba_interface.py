@@ -1,0 +1,158 @@
+import importlib
+import inspect
+import io
+import pickle
+import random
+import types
+from concurrent.futures import ThreadPoolExecutor
+
+import jieba as real
+import pytest
+
+import crfseg.jieba as jieba
+from crfseg import CrfsegError, Segmenter
+
+TEXT = "我们在青禾农场游客中心集合。"
+METHODS = [
+    *["cut", "cut_for_search", "tokenize", "load_userdict", "add_word", "del_word"],
+    *["suggest_freq", "set_dictionary", "initialize"],
+]
+
+
+@pytest.fixture
+def tokenizer(tiny_model):
+    return jieba.Tokenizer(model=tiny_model)
+
+
+@pytest.mark.parametrize("name", [*METHODS, "enable_parallel", "disable_parallel", "setLogLevel"])
+def test_arguments_are_jiebas(name):
+    def arguments(module):
+        parameters = inspect.signature(getattr(module, name)).parameters.values()
+        return [(parameter.name, parameter.default) for parameter in parameters]
+
+    assert arguments(jieba) == arguments(real)
+
+
+def test_return_shapes_are_jiebas(tokenizer, tiny_model):
+    segmenter = Segmenter(tiny_model)
+    for method in tokenizer.cut, tokenizer.cut_for_search, tokenizer.tokenize:
+        assert isinstance(method(TEXT), types.GeneratorType)
+    assert list(tokenizer.cut(TEXT, HMM=False)) == tokenizer.lcut(TEXT) == segmenter.cut(TEXT)
+    assert tokenizer.lcut(TEXT.encode()) == segmenter.cut(TEXT)
+    assert list(tokenizer.tokenize(TEXT)) == segmenter.tokenize(TEXT)
+    assert type(next(tokenizer.tokenize(TEXT))) is tuple
+    assert tokenizer.lcut("") == tokenizer.lcut("", True) == tokenizer.lcut_for_search("") == []
+
+
+def test_search_mode_sees_words_added_later(tokenizer):
+    tokenizer.lcut_for_search(TEXT)
+    tokenizer.load_userdict(["青禾农场", "农场"])
+    assert "青禾农场 青禾 农场" in " ".join(tokenizer.cut_for_search(TEXT))
+    assert ("农场", 5, 7) in tokenizer.tokenize(TEXT, mode="search")
+
+
+def test_full_mode_gives_overlapping_words(tokenizer, tmp_path):
+    path = tmp_path / "dict.txt"
+    path.write_text("甲乙 3\n甲乙丙丁 3\n乙丙 3\n丙丁 3\n", encoding="utf-8")
+    tokenizer.set_dictionary(path)
+    words = tokenizer.lcut("戊甲乙丙丁己，3.5庚 Wi-Fi", cut_all=True)
+    assert words == [
+        "戊",
+        "甲乙",
+        "甲乙丙丁",
+        "乙丙",
+        "丙丁",
+        "己",
+        "，",
+        "3.5",
+        "庚",
+        " ",
+        "Wi-Fi",
+    ]
+    assert jieba.Tokenizer(path).dictionary == path
+
+
+def test_words_come_and_go(tokenizer):
+    tokenizer.add_word("在青禾", 5, "ns")
+    assert "在青禾" in tokenizer.lcut(TEXT)
+    tokenizer.del_word("在青禾")
+    assert "在青禾" not in tokenizer.lcut(TEXT)
+    assert "我们" in tokenizer.lcut(TEXT)
+    tokenizer.add_word("我们", freq=0)
+    assert "我们" not in tokenizer.lcut(TEXT)
+    tokenizer.add_word("我们")
+    assert "我们" in tokenizer.lcut(TEXT)
+
+
+def test_suggest_freq_joins_and_splits_only_when_tuning(tokenizer):
+    before = tokenizer.lcut(TEXT)
+    assert (tokenizer.suggest_freq("场游"), tokenizer.suggest_freq(("我", "们"))) == (1, 0)
+    assert tokenizer.lcut(TEXT) == before
+    tokenizer.suggest_freq("场游", True)
+    tokenizer.suggest_freq(("我", "们"), tune=True)
+    assert {"场游", "我"} <= set(tokenizer.lcut(TEXT))
+
+
+def test_a_dictionary_loads_from_a_path_or_an_open_file(tiny_model, tmp_path):
+    content = "\ufeff场游 3 n\r\n\r\n我们 0\r\n"
+    path = tmp_path / "words.txt"
+    path.write_bytes(content.encode())
+    for source in path, str(path), io.StringIO(content), io.BytesIO(content.encode()):
+        tokenizer = jieba.Tokenizer(model=tiny_model)
+        tokenizer.load_userdict(source)
+        assert {"场游", "我"} <= set(tokenizer.lcut(TEXT))
+    with pytest.raises(CrfsegError, match="not UTF-8"):
+        tokenizer.load_userdict(io.BytesIO("青禾农场".encode("gbk")))
+
+
+def test_many_edits_end_where_one_list_would(tokenizer, tiny_model):
+    rng = random.Random(0)
+    text = "".join(rng.choices("甲乙丙丁戊己庚辛壬癸", k=3000))
+    kept, deleted = set(), set()
+    for _ in range(4000):
+        start = rng.randrange(len(text))
+        word = text[start : start + rng.randint(1, 9)]
+        if rng.random() < 0.8:
+            tokenizer.add_word(word)
+            kept.add(word)
+            deleted.discard(word)
+            assert tokenizer.lcut(word) == [word]
+        else:
+            tokenizer.del_word(word)
+            kept.discard(word)
+            deleted.add(word)
+    expected = Segmenter(tiny_model, kept, forbidden=deleted).cut(text)
+    assert tokenizer.lcut(text) == expected
+    assert pickle.loads(pickle.dumps(tokenizer)).lcut(text) == expected
+
+
+def test_threads_cut_while_others_add(tokenizer):
+    text = TEXT * 500
+
+    def work(number):
+        word = f"词{number}" + "条" * 100
+        tokenizer.add_word(word)
+        return word in tokenizer.lcut(text + word)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(work, range(200)))
+
+
+def test_tokenizers_do_not_share_words(tokenizer, tiny_model):
+    tokenizer.add_word("们在青")
+    assert "们在青" not in jieba.Tokenizer(model=tiny_model).lcut(TEXT)
+
+
+def test_the_module_cuts_with_the_default_model():
+    jieba.initialize()
+    jieba.enable_parallel(2)
+    assert jieba.lcut(TEXT) == Segmenter().cut(TEXT)
+
+
+@pytest.mark.parametrize("name", ["posseg", "analyse"])
+def test_what_is_not_offered_says_so(name):
+    with pytest.raises(CrfsegError, match="does not offer"):
+        getattr(jieba, name)
+    with pytest.raises(ImportError, match="does not offer"):
+        importlib.import_module(f"crfseg.jieba.{name}")
+    assert not hasattr(jieba.dt, "FREQ")

@@ -1,0 +1,41 @@
+import pickle
+
+import pytest
+
+from crfseg import Segmenter
+from crfseg.integrations.sklearn import Tokenizer
+
+pytest.importorskip("sklearn")
+from sklearn.base import clone
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+
+
+@pytest.fixture
+def tokenizer(tiny_model):
+    segmenter = Segmenter(tiny_model, ["青禾农场", "苹果", "程序", "的"])
+    return Tokenizer(segmenter, stop_words=["的", "The"])
+
+
+def test_only_terms_are_counted(tokenizer):
+    vectoriser = CountVectorizer(tokenizer=tokenizer, token_pattern=None)
+    counts = vectoriser.fit_transform(
+        ["青禾农场的苹果，苹果！\n The C++ 3.5% 🎉 ★——\u200b"]
+    ).toarray()
+    terms = vectoriser.get_feature_names_out()
+    assert dict(zip(terms, counts[0], strict=True)) == {
+        "青禾农场": 1,
+        "苹果": 2,
+        "c++": 1,
+        "3.5%": 1,
+        "🎉": 1,
+    }
+
+
+def test_a_pipeline_clones_and_pickles(tokenizer):
+    pipeline = make_pipeline(
+        TfidfVectorizer(tokenizer=tokenizer, token_pattern=None), MultinomialNB()
+    )
+    fitted = clone(pipeline).fit(["青禾农场的苹果", "Python的程序"], ["farm", "code"])
+    assert list(pickle.loads(pickle.dumps(fitted)).predict(["程序", "苹果"])) == ["code", "farm"]
