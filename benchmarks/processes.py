@@ -1,0 +1,60 @@
+"""Timing whole commands on files of a chosen size."""
+
+import argparse
+import os
+import subprocess
+import sys
+from itertools import cycle, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from crfseg.corpus.files import read_lines
+
+CRFSEG = [sys.executable, "-m", "crfseg"]
+DATA = Path(os.environ.get("CRFSEG_DATA", Path(__file__).parents[2] / "shared/data"))
+MEGABYTE = 10**6
+
+# A child's peak memory starts from its parent's, so a bare interpreter stands in between.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status != 0)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def measure(command: list[str | Path]) -> Cost:
+    launched = [sys.executable, "-S", "-c", LAUNCHER, *command]
+    output = subprocess.run(launched, stdout=subprocess.PIPE, check=True).stdout
+    seconds, cpu_seconds, peak = map(float, output.splitlines()[-1].split())
+    return Cost(seconds, cpu_seconds, peak * (1 if sys.platform == "darwin" else 1024) / MEGABYTE)
+
+
+def parser(description: str) -> argparse.ArgumentParser:
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument("--model", help="default: the bundled model")
+    options.add_argument("--text", nargs="+", type=Path, default=sorted(DATA.glob("raw/*.xz")))
+    options.add_argument("--repeats", type=int, default=1, help="the best run counts")
+    return options
+
+
+def write_text(sources: list[Path], megabytes: float, path: Path) -> None:
+    """Lines from each source in turn, starting a source again when it ends."""
+    if not sources:
+        sys.exit("no text: set CRFSEG_DATA or give --text")
+    readers = {source: read_lines(source) for source in sources}
+    with path.open("wb") as output:
+        for source in cycle(sources):
+            lines = list(islice(readers[source], 100))
+            if not lines:
+                readers[source] = read_lines(source)
+            output.write("".join(f"{line}\n" for line in lines).encode())
+            if output.tell() >= megabytes * MEGABYTE:
+                return

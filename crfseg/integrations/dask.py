@@ -1,0 +1,143 @@
+"""Dask, for corpora past one machine.
+
+A segmenter enters the graph as one node, so it travels to each worker once, and the scheduler
+can send it again when a worker dies.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from cluster_tools import Counts, Representations, Work, count_chunks, encode, merge_counts
+from cluster_tools.counts import add_tallies
+from crfseg.corpus.atomic import discard_partials
+from crfseg.corpus.files import StrPath, display_name, readable_paths
+from crfseg.errors import CrfsegError
+from crfseg.extras import require
+from crfseg.learning import folded_lines, learn
+from crfseg.pipeline import WORDS, OutputFormat, plan_outputs, segment_files
+from crfseg.progress import progress
+from crfseg.segmenter import Segmenter
+from crfseg.text.folding import Folding
+
+dask = require("dask", "dask")
+
+CONNECT_SECONDS = 10
+LINES_AT_ONCE = 20_000
+MERGED_AT_ONCE = 4
+
+
+def cut(texts: Any, segmenter: Segmenter | None = None) -> Any:
+    """`Segmenter.cut` of each text of a bag or a data frame's column, lazily and in order.
+
+    A missing value gives None.
+    """
+    shared = dask.delayed(segmenter or Segmenter(), traverse=False)
+    if isinstance(texts, require("dask.bag", "dask").Bag):
+        return texts.map_partitions(_cut_partition, shared)
+    if isinstance(texts, require("dask.dataframe", "dask").Series):
+        return texts.map_partitions(_cut_column, shared, meta=(texts.name, object))
+    raise CrfsegError(
+        f"expected a Dask bag or one column of a data frame, not {type(texts).__name__}"
+    )
+
+
+def _cut_partition(texts: Iterable[str | None], segmenter: Segmenter) -> list[list[str] | None]:
+    texts = list(texts)
+    results = iter(segmenter.cut_batch([text for text in texts if text is not None], threads=1))
+    return [None if text is None else next(results) for text in texts]
+
+
+def _cut_column(column: Any, segmenter: Segmenter) -> Any:
+    words = _cut_partition(column.to_numpy(object, na_value=None), segmenter)
+    return type(column)(words, index=column.index, name=column.name, dtype=object)
+
+
+def segment_on_cluster(
+    scheduler: str,
+    segmenter: Segmenter,
+    inputs: StrPath | Iterable[StrPath],
+    folder: StrPath,
+    format: OutputFormat = WORDS,
+    *,
+    encoding: str | None = None,
+    jobs: int = 1,
+) -> list[Path]:
+    """`pipeline.segment_each`, a file a task. The workers must see the same paths as we do."""
+    plan = plan_outputs(inputs, folder, format)
+    _check_shareable(plan)
+    shared = dask.delayed(segmenter, traverse=False)
+    tasks = [
+        dask.delayed(segment_files)(shared, path, output, format, encoding=encoding, jobs=jobs)
+        for path, output in plan.items()
+    ]
+    with _connect(scheduler) as client:
+        _wait(client.compute(tasks), "segmenting")
+    discard_partials(plan.values())
+    return list(plan.values())
+
+
+def learn_on_cluster(
+    scheduler: str,
+    raw: StrPath | Iterable[StrPath],
+    output: StrPath,
+    *,
+    encoding: str | None = None,
+    **options: Any,
+) -> Representations:
+    """`learning.learn`, with the chunks counted on the cluster, a file a task."""
+    named = readable_paths(raw)
+    _check_shareable(named)
+    paths = [Path(path).absolute() for path in named]
+    with _connect(scheduler) as client:
+
+        def count(size: int) -> Counts:
+            parts = [dask.delayed(_count_file)(path, size, encoding) for path in paths]
+            # A tree, so that no worker holds more than a few parts at once.
+            while len(parts) > 1:
+                groups = (
+                    parts[i : i + MERGED_AT_ONCE] for i in range(0, len(parts), MERGED_AT_ONCE)
+                )
+                parts = list(map(dask.delayed(merge_counts), groups))
+            counts: Counts = client.compute(parts[0]).result()
+            return counts
+
+        return learn(named, output, encoding=encoding, count=count, **options)
+
+
+def _count_file(path: Path, size: int, encoding: str | None) -> Counts:
+    lines = folded_lines([path], Folding.default(), encoding)
+    batches = iter(lambda: list(islice(lines, LINES_AT_ONCE)), [])
+    parts = (count_chunks(encode(batch), size, Work(threads=1)) for batch in batches)
+    return Counts(size, *add_tallies((part.keys, part.counts) for part in parts))
+
+
+def _check_shareable(paths: Iterable[StrPath]) -> None:
+    for path in paths:
+        if path == "-" or not Path(path).is_file():
+            raise CrfsegError(f"{display_name(path)}: a cluster reads files, not pipes")
+
+
+@contextmanager
+def _connect(scheduler: str) -> Iterator[Any]:
+    distributed = require("distributed", "dask")
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise CrfsegError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        try:
+            yield client
+        except distributed.KilledWorker as error:
+            raise CrfsegError("one file made several workers die: see their logs") from error
+        except distributed.client.FutureCancelledError as error:
+            raise CrfsegError(f"the scheduler at {scheduler} dropped the work") from error
+
+
+def _wait(futures: list[Any], description: str) -> None:
+    """Wait for all the tasks, or raise the first failure."""
+    finished = require("distributed", "dask").as_completed(futures, loop=futures[0].client.loop)
+    for future in progress(finished, desc=description, total=len(futures), unit="file"):
+        future.result()
