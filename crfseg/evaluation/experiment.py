@@ -39,7 +39,7 @@ def experiment(
     shelf = Store(Path(store) if store else folder / "store")
     for number, run in enumerate(runs, 1):
         try:
-            worked = _finish(run, shelf, lambda step: log(f"[{number}/{len(runs)}] {step}"))  # noqa: B023
+            worked = _finish(run, shelf, f"[{number}/{len(runs)}]", log)
         except CrfsegError as error:
             raise CrfsegError(f"run {run.name}: {error}") from error
         if worked and run is not runs[-1]:
@@ -65,15 +65,15 @@ def _with_needs(recipe: Recipe, selected: list[Run]) -> list[Run]:
     return [run for run in recipe.runs.values() if run in needed]
 
 
-def _finish(run: Run, store: Store, log: Callable[[str], object]) -> bool:
+def _finish(run: Run, store: Store, place: str, log: Callable[[str], object]) -> bool:
     """Do what is left of a run, and tell whether there was anything."""
     unbuilt = store.figures(run) is None
     if unbuilt:
-        log(f"building {run.name}")
+        log(f"{place} building {run.name}")
         store.build(run)
     unscored = [test for test in run.tests if store.scores(run, test) is None]
     for test in unscored:
-        log(f"scoring {run.name} on {test.name}")
+        log(f"{place} scoring {run.name} on {test.name}")
         store.score(run, test)
     return unbuilt or bool(unscored)
 

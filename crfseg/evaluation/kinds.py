@@ -1,20 +1,31 @@
 """The kinds of run that a recipe can ask for."""
 
-import inspect
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
+from msgspec import Meta
+
+from crfseg.corpus.formats import HEAD_LINES, check_segmented, read_corpus
+from crfseg.crf.parameters import checked_parameters
+from crfseg.crf.training import train
 from crfseg.errors import CrfsegError
+from crfseg.evaluation.models import resegment
+from crfseg.features.featureset import load_features
+from crfseg.features.sets import SETS
+from crfseg.modelfile import read_model
+from crfseg.segmenter import Segmenter
 
 # Imported on use, since some need extras.
 KINDS = {
     "crf": "crfseg.evaluation.kinds:Crf",
     "model": "crfseg.evaluation.kinds:Existing",
     "learn": "crfseg.evaluation.learn_kind:Learn",
+    "learn-stage": "crfseg.evaluation.learn_kind:LearnStage",
     "neural": "crfseg.evaluation.neural_kinds:Neural",
     "ensemble": "crfseg.evaluation.neural_kinds:Ensemble",
     "oracle": "crfseg.evaluation.neural_kinds:Oracle",
@@ -36,9 +47,6 @@ class Kind(ABC):
 
     def segment(self, output: Path, gold: list[list[str]]) -> Iterable[list[str]]:
         """This run's words for the text of each gold sentence."""
-        from crfseg.evaluation.models import resegment
-        from crfseg.segmenter import Segmenter
-
         return resegment(gold, Segmenter(output))
 
 
@@ -49,8 +57,6 @@ class Existing(Kind):
     path: Path
 
     def check(self) -> None:
-        from crfseg.modelfile import read_model
-
         if self.path.exists():
             read_model(self.path)
 
@@ -70,19 +76,23 @@ class Crf(Kind):
     lexicon: Path | None = None
     algo: str = "pa"
     params: dict[str, Any] = field(default_factory=dict)
-    seed: int = 0
-    options: dict[str, Any] = field(default_factory=dict)
+    seed: Annotated[int, Meta(ge=0, lt=1 << 31)] = 0
+    max_size: Annotated[float, Meta(ge=1)] | None = None
+    encoding: str | None = None
+    corpus_format: str | None = None
 
     def check(self) -> None:
-        from crfseg.crf.training import train
-
-        known = inspect.signature(train).parameters.keys() - {*vars(self), "output"}
-        for name in self.options.keys() - known:
-            raise CrfsegError(f"unknown option {name!r}: choose from {', '.join(sorted(known))}")
+        checked_parameters(self.algo, self.params)
+        for path in [*self.corpora, self.dev]:
+            if path and path.exists():
+                sentences = filter(None, read_corpus(path, self.encoding, self.corpus_format))
+                check_segmented(list(islice(sentences, HEAD_LINES)), path)
+        sources = self.templates, self.representations, self.lexicon
+        if all(path is None or path.exists() for path in sources):
+            load_features(self.features, *sources)
+        elif self.features is not None:  # the representations are yet to be learnt
+            for name in {name.strip() for name in self.features.split("+")} - SETS.keys():
+                raise CrfsegError(f"no feature set {name!r}; there are {', '.join(SETS)}")
 
     def build(self, output: Path) -> None:
-        from crfseg.crf.training import train
-
-        settings = dict(vars(self))
-        options = settings.pop("options")
-        train(output=output, **settings, **options)
+        train(output=output, **vars(self))

@@ -1,5 +1,6 @@
 """An experiment's results as plots."""
 
+import warnings
 from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -37,7 +38,8 @@ def draw(plot: Plot, results: list[Result], folder: Path) -> None:
             name = spell(result.value(plot.series, plot.test)) if plot.series else ""
             series[name].append((x, y))
     numeric = all(isinstance(x, int | float) for points in series.values() for x, _ in points)
-    with rc_context(STYLE):
+    with rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # no glyph is embedded
         figure = Figure(figsize=(6.4, 4), layout="constrained")
         axes = figure.subplots()
         if numeric and not plot.bars:
@@ -54,7 +56,7 @@ def draw(plot: Plot, results: list[Result], folder: Path) -> None:
         axes.set_ylabel(plot.y_label or heading(plot.y))
         axes.grid(axis="y", alpha=0.3)
         if plot.series and series:
-            axes.legend(frameon=False)
+            figure.legend(frameon=False, loc="outside right upper")
         with atomic_bytes(folder / f"{plot.name}.svg") as stream:
             figure.savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
 

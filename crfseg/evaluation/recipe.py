@@ -43,7 +43,7 @@ class Recipe:
         """The runs that match, in the order of the patterns; by default, all that are scored."""
         if patterns is None:
             return [run for run in self.runs.values() if run.tests] or list(self.runs.values())
-        selected = {}
+        selected: dict[str, Run] = {}
         for pattern in patterns:
             matches = {name: run for name, run in self.runs.items() if fnmatchcase(name, pattern)}
             if not matches:
@@ -104,6 +104,8 @@ class _Reader:
             grid = msgspec.convert(entry.pop("grid", {}), Grid)
         if len(self.runs) + math.prod(map(len, grid.values())) > MAX_RUNS:
             raise CrfsegError(f"the recipe has more than the limit of {MAX_RUNS:,} runs")
+        for name in sorted(entry.keys() - RunEntry.__struct_fields__):
+            _check_known("setting", name, hints)
         used = PLACEHOLDER.findall(repr([entry[name] for name in entry if name in hints]))
         for name in grid:
             if name not in hints and name not in used:
@@ -122,8 +124,7 @@ class _Reader:
         hints = _settings_of(kind)
         settings = {}
         for name, value in entry.items():
-            if name not in head.__struct_fields__:
-                _check_known("setting", name, hints)
+            if name in hints:
                 settings[name] = self._sources(name, value) if _has_path(hints[name]) else value
         for name in head.tests:
             _check_known("test", name, self.tests)

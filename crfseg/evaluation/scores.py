@@ -127,8 +127,8 @@ def tally(outcomes: Iterable[tuple[Pair, list[str]]], known: Set[str] | None) ->
             mismatches += 1
             if mismatches <= MAX_NAMED_LINES:
                 named.append(pair.line)
-    oov = (None, None) if known is None else (gold - iv, correct - (iv - iv_missed))
-    return Score(gold, system, correct, *oov, mismatches, tuple(named))
+    oov, oov_correct = (None, None) if known is None else (gold - iv, correct - (iv - iv_missed))
+    return Score(gold, system, correct, oov, oov_correct, mismatches, tuple(named))
 
 
 def percent(rate: float | None) -> str:

@@ -1,0 +1,180 @@
+import json
+import random
+import re
+import shutil
+
+import pytest
+
+import crfseg
+from crfseg import CrfsegError
+from crfseg.evaluation.experiment import experiment
+from crfseg.evaluation.models import evaluate
+from crfseg.evaluation.recipe import read_recipe
+
+RECIPE = """
+title = "Two | algorithms"
+
+[tests.sample]
+gold = "test.txt"
+words = "train.txt"
+
+[defaults.crf]
+corpora = ["tr*.txt"]
+tests = ["sample"]
+
+[[runs]]
+name = "{algo}-{n}"
+label = "<{algo}> | {n}"
+kind = "crf"
+grid = { algo = ["pa", "ap"], n = [2] }
+params = { max_iterations = "{n}" }
+paper.sample = { f1 = 94.6 }
+
+[[runs]]
+name = "copy"
+kind = "model"
+path = "@pa-2"
+tests = ["sample"]
+
+[[tables]]
+runs = ["*-2", "copy"]
+columns = ["f1", "oov_recall", "algo", "megabytes"]
+
+[[plots]]
+name = "lines"
+title = "迭代"
+x = "n"
+series = "algo"
+
+[[plots]]
+name = "bars"
+y = "seconds"
+log_y = true
+"""
+WITHOUT_PLOTS = RECIPE[: RECIPE.index("[[plots]]")]
+
+
+@pytest.fixture
+def recipe(tmp_path, sample_corpus):
+    lines = sample_corpus.read_text(encoding="utf-8").splitlines(keepends=True)
+    (tmp_path / "train.txt").write_text("".join(lines[:60]), encoding="utf-8")
+    shutil.copy(sample_corpus.with_name("test.txt"), tmp_path)
+
+    def write(text=WITHOUT_PLOTS):
+        (tmp_path / "recipe.toml").write_text(text, encoding="utf-8")
+        return tmp_path / "recipe.toml"
+
+    return write
+
+
+def built(path, output="out", **options):
+    steps = []
+    experiment(path, path.parent / output, log=steps.append, **options)
+    return re.findall(r"building (\S+)", "\n".join(steps))
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_results_tables_and_plots(recipe, tmp_path, cli):
+    pytest.importorskip("matplotlib")
+    out = tmp_path / "out"
+    printed = cli("experiment", recipe(RECIPE), "-o", out, "--data", tmp_path).stdout
+    runs = json.loads((out / "results.json").read_text(encoding="utf-8"))["runs"]
+    model, train = tmp_path / "model", tmp_path / "train.txt"
+    crfseg.train([train], model, algo="ap", params={"max_iterations": 2})
+    expected = evaluate(tmp_path / "test.txt", model, train)
+    assert runs["ap-2"]["scores"]["sample"] == expected.as_dict()
+    assert runs["copy"]["scores"] == runs["pa-2"]["scores"] != runs["ap-2"]["scores"]
+    assert rf"| \<ap\> \| 2 | {100 * expected.f1:.2f} (94.6) |" in printed
+    assert ">ap<" in (out / "lines.svg").read_text(encoding="utf-8")
+    assert "&lt;ap&gt; | 2" in (out / "bars.svg").read_text(encoding="utf-8")
+
+
+def test_only_what_changed_is_built_again(recipe, tmp_path):
+    assert built(recipe(), only=["copy"]) == ["pa-2", "copy"]
+    assert r"Not run: \<ap\>" in (tmp_path / "out/results.md").read_text(encoding="utf-8")
+    assert built(recipe()) == ["ap-2"]
+    assert built(recipe(WITHOUT_PLOTS.replace("copy", "renamed"))) == []
+    assert built(recipe(), "elsewhere", store=tmp_path / "out/store") == []
+    assert built(recipe(WITHOUT_PLOTS.replace('"ap"]', '"arow"]'))) == ["arow-2"]
+    with (tmp_path / "train.txt").open("a", encoding="utf-8") as corpus:
+        corpus.write("再 加 一 句\n")
+    assert built(recipe(), only=["copy"]) == ["pa-2", "copy"]
+
+
+@pytest.mark.parametrize("lost", ["run.json", "output"])
+def test_a_run_that_is_not_whole_is_built_again(recipe, tmp_path, lost):
+    built(recipe(), only=["pa-2"])
+    next(tmp_path.glob(f"out/store/*/{lost}")).unlink()
+    assert built(recipe(), only=["pa-2"]) == ["pa-2"]
+
+
+def test_results_hold_no_absolute_path(recipe, tmp_path):
+    text = re.sub(r'"(t[\w*]+\.txt)"', lambda m: json.dumps(str(tmp_path / m[1])), WITHOUT_PLOTS)
+    built(recipe(text), only=["pa-2"])
+    assert tmp_path.name not in (tmp_path / "out/results.json").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('title = "', "title = ", "line 2"),
+        ("title", "titel", "unknown field `titel`"),
+        ('kind = "model"', 'kind = "hmm"', "run 2 .*unknown kind 'hmm'"),
+        ("params =", "parms =", "unknown setting 'parms'"),
+        ("params =", 'seed = "x"\nparams =', "Expected `int`, got `str`.*seed"),
+        ("params =", "seed = 2020-01-01\nparams =", "is a date"),
+        ("params =", "max_size = 0\nparams =", "max_size"),
+        ("params =", 'features = "none"\nparams =', "none"),
+        ("max_iterations", "max_iteration", "max_iteration"),
+        ('"ap"]', '"svm"]', "svm"),
+        ('"@pa-2"', '"@copy"', "unknown earlier run 'copy'"),
+        ('"@pa-2"', '"test.txt"', "test.txt"),
+        ('"@pa-2"', '"package:absent/model"', "absent is not installed"),
+        ("tr*.txt", "absent*.txt", "no such file"),
+        ('"{algo}-{n}"', '"same"', "two runs are named 'same'"),
+        ('name = "copy"', 'name = "../copy"', r"\$.name"),
+        ('= "{n}"', "= 2", "grid key 'n' is no setting"),
+        ("n = [2]", f"n = {list(range(3000))}", "limit of 5,000 runs"),
+        ("paper.sample", "paper.other", "unknown test in paper"),
+        ('"megabytes"', '"megabyte"', "table 1: unknown column"),
+        ('"*-2"', '"*-3"', "no run is named"),
+        ('name = "bars"', 'name = "lines"', "two plots"),
+        ("title =", f"x = {'[' * 5000}\ntitle =", "nested too deeply"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_fault_is_found_before_any_work(recipe, tmp_path, old, new, message):
+    with pytest.raises(CrfsegError, match=f"recipe.toml: .*{message}"):
+        built(recipe(RECIPE.replace(old, new, 1)))
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_mangled_recipe_is_read_or_refused_in_one_line(recipe):
+    values = ["0", "-1", "nan", "true", '""', '"\\u0000"', '"a\\nb"', '"{n}"', '"@"', '"["', '"~x"']
+    values += [
+        "[]",
+        "[[]]",
+        "[1]",
+        '[""]',
+        "{}",
+        "{ a = [] }",
+        "[{}]",
+        "07:32:00",
+        '"package:os/x"',
+    ]
+    rng = random.Random(0)
+    refused = 0
+    for _ in range(600):
+        lines = RECIPE.splitlines()
+        for _ in range(rng.randint(1, 2)):
+            place = rng.randrange(len(lines))
+            keys = re.findall(r"(\w+) =", rng.choice([lines[place], RECIPE])) or ["data"]
+            lines[place] = rng.choice(["", f"{rng.choice(keys)} = {rng.choice(values)}"])
+        message = None
+        try:
+            read_recipe(recipe("\n".join(lines)))
+        except CrfsegError as error:
+            message = str(error)
+        refused += message is not None
+        assert "\n" not in (message or "")
+    assert 100 < refused < 600
