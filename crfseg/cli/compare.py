@@ -1,0 +1,85 @@
+"""crfseg compare"""
+
+import json
+from pathlib import Path
+
+import click
+
+from crfseg.cli.score import encoding_option, json_option, warn, words_option
+from crfseg.corpus.atomic import check_writable
+from crfseg.errors import CrfsegError
+from crfseg.evaluation.comparison import compare
+from crfseg.evaluation.page import MAX_SENTENCES, write_page
+
+
+@click.command("compare")
+@click.argument("gold")
+@click.option(
+    "--model",
+    "-m",
+    "models",
+    metavar="MODEL",
+    multiple=True,
+    help="A model file, or 'default' for the built-in model.",
+)
+@click.option(
+    "--system",
+    "-s",
+    "outputs",
+    metavar="FILE",
+    multiple=True,
+    help="The gold's text as another tool segmented it.",
+)
+@words_option
+@click.option(
+    "--output",
+    "-o",
+    metavar="PAGE",
+    default="comparison.html",
+    show_default=True,
+    help="The HTML page to write.",
+)
+@click.option(
+    "--sentences",
+    type=click.IntRange(0),
+    default=MAX_SENTENCES,
+    show_default=True,
+    help="How many differing sentences the page shows.",
+)
+@click.option(
+    "--resamples",
+    type=click.IntRange(1, 1_000_000),
+    default=1000,
+    show_default=True,
+    help="For the intervals and the test.",
+)
+@click.option("--seed", type=click.IntRange(0), default=0, help="For the resampling.")
+@json_option
+@encoding_option
+def command(
+    gold: str,
+    models: tuple[str, ...],
+    outputs: tuple[str, ...],
+    words: str | None,
+    output: str,
+    sentences: int,
+    resamples: int,
+    seed: int,
+    as_json: bool,
+    encoding: str | None,
+) -> None:
+    """Compare models and other tools' outputs: a table here, and a full report as a web page."""
+    check_writable(output)
+    if Path(output).resolve() in {
+        Path(p).resolve() for p in (gold, *models, *outputs, words or gold)
+    }:
+        raise CrfsegError(f"cannot write {output}: it is one of the inputs")
+    result = compare(
+        gold, models, outputs, words, resamples=resamples, seed=seed, encoding=encoding
+    )
+    for entrant in result.entrants:
+        warn(entrant.score, entrant.name)
+    write_page(result, output, sentences)
+    if output != "-":
+        click.echo(json.dumps(result.as_dict()) if as_json else result)
+        click.echo(f"The full report is in {output}", err=True)

@@ -1,0 +1,74 @@
+"""A comparison as one HTML page, which loads nothing and runs no script."""
+
+import math
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import islice
+
+import jinja2
+
+from crfseg.corpus.atomic import atomic_text
+from crfseg.corpus.files import StrPath
+from crfseg.evaluation import analysis
+from crfseg.evaluation.comparison import SIGNIFICANCE, Comparison, Entrant, compact
+from crfseg.evaluation.scores import percent
+
+MAX_SENTENCES = 500
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A range that starts and ends on a tick."""
+
+    ticks: list[float]
+    logarithmic: bool = False
+
+    def share(self, value: float) -> float:
+        """How far along the axis a value lies, from 0 to 1."""
+        scale = math.log10 if self.logarithmic else float
+        low, high = scale(self.ticks[0]), scale(self.ticks[-1])
+        return (scale(value) - low) / (high - low)
+
+
+def write_page(comparison: Comparison, path: StrPath, max_sentences: int = MAX_SENTENCES) -> None:
+    """Write the page, with the first `max_sentences` on which the entrants differ."""
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters |= {"percent": percent, "compact": compact}
+    source = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    disagreements = analysis.disagreements(comparison)
+    shown = list(islice(disagreements, max_sentences))
+    page = environment.from_string(source).render(
+        comparison=comparison,
+        entrants=comparison.entrants,
+        significance=SIGNIFICANCE,
+        accuracy_axis=_accuracy_axis(comparison.entrants),
+        speed_axis=_speed_axis(comparison.entrants),
+        by_length=analysis.errors_by_length(comparison),
+        by_frequency=analysis.errors_by_frequency(comparison),
+        has_counts=analysis.has_counts(comparison),
+        disagreements=shown,
+        not_shown=sum(1 for _ in disagreements),
+    )
+    with atomic_text(path) as stream:
+        stream.write(page)
+
+
+def _accuracy_axis(entrants: list[Entrant]) -> Axis:
+    values = [100 * f1 for e in entrants for f1 in (e.score.f1, *(e.intervals["f1"] or ()))]
+    low, high = min(values), max(values)
+    step = next(step for step in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20) if high - low <= 5 * step)
+    last = max(math.ceil(high / step), 1)
+    first = min(math.floor(low / step), last - 1)
+    return Axis([round(step * tick, 1) for tick in range(first, last + 1)])
+
+
+def _speed_axis(entrants: list[Entrant]) -> Axis | None:
+    powers = [math.log10(e.characters_per_second) for e in entrants if e.characters_per_second]
+    if not powers:
+        return None
+    decades = range(math.floor(min(powers) - 0.05), math.ceil(max(powers) + 0.05) + 1)
+    steps = (1, 2, 5) if len(decades) <= 3 else (1,)
+    ticks = [step * 10.0**power for power in decades[:-1] for step in steps]
+    return Axis([*ticks, 10.0 ** decades[-1]], logarithmic=True)
