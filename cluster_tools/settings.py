@@ -59,11 +59,11 @@ class Settings:
         }
         if kind in ("vectors", "kmeans"):
             # Single characters are few and frequent, so their vectors settle much sooner.
-            enough = 30e6 if size == 1 else 300e6
+            enough = 30e6 if size == 1 else 200e6
             settings |= {
                 "dimensions": self.dimensions,
                 "window": self.window,
-                "epochs": self.epochs or min(max(1, round(enough / max(characters, 1))), 8),
+                "epochs": self.epochs or min(max(1, round(enough / max(characters, 1))), 5),
                 "seed": self.seed,
             }
         if kind in ("kmeans", "brown"):

@@ -15,7 +15,9 @@ from cluster_tools.counts import BREAK, RARE, Counts, Rows
 # Text is shuffled in pieces, so that the last file does not have the last word. A piece is also
 # the longest line: gensim drops what lies beyond 10,000 tokens.
 PIECE = 2048
-FIRST_RATE, LAST_RATE = 0.025, 0.0001
+# Drawing negatives takes most of gensim's time: two cost less than half as much as its usual five.
+NEGATIVES = 2
+FIRST_RATE, LAST_RATE = 0.05, 0.0001
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +28,7 @@ class Vectors(Chunks):
 def normalise(vectors: NDArray[np.float32], scale: float = 1.0) -> NDArray[np.float32]:
     """Give each row the length `scale`. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    scaled: NDArray[np.float32] = vectors * (scale / np.where(lengths > 0, lengths, 1))
-    return scaled
+    return np.asarray(vectors * (scale / np.where(lengths > 0, lengths, 1)), np.float32)
 
 
 def skip_gram(
@@ -51,6 +52,7 @@ def skip_gram(
         window=window,
         min_count=1,
         sample=0,
+        negative=NEGATIVES,
         seed=seed,
         workers=work.threads,
     )
@@ -61,7 +63,7 @@ def skip_gram(
     random = np.random.default_rng(seed)
     starts = np.concatenate([random.permutation(range(0, len(rows), PIECE)) for _ in range(epochs)])
     # Each call of train() copies the vocabulary, so a larger one gets longer calls.
-    call_length = max(1 << 21, 24 * len(chunks))
+    call_length = max(1 << 21, 32 * len(chunks))
     calls = np.array_split(starts, math.ceil(len(starts) * PIECE / call_length))
     rates = np.linspace(FIRST_RATE, LAST_RATE, len(calls) + 1).tolist()
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
@@ -73,7 +75,7 @@ def skip_gram(
                 for start in pieces:
                     piece = np.append(rows[start : start + PIECE], BREAK)
                     stream.write(spelling[piece[piece != RARE]].tobytes())
-                    tokens += np.count_nonzero(piece >= 0)
+                    tokens += int(np.count_nonzero(piece >= 0))
             if tokens:
                 model.train(
                     corpus_file=str(corpus),

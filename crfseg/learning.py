@@ -9,6 +9,7 @@ from typing import Any
 import cluster_tools
 from cluster_tools import (
     BrownClusters,
+    Counts,
     Representations,
     Settings,
     Vectors,
@@ -33,12 +34,14 @@ def learn(
     export: bool = False,
     encoding: str | None = None,
     threads: int | None = None,
+    count: Callable[[int], Counts] | None = None,
     **settings: Any,
 ) -> Representations:
     """Learn from the files `raw` into the folder `output`, or finish doing so.
 
     Vectors and Brown clusters that `word2vec` and `brown_paths` files hold are used as they are.
     `export` also writes such files. `settings` are those of `cluster_tools.Settings`.
+    `count(size)` may supply the chunk counts of `raw`, for example from a cluster.
     """
     raw, word2vec, brown_paths = _readable(raw), _readable(word2vec), _readable(brown_paths)
     folding = Folding.default()
@@ -59,6 +62,7 @@ def learn(
             folding.name,
             wanted,
             given=given,
+            count=count,
             threads=threads,
             progress=_stage_bar,
         )

@@ -21,7 +21,7 @@ def _names(context: click.Context, option: click.Parameter, text: str) -> tuple[
 @click.option("--clusters", default=DEFAULTS.clusters, help="For K-Means and Brown.")
 @click.option("--dimensions", default=DEFAULTS.dimensions, help="Of the vectors.")
 @click.option("--window", default=DEFAULTS.window, help="Chunks of context on each side.")
-@click.option("--epochs", type=int, show_default="1 to 8, by text size", help="Of skip-gram.")
+@click.option("--epochs", type=int, show_default="1 to 5, by text size", help="Of skip-gram.")
 @click.option("--min-count", type=int, show_default="by text size", help="Drop rarer chunks.")
 @click.option("--max-chunks", default=DEFAULTS.max_chunks, help="The most to keep of each size.")
 @click.option("--seed", default=DEFAULTS.seed, help="Repeats a run exactly with --jobs 1.")
@@ -30,14 +30,20 @@ def _names(context: click.Context, option: click.Parameter, text: str) -> tuple[
 @click.option("--export", is_flag=True, help="Also write word2vec and paths files.")
 @click.option("-j", "--jobs", "threads", type=click.IntRange(1, 1024), show_default="all cores")
 @click.option("--encoding", show_default="detected", help="Of the input.")
-def command(raw: tuple[str, ...], output: str, **options: Any) -> None:
+@click.option("--scheduler", metavar="ADDRESS", help="Count on this Dask cluster, a file a task.")
+def command(raw: tuple[str, ...], output: str, scheduler: str | None, **options: Any) -> None:
     """Learn vectors, clusters and PMI from unlabelled text, for `train -r`.
 
     RAW files are plain or compressed. After an interruption, the same command resumes.
     """
     if not (raw or options["word2vec"] or options["brown_paths"]):
         raise click.UsageError("Missing argument 'RAW...'.")
-    folder = learn(raw, output, **options)
+    if scheduler:
+        from crfseg.integrations.dask import learn_on_cluster
+
+        folder = learn_on_cluster(scheduler, raw, output, **options)
+    else:
+        folder = learn(raw, output, **options)
     click.echo(f"{output}: learnt from {folder.characters:,} characters")
     for name, stage in folder.stages.items():
         click.echo(f"  {name:<10}{stage.chunks:>11,} chunks{stage.seconds:>9.1f} s")

@@ -24,6 +24,7 @@ from crfseg.segmenter import Segmenter
 KINDS = {
     "crf": "crfseg.evaluation.kinds:Crf",
     "model": "crfseg.evaluation.kinds:Existing",
+    "head": "crfseg.evaluation.kinds:Head",
     "learn": "crfseg.evaluation.learn_kind:Learn",
     "learn-stage": "crfseg.evaluation.learn_kind:LearnStage",
     "neural": "crfseg.evaluation.neural_kinds:Neural",
@@ -62,6 +63,20 @@ class Existing(Kind):
 
     def build(self, output: Path) -> None:
         shutil.copyfile(self.path, output)
+
+
+@dataclass(frozen=True)
+class Head(Kind):
+    """The first sentences of a corpus, to train on."""
+
+    corpus: Path
+    sentences: Annotated[int, Meta(ge=1)]
+
+    segments = False
+
+    def build(self, output: Path) -> None:
+        sentences = islice(filter(None, read_corpus(self.corpus)), self.sentences)
+        output.write_text("".join(" ".join(words) + "\n" for words in sentences), "utf-8")
 
 
 @dataclass(frozen=True)

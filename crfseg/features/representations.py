@@ -28,7 +28,7 @@ Table = TypeVar("Table", bound=cluster_tools.Chunks)
 # docs/representations.md tells how these were chosen.
 VECTOR_LENGTH = 1.0
 BROWN_PREFIXES = (4, 5, 6)
-PMI_BUCKETS = np.arange(-4, 15)
+PMI_BUCKETS = np.arange(-4.0, 15)
 ENTROPY_BUCKETS = np.arange(0.5, 9, 0.5)
 
 
@@ -114,7 +114,7 @@ class Entropy(Learnt[Statistics]):
         return _bucketed(sides, ENTROPY_BUCKETS)
 
 
-def _bucketed(columns: dict[str, NDArray[np.float32]], edges: NDArray[np.number]) -> Attributes:
+def _bucketed(columns: dict[str, NDArray[np.float32]], edges: NDArray[np.float64]) -> Attributes:
     """For each column, an attribute that names the bucket of the value."""
     buckets = [f"<{edge:g}" for edge in edges] + [f">={edges[-1]:g}"]
     ids = [
