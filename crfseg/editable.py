@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 
 from crfseg.segmenter import Segmenter, Settings
 from crfseg.text import dictionary
@@ -72,7 +73,9 @@ class EditableSegmenter(Segmenter):
 
     def _connect(self) -> None:
         super()._connect()
-        vars(self).pop("_subwords", None)
+        self.words = self._cut  # `cut`, less one call, which shows on short texts
+        with suppress(AttributeError):
+            del self._subwords
 
     def _with_room_for(self, words: list[str]) -> Trie:
         needed = sum(map(len, words))

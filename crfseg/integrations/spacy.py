@@ -118,7 +118,7 @@ def blank(segmenter: Segmenter | None = None) -> "Language":
     """An empty Chinese pipeline that cuts with `segmenter`."""
     nlp: Language = spacy.blank("zh", config={"nlp": {"tokenizer": {"@tokenizers": NAME}}})
     if segmenter is not None:
-        nlp.tokenizer.segmenter = segmenter  # type: ignore[attr-defined]
+        nlp.tokenizer.segmenter = segmenter  # type: ignore[union-attr]
     return nlp
 
 

@@ -26,6 +26,16 @@ class MissingAttributeError(CrfsegError, AttributeError):
     """A function or table of jieba that is not offered."""
 
 
+class Refused:
+    """An attribute that says it is not offered. A `__getattr__` would slow all the others down."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: object, owner: type) -> NoReturn:
+        refuse(owner.__name__, self.name)
+
+
 def explanation(name: str) -> str:
     return f"crfseg does not offer {_NOT_OFFERED[name]} (jieba.{name}); keep jieba itself for that"
 

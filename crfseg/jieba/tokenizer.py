@@ -3,12 +3,11 @@
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NoReturn
 
 from crfseg.corpus.files import StrPath
 from crfseg.editable import EditableSegmenter, Triple
 from crfseg.errors import CrfsegError
-from crfseg.jieba.refusals import refuse
+from crfseg.jieba.refusals import Refused
 from crfseg.text.dictionary_file import parse_dictionary, read_dictionary
 
 Text = str | bytes
@@ -18,6 +17,12 @@ _LOADING = threading.Lock()
 
 class Tokenizer:
     """Has user words of its own. `dictionary` is soft. The model is loaded on first use."""
+
+    FREQ = Refused()
+    calc = Refused()
+    get_DAG = Refused()
+    get_dict_file = Refused()
+    user_word_tag_tab = Refused()
 
     def __init__(self, dictionary: StrPath | None = None, *, model: StrPath | None = None) -> None:
         self.dictionary = dictionary
@@ -43,7 +48,7 @@ class Tokenizer:
     ) -> list[str]:
         segmenter = self._segmenter or self._load()
         text = sentence if type(sentence) is str else _decoded(sentence)
-        return segmenter.all_words(text) if cut_all else segmenter.cut(text)
+        return segmenter.all_words(text) if cut_all else segmenter.words(text)
 
     def cut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
@@ -106,9 +111,6 @@ class Tokenizer:
             if self._segmenter is None:
                 self._segmenter = EditableSegmenter(self._model, soft_dict=self.dictionary)
             return self._segmenter
-
-    def __getattr__(self, name: str) -> NoReturn:
-        refuse("Tokenizer", name)
 
 
 def _decoded(text: Text) -> str:

@@ -8,7 +8,7 @@ from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.object import PyObject, PyTypeObject
 from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
-from cython.cimports.cpython.tuple import PyTuple_SET_ITEM
+from cython.cimports.cpython.tuple import PyTuple_New, PyTuple_SET_ITEM
 from cython.cimports.cpython.unicode import (
     PyUnicode_AsUCS4,
     PyUnicode_GET_LENGTH,
@@ -26,6 +26,8 @@ Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 # deciding it. So each keeps its last object here, until another word lands on the same entry.
 _recent = cython.declare(Entry[CACHE_ENTRIES])
 _KEY_MASKS = cython.declare(uint64_t[4], [0, (1 << 21) - 1, (1 << 42) - 1, (1 << 63) - 1])
+# Python keeps ready only the integers up to 256.
+_OFFSETS = tuple(range(4096))
 
 
 @cython.final
@@ -155,6 +157,7 @@ def with_offsets(words: list[str], token_type: type, inner: list[int] | None = N
     `inner` names the words that lie within the word before them, as `Subwords.expand` does.
     """
     tokens: list = PyList_New(len(words))  # type: ignore[type-arg]
+    offsets: tuple = _OFFSETS  # type: ignore[type-arg]
     offset: Size = 0
     word_start: Size = 0
     word_end: object = 0
@@ -169,14 +172,17 @@ def with_offsets(words: list[str], token_type: type, inner: list[int] | None = N
         if i != next_inner:
             word_start = offset
             offset += size
-            end = word_end = offset
+            end = word_end = offsets[offset] if offset < len(offsets) else offset
         else:
             assert inner is not None
             first: Size = word_start + cython.cast(Size, inner[seen + 1])
             start, end = first, first + size
             seen += 2
             next_inner = inner[seen] if seen < len(inner) else -1
-        token = PyType_GenericAlloc(cython.cast(cython.pointer[PyTypeObject], token_type), 3)
+        if token_type is tuple:
+            token: object = PyTuple_New(3)
+        else:
+            token = PyType_GenericAlloc(cython.cast(cython.pointer[PyTypeObject], token_type), 3)
         # Strings and numbers make no cycle, and a million tracked tuples make collections slow.
         PyObject_GC_UnTrack(cython.cast(cython.p_void, token))
         _put(token, 0, word)

@@ -1,8 +1,9 @@
 """Marks the gaps in and around a dictionary's words."""
 
 import cython
-from cython.cimports.crfseg.text._gaps import CUT, JOIN, Marker
+from cython.cimports.crfseg.text._gaps import CUT, FREE, JOIN, Marker
 from cython.cimports.crfseg.text._trie import BLOCK, LONGEST, Trie
+from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.stdlib import calloc, free
 
 Size = cython.typedef(cython.Py_ssize_t)
@@ -62,7 +63,10 @@ class HardWords(Marker):
 
 @cython.cclass
 class SoftWords(Marker):
-    """Pushes the undecided gaps inside the longest word at each position towards a join."""
+    """Pushes the free gaps inside a word towards a join, and those at its edges towards a cut.
+
+    A word within a longer one does not count. Where two words cross, their pushes cancel.
+    """
 
     words: Trie
     push: cython.int
@@ -82,15 +86,24 @@ class SoftWords(Marker):
     ) -> cython.int:
         sizes = cython.declare(cython.int[BLOCK])
         push: cython.int = self.push
-        reach: Size = 0
+        reach: Size = 0  # where the last word ends
+        ends: uint64_t = 0  # a bit for each of the next gaps, set where a word ends
         first: Size = 0
         at: Size
         while first < length:
             count: cython.int = min(BLOCK, length - first)
-            if self.words.longest(chars + first, count, length - first, sizes) or reach > first:
+            if (
+                self.words.longest(chars + first, count, length - first, sizes)
+                or ends
+                or reach > first
+            ):
                 for at in range(first, first + count):
-                    gaps[at] -= push * ((at < reach) & (gaps[at] == 0))
-                    reach = max(reach, at + sizes[at - first])
+                    size: Size = sizes[at - first]
+                    starts: uint64_t = (size > 1) & (at + size > reach)
+                    edge: cython.int = (starts | ends) & 1
+                    gaps[at] += push * (edge - (at < reach)) * (gaps[at] == FREE)
+                    ends = (ends | (starts & (size < 64)) << (size & 63)) >> 1
+                    reach = max(reach, at + size)
             first += count
         return 0
 

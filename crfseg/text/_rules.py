@@ -27,7 +27,7 @@ Span = cython.struct(
     points=cython.Py_ssize_t,
     colons=cython.Py_ssize_t,
     slashes=cython.Py_ssize_t,
-    links=cython.Py_ssize_t,  # separators of any sort, except between thousands
+    links=cython.Py_ssize_t,  # separators of any sort
 )
 SpanPointer = cython.typedef(cython.pointer[Span])
 
@@ -122,7 +122,8 @@ class Rules(Marker):
                 gaps[at] = FREE
             loose = False
             end = span_end(text, at, cython.address(loose))
-            if loose and after_han and kind != SYMBOL:
+            # 第1 may be a word, but no word ends in a decimal or a sign.
+            if loose and after_han and run_end(text, at, kind) == end and kind != SYMBOL:
                 gaps[at] = FREE
             if kind in (LETTER, SYLLABLE) and follows_virama(text, at):
                 gaps[at] = JOIN
@@ -211,9 +212,10 @@ def word_end(text: TextPointer, start: Position, loose: cython.pointer[cython.bi
         if end > start:
             return end
     while form_at(text, span.end) != " ":
-        if span.letters + span.links == 0 and span.part == start:
+        if span.letters + span.links == 0:
             end = thousands_end(text, start, span.end)
             if end > span.end:
+                span.links += 1
                 read_part(text, span, end - 3)
         if not is_link(text, span):
             break
@@ -261,6 +263,9 @@ def is_link(text: TextPointer, span: SpanPointer) -> cython.bint:
     link: cython.Py_UCS4 = form_at(text, at)
     if link in "_&" or text.chars[at] in "\xad\u2060":
         return link != "&" or (span.letters > 0 and following == LETTER)
+    if text.chars[at] == "—":  # typed for a hyphen in CD—ROM and MD—90, but a dash between words
+        lower: cython.bint = is_lower(form_at(text, at - 1)) or is_lower(form_at(text, at + 1))
+        return "A" <= form_at(text, span.start) <= "Z" and not lower
     if link == "'":
         return following == LETTER
     if following == DIGIT and kind_at(text, at - 1) == DIGIT:
@@ -358,6 +363,8 @@ def is_sign(text: TextPointer, at: Position) -> cython.bint:
         if at > 1 and kind_at(text, at - 2) == DIGIT:
             return text.chars[at - 1] in "到至或和与與为為是"
         if at > 2 and kind_at(text, at - 3) == DIGIT and kind_at(text, at - 2) == HAN:
+            while form_at(text, end) in ".," and kind_at(text, end + 1) == DIGIT:
+                end = run_end(text, end + 1, DIGIT)
             return char_at(text, end) != text.chars[at - 2]
         return kind_at(text, end) != LETTER
     if is_alphanumeric(text, at - 1) or kind_at(text, at - 1) == INDEX:

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 
 import cython
 from cython.cimports.cpython.mem import PyMem_Free
-from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_Substring
+from cython.cimports.cpython.unicode import (
+    PyUnicode_AsUCS4,
+    PyUnicode_AsUCS4Copy,
+    PyUnicode_Substring,
+)
 from cython.cimports.crfseg.text._trie import Trie
 from cython.cimports.libc.stdint import uint64_t
 
@@ -69,52 +73,77 @@ class Subwords:
     def search(
         self, word: str, singly: cython.bint, found: list[str], inner: list[int] | None
     ) -> cython.int:
+        small = cython.declare(cython.Py_UCS4[64])
         length: Size = len(word)
-        chars: Chars = PyUnicode_AsUCS4Copy(word)
-        covered: Size = 0  # what lies before is in a sub-word, or is not to be
-        at: Size = 0
+        chars: Chars = (
+            PyUnicode_AsUCS4(word, small, 64, False) if length <= 64 else PyUnicode_AsUCS4Copy(word)
+        )
         try:
-            while at < length:
-                step: Size = unit_end(chars, at, length) - at
-                kind: cython.int = kind_of(chars[at])
-                if step == length and not singly:
-                    break
-                sizes: uint64_t = self.sizes_at(chars + at, length - at)
-                if singly and at >= covered and not sizes:
-                    found.append(PyUnicode_Substring(word, at, at + step))
-                elif not singly and kind & SPELT and 1 < step <= LONGEST_SUBWORD:
-                    sizes |= cython.cast(uint64_t, 1) << step
-                if not singly and at == 0 and length <= LONGEST_SUBWORD:
-                    sizes &= ~(cython.cast(uint64_t, 1) << length)
-                if sizes or kind != HAN:
-                    if at - covered > 1 and not singly:
-                        add(word, covered, at, found, inner)
-                    covered = max(covered, at + step)
-                size: Size = 0
-                while sizes:
-                    if sizes & 1:
-                        add(word, at, at + size, found, inner)
-                        covered = max(covered, at + size)
-                    sizes >>= 1
-                    size += 1
-                at += step
-            if 0 < covered < length - 1 and not singly:
-                add(word, covered, length, found, inner)
+            if singly:
+                self.add_all(word, chars, found)
+            else:
+                self.add_inner(word, chars, found, inner)
         finally:
-            PyMem_Free(chars)
+            if length > 64:
+                PyMem_Free(chars)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def add_inner(
+        self, word: str, chars: Chars, found: list[str], inner: list[int] | None
+    ) -> cython.int:
+        length: Size = len(word)
+        covered: Size = 0  # where the stretch that no sub-word covers begins
+        at: Size = 0
+        while at < length:
+            end: Size = unit_end(chars, at, length)
+            if end - at == length:
+                return 0
+            sizes: uint64_t = self.sizes_at(chars + at, length - at, length - max(at, 1))
+            kind: cython.int = kind_of(chars[at])
+            if kind & SPELT and 1 < end - at <= LONGEST_SUBWORD:
+                sizes |= cython.cast(uint64_t, 1) << (end - at)
+            if sizes or kind != HAN:
+                if at - covered > 1:
+                    add(word, covered, at, found, inner)
+                covered = max(covered, end, add_sizes(word, at, sizes, found, inner))
+            at = end
+        if 0 < covered < length - 1:
+            add(word, covered, length, found, inner)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def add_all(self, run: str, chars: Chars, found: list[str]) -> cython.int:
+        length: Size = len(run)
+        covered: Size = 0
+        at: Size = 0
+        while at < length:
+            end: Size = unit_end(chars, at, length)
+            sizes: uint64_t = self.sizes_at(chars + at, length - at, length - at)
+            if sizes:
+                covered = max(covered, add_sizes(run, at, sizes, found, None))
+            elif at >= covered:
+                add(run, at, end, found, None)
+            at = end
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def sizes_at(self, chars: Chars, length: Size) -> uint64_t:
+    def sizes_at(self, chars: Chars, length: Size, longest: Size) -> uint64_t:
         """A bit for the length of each known word that starts here and cuts into no unit."""
         matches = cython.declare(cython.int[64])
         sizes: uint64_t = 0
         trie: Trie
         index: cython.int
+        if longest < 2:
+            return 0
         for trie in self.tries:
-            for index in range(trie.matches(chars, min(length, LONGEST_SUBWORD), matches)):
+            for index in range(trie.matches(chars, min(longest, LONGEST_SUBWORD), matches)):
                 size: cython.int = matches[index]
                 if size > 1 and (size == length or not continues(chars, size, length)):
                     sizes |= cython.cast(uint64_t, 1) << size
@@ -131,6 +160,22 @@ def terms(words: list[str], stop_words: frozenset[str]) -> list[str]:
 def is_content(word: str) -> bool:
     """False for whitespace, punctuation and symbols other than emoji."""
     return has_kind(word, CONTENT)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1)
+def add_sizes(
+    word: str, start: Size, sizes: uint64_t, found: list[str], inner: list[int] | None
+) -> Size:
+    """Adds a sub-word for each bit of `sizes`. Returns where the longest ends."""
+    end: Size = start
+    while sizes > 1:
+        sizes >>= 1
+        end += 1
+        if sizes & 1:
+            add(word, start, end, found, inner)
+    return end
 
 
 @cython.cfunc

@@ -78,7 +78,7 @@ class Trie:
         length: cython.Py_ssize_t = len(word)
         if length > LONGEST:
             raise CrfsegError(
-                f"the entry {word[:20]!r}... is longer than the limit of {MAX_WORD_LENGTH} characters"
+                f"the entry {word[:20]!r}... is longer than the limit of {LONGEST} characters"
             )
         if length < 2:
             return -1
@@ -214,7 +214,9 @@ class Trie:
 def probe(trie: Trie, state: uint64_t, key: uint64_t) -> cython.Py_ssize_t:
     """The slot that holds `key`, or the empty one where it would go."""
     slot: cython.Py_ssize_t = home(trie, state)
-    while trie.slots[slot] >> 17 != key and trie.slots[slot]:
+    # One step is often needed and a second seldom, so only the second is worth a branch.
+    slot += (trie.slots[slot] >> 17 != key) & (trie.slots[slot] != 0)
+    while min(trie.slots[slot] >> 17 ^ key, trie.slots[slot]):  # neither the key nor empty
         slot = slot + 1 if slot + 1 < trie.slots.shape[0] else 0
     return slot
 
@@ -224,7 +226,7 @@ def probe(trie: Trie, state: uint64_t, key: uint64_t) -> cython.Py_ssize_t:
 @cython.nogil
 @cython.exceptval(check=False)
 def home(trie: Trie, state: uint64_t) -> cython.Py_ssize_t:
-    return (state >> 32) * trie.slots.shape[0] >> 32
+    return (state >> 32) * (trie.slots.shape[0] - 1) >> 32
 
 
 @cython.cfunc

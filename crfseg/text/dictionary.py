@@ -9,7 +9,8 @@ from crfseg.text._trie import Trie
 from crfseg.text.characters import case_changes
 from crfseg.text.rules import rules
 
-SOFT_PUSH = 12
+# In eighths of a nat. Chosen on the dev sets; docs/dictionaries.md has the figures.
+SOFT_PUSH = 14
 
 
 def word_list(words: Iterable[str]) -> list[str]:

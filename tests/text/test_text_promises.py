@@ -2,14 +2,17 @@
 
 import json
 import random
+from importlib.util import find_spec
 from itertools import accumulate
+from pathlib import Path
 
 import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crfseg import Segmenter
+from crfseg import Segmenter, score
+from crfseg.corpus.formats import read_corpus
 
 PIECES = [
     *"我们学习语言的人民中国北京大學習𠀤○·，。—…ab1２.,:@/-+%( \n\x00\u0301\u200d\ufe0f\ud800🎉🇨한",
@@ -98,3 +101,38 @@ def test_the_collected_cases(data_dir):
         words = set(Segmenter(user_words=case["user_words"]).cut(case["text"]))
         assert words >= set(case["must_keep"]), case["id"]
         assert words.isdisjoint(case["must_not"]), case["id"]
+
+
+def f_score(segmenter, path):
+    gold = [words for words in read_corpus(path) if words]
+    return 100 * score(gold, [segmenter.cut("".join(words)) for words in gold]).f1
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    "name",
+    [
+        "pku/dev.txt",
+        "pku-whole-names/dev.txt",
+        "domains/novel-zhuxian-dev.txt",
+        "ud/zh_gsd-ud-dev.conllu",
+        "ud/zh_gsdsimp-ud-dev.conllu",
+    ],
+)
+def test_the_rules_cost_no_accuracy(data_dir, name):
+    without = f_score(Segmenter(rules=False), data_dir / name)
+    assert f_score(Segmenter(), data_dir / name) >= without - 0.05
+
+
+@pytest.mark.corpus
+def test_a_general_word_list_does_little_harm_when_soft(data_dir):
+    dev = data_dir / "pku-whole-names/dev.txt"
+    soft = Segmenter(soft_dict=Path(find_spec("jieba").origin).with_name("dict.txt"))
+    assert f_score(soft, dev) >= f_score(Segmenter(), dev) - 0.3
+
+
+@pytest.mark.corpus
+def test_a_domains_own_words_help_when_soft(data_dir):
+    dev = data_dir / "domains/novel-zhuxian-dev.txt"
+    words = dev.read_text(encoding="utf-8").split()
+    assert f_score(Segmenter(soft_words=words), dev) > f_score(Segmenter(), dev) + 0.5

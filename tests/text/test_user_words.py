@@ -1,9 +1,11 @@
 import pickle
 import random
 
+import numpy as np
 import pytest
 
 from crfseg import CrfsegError, Segmenter
+from crfseg.text.dictionary import SOFT_PUSH, soft_dictionary, word_set
 
 TEXT = "我们在青禾农场游客中心集合。"
 
@@ -111,6 +113,18 @@ def test_a_file_adds_and_forbids(tiny_model, tmp_path):
     segmenter = pickle.loads(pickle.dumps(Segmenter(tiny_model, ["游客中心"], path)))
     path.unlink()
     assert {"我", "青禾农场", "游客中心"} <= set(segmenter.cut(TEXT))
+
+
+@pytest.mark.parametrize("offset", [0, 253, 255])
+def test_soft_words_push_their_gaps(offset):
+    text = "子" * offset + "子甲乙丙丁子戊己庚子"
+    gaps = np.zeros(len(text) + 1, np.int8)
+    soft_dictionary(word_set(["甲乙丙丁", "乙丙", "戊己", "己庚", "子"])).apply(text, gaps)
+    assert (gaps[offset:] // SOFT_PUSH).tolist() == [0, 1, -1, -1, -1, 1, 1, 0, 0, 1, 0]
+
+
+def test_a_soft_word_loses_a_clear_case(cut):
+    assert "们的" not in cut("这是我们的学校", soft_words=["们的"])
 
 
 def test_soft_words_overrule_neither_rules_nor_user_words(cut):
