@@ -3,14 +3,22 @@ cdef extern from "Python.h":
 
 cdef enum:
     MAX_TABLES = 272
-    MAX_FRAMED = 12
-    FRAME_START = -6
-    FRAME_LANES = 16
+    CODE_POINTS = 0x110000
+    # The window covers three characters before an n-gram's start and four after.
+    BEHIND = 3
+    WINDOW_LANES = 16
+    # Keeps every lane of the window positive, so that none borrows from the next.
+    LANE_BIAS = 0x4000
+    ZERO = 128
     BLOCK = 128
-    # A row's lanes lie up to 8 characters from its n-gram, which starts up to 8 outside the text.
-    PADDING = 18
-    # The last offset of the widest n-gram.
-    REACH = 16
-    BLOCK_LANES = 2 * (BLOCK + 2 * PADDING)
-    BLOCK_SYMBOLS = 2 * (BLOCK + REACH)
-    BLOCK_ROWS = MAX_FRAMED * BLOCK
+    # An n-gram starts up to 8 places outside the text and reads up to 16 on from there.
+    PADDING = 32
+    # A text this short is worked on in the stack.
+    SMALL = 512
+    PLACE_BYTES = 13
+    SMALL_WORDS = (SMALL + 2 * PADDING) * PLACE_BYTES // 4
+    # Gates 0 to 4 come from the trigram's row.
+    NEXT_IS_SAME = 5
+    SECOND_IS_SAME = 6
+    ALWAYS = 7
+    IS_SPACE = 1 << 24

@@ -1,4 +1,10 @@
-"""The decoder: for each character, a row from each table, summed into the chain's scores."""
+"""The decoder: for each character, a row from each table, summed into the chain's scores.
+
+The rows of the character, bigram and trigram that start at a place are added to a window, which
+then slides on by one character. It is four 64-bit words of 16-bit lanes, two for cuts and two for
+singles, so a row takes a few integer steps on any little-endian CPU. Every other table is *loose*:
+read a lane at a time, and only at places where its gate is open.
+"""
 
 from collections.abc import Sequence
 
@@ -9,249 +15,328 @@ from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg._chain import best_path
 from cython.cimports.crfseg.crf._hashing import bucket_of, fingerprint_of, slot_of
 from cython.cimports.crfseg.text._gaps import CUT, JOIN, Marker, prefetch
-from cython.cimports.libc.stdint import int8_t, uint8_t, uint16_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
-from cython.cimports.libc.string import memset
+from cython.cimports.libc.string import memcpy
 
-from crfseg.crf import tables
+from crfseg.crf import packing
 from crfseg.features import grams
 from crfseg.text import folding
 
-Bytes = cython.typedef(cython.pointer[cython.const[int8_t]])
-Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
-Symbols = cython.typedef(cython.pointer[uint32_t])  # a folded character, then its class
 Size = cython.typedef(cython.Py_ssize_t)
+Row = cython.typedef(cython.pointer[cython.const[uint8_t]])
+Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
+Symbols = cython.typedef(cython.pointer[uint32_t])
 
-Reader = cython.struct(
-    offsets=Size[8],
-    factors=uint64_t[8],
-    size=Size,
-    compares=cython.bint,
+Window = cython.struct(cuts=uint64_t, far_cuts=uint64_t, singles=uint64_t, far_singles=uint64_t)
+# `blank` is a row of zeros, and the slots follow it.
+Index = cython.struct(
     pilots=cython.pointer[cython.const[uint16_t]],
     buckets=uint64_t,
     slots=uint64_t,
-    rows=Bytes,
+    blank=Row,
     stride=Size,
-    lanes_at=Size,  # in a row: its first lane, or for a framed table the frame's
+)
+Candidate = cython.struct(offset=Size, fingerprint=uint16_t)
+Probe = cython.struct(bigram=Candidate, trigram=Candidate)
+Reader = cython.struct(
+    index=Index,
+    offsets=Size[8],
+    size=Size,
+    compares=cython.bint,
+    classifies=cython.bint,
     start=Size,
     width=Size,
-    multipliers=cython.short[36],
-    gate=cython.int,
-    gives_gates=cython.int,
+    following=Size,  # the next loose table behind the same gate
+    window_at=Size,  # where in a row the window's first lane would be
+    masks=Window,
+)
+# One entry for each place of a run, with padding on both sides.
+Scratch = cython.struct(
+    symbols=Symbols, unigrams=Symbols, scores=cython.p_short, gates=cython.pointer[uint8_t]
 )
 
 
 @cython.final
 @cython.cclass
 class Decoder(Marker):
-    """Decides every open gap. Each run of text between whitespace is a sentence of its own.
+    """Decides every open gap. Each run of text between whitespace is a sentence of its own."""
 
-    Most tables are *framed*: short n-grams whose rows fit in the 16 lanes around their start.
-    Those rows are fetched a block ahead and summed as vectors. The rest are *loose*, and are read
-    a lane at a time, only where their gate is open.
-    """
-
-    readers: Reader[MAX_TABLES]
-    framed: Size
+    readers: Reader[MAX_TABLES]  # the window's three, then the loose ones
     count: Size
-    ungated: cython.bint
+    first_behind: Size[8]  # for each gate
+    lowest_bit: uint8_t[256]
+    trigram_gates: uint8_t
+    always: uint8_t
     before: Size  # how far into the padding n-grams start that reach the text
     after: Size
+    step: cython.int
     pad: uint32_t
-    repeat_gate: cython.int
+    pad_unigram: uint32_t
+    factors: uint64_t[8]
     transitions: cython.int[8]
-    changes: cython.const[uint32_t][::1]
+    letters: uint32_t[:, ::1]  # by code point: what folding changes, and a row of `unigrams`
+    unigrams: uint64_t[:, ::1]
     classes: cython.const[uint8_t][::1]
-    has_classes: cython.bint
-    owners: object
+    owners: list[object]
 
     def __init__(
         self,
-        packed: Sequence[tables.PackedTable],
+        tables: Sequence[packing.PackedTable],
+        step: int,
         transitions: Sequence[int],
         changes: np.ndarray,
         classes: np.ndarray | None,
     ) -> None:
         """`changes` and `classes` have an entry for every code point."""
-        if len(packed) > MAX_TABLES:
-            raise ValueError(f"more than {MAX_TABLES} tables")
-        self.owners = list(packed)
-        self.transitions = list(transitions)
-        self.changes = changes
-        self.has_classes = classes is not None
-        if self.has_classes:
+        if len(tables) + 3 > MAX_TABLES:
+            raise ValueError("too many tables")
+        self.owners, self.step, self.transitions = [], step, list(transitions)
+        self.pad, self.factors = ord(folding.PAD), grams.MULTIPLIERS.tolist()
+        if any([table.channel is grams.Channel.CLASSES for table in tables]):  # noqa: C419
+            if classes is None:
+                raise ValueError("the character classes are missing")
             self.classes = classes
-        self.pad, self.repeat_gate = ord(folding.PAD), tables.REPEAT_GATE
-        loose = []
-        for table in packed:
-            if _fits_frame(table) and self.framed < MAX_FRAMED:
-                self.add_reader(table, True)
-                self.framed += 1
-            else:
-                loose.append(table)
+        loose = list(tables)
+        for size in (1, 2, 3):
+            fitting = [k for k, table in enumerate(loose) if _fits_window(table, size)]
+            self.add_reader(loose.pop(fitting[0]) if fitting else packing.blank_table(size))
         for table in loose:
-            self.add_reader(table, False)
-        # Only framed tables open gates.
-        self.ungated = any([table.has_gates or not table.gate for table in loose])  # noqa: C419
+            gate: cython.int = _gate(table, self.owners[2].has_gates)
+            self.readers[self.count].following = self.first_behind[gate]
+            self.first_behind[gate] = self.count
+            self.add_reader(table)
+        self.lowest_bit = [max((gates & -gates).bit_length() - 1, 0) for gates in range(256)]
+        self.trigram_gates = 0xFF if self.owners[2].has_gates else 0
+        self.always = 1 << ALWAYS if self.first_behind[ALWAYS] else 0
+        self.after = max(self.after, BEHIND)
+        self.spread_unigrams(changes)
 
     @cython.cfunc
-    def add_reader(self, table: object, framed: cython.bint) -> object:
+    def add_reader(self, table: object) -> object:
         reader: cython.pointer[Reader] = cython.address(self.readers[self.count])
         self.count += 1
+        self.owners.append(table)
         pilots: cython.const[uint16_t][::1] = table.pilots
-        rows: cython.const[int8_t][:, ::1] = table.rows
-        guard: Size = tables.GUARD_ROWS
-        reader.pilots, reader.buckets = cython.address(pilots[0]), pilots.shape[0]
-        reader.rows = cython.address(rows[guard - 1, 0])
-        reader.slots, reader.stride = rows.shape[0] - 2 * guard, rows.shape[1]
-        reader.size, reader.compares = len(table.shape), table.channel is grams.Channel.SAME
+        rows: cython.const[uint8_t][:, ::1] = table.rows
+        guard: Size = packing.GUARD_ROWS
+        reader.index = Index(
+            cython.address(pilots[0]),
+            pilots.shape[0],
+            rows.shape[0] - 2 * guard,
+            cython.address(rows[guard - 1, 0]),
+            rows.shape[1],
+        )
+        reader.size, reader.start, reader.width = len(table.shape), table.start, table.width
+        reader.compares = table.channel is grams.Channel.SAME
+        reader.classifies = table.channel is grams.Channel.CLASSES
         for k, offset in enumerate(table.shape):
-            reader.offsets[k] = 2 * offset + (table.channel is grams.Channel.CLASSES)
-            reader.factors[k] = grams.MULTIPLIERS[k]
-        reader.start, reader.width = table.start, len(table.multipliers)
-        lead: Size = reader.start - FRAME_START if framed else 0
-        reader.lanes_at = reader.stride - reader.width - lead
-        for k, multiplier in enumerate(table.multipliers):
-            reader.multipliers[lead + k] = multiplier
-        reader.gate, reader.gives_gates = table.gate, 0xFF if table.has_gates else 0
+            reader.offsets[k] = offset
+        first_lane: Size = reader.start + 2 * BEHIND
+        reader.window_at = reader.index.stride - reader.width - first_lane
+        owned: bytes = bytes(
+            [0xFF * (0 <= k - first_lane < reader.width) for k in range(WINDOW_LANES)]
+        )
+        every_other: uint64_t = 0x00FF00FF00FF00FF
+        reader.masks = _spread(owned, Window(every_other, every_other, every_other, every_other))
         if table.reads_padding:
             self.before = max(self.before, (reader.start + reader.width - 3) // 2)
             self.after = max(self.after, -reader.start // 2)
 
     @cython.cfunc
+    def spread_unigrams(self, changes: cython.const[uint32_t][::1]) -> object:
+        """Look up every character now, and lay its row out as a window.
+
+        Each also takes out the three rows' zero points, and biases the lanes that just slid in.
+        """
+        reader: Reader = self.readers[0]
+        offset: Window = Window(0, 0, 0, 0)
+        offset.far_cuts = offset.far_singles = cython.cast(uint64_t, LANE_BIAS) << 48
+        zeros: bytes = bytes([ZERO]) * WINDOW_LANES
+        k: Size
+        for k in range(3):
+            offset = _sum(offset, _spread(zeros, self.readers[k].masks), -1)
+        self.unigrams = np.empty((reader.index.slots + 1, 4), np.uint64)
+        for k in range(self.unigrams.shape[0]):
+            row: Row = reader.index.blank + k * reader.index.stride + reader.window_at
+            window: Window = _sum(offset, _spread(row, reader.masks), 1)
+            memcpy(
+                cython.address(self.unigrams[k, 0]), cython.address(window), cython.sizeof(Window)
+            )
+
+        self.pad_unigram = _unigram_slot(reader.index, self.pad * self.factors[0])
+        self.letters = np.zeros((CODE_POINTS, 2), np.uint32)
+        for k in range(CODE_POINTS):
+            slot: uint32_t = _unigram_slot(reader.index, (k ^ changes[k]) * self.factors[0])
+            change: uint32_t = changes[k] | IS_SPACE * Py_UNICODE_ISSPACE(k)
+            if slot or change:  # pages that stay zero take no memory
+                self.letters[k, 0], self.letters[k, 1] = change, slot
+
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def mark(self, chars: Chars, length: Size, gaps: cython.p_schar) -> cython.int:
-        small = cython.declare(cython.short[BLOCK_LANES])
-        scores: cython.p_short = small
-        if length > BLOCK:
-            scores = cython.cast(cython.p_short, malloc(4 * (length + 2 * PADDING)))
-            if not scores:
+        small = cython.declare(uint32_t[SMALL_WORDS])
+        memory: cython.p_void = small
+        if length > SMALL:
+            memory = malloc((length + 2 * PADDING) * PLACE_BYTES)
+            if not memory:
                 return -1
+        scratch: Scratch = _lay_out(memory, length)
         start: Size = 0
         while start < length:
-            end: Size = start + 1
-            is_open: cython.bint = False
-            if not _is_space(chars[start]):
-                while end < length and not _is_space(chars[end]):
-                    is_open |= (gaps[end] != CUT) & (gaps[end] != JOIN)
-                    end += 1
-            if is_open:
-                self.add_up(chars + start, end - start, scores + 2 * PADDING)
-                best_path(scores + 2 * PADDING, self.transitions, end - start, gaps + start)
-            start = end
-        if length > BLOCK:
-            free(scores)
+            size: Size = self.fold_run(chars + start, length - start, scratch)
+            if _any_open(gaps + start + 1, size - 1):
+                self.add_up(size, scratch)
+                best_path(scratch.scores, self.transitions, size, gaps + start)
+            start += size + 1
+        if length > SMALL:
+            free(memory)
         return 0
 
     def scores(self, run: str) -> np.ndarray:
-        """The chain's scores for a run without whitespace."""
-        padded = np.empty(2 * (len(run) + 2 * PADDING), np.int16)
-        view: cython.short[::1] = padded
+        """The chain's scores for a run, up to its first whitespace."""
+        memory: uint32_t[::1] = np.empty((len(run) + 2 * PADDING) * PLACE_BYTES // 4 + 1, np.uint32)
+        scratch: Scratch = _lay_out(cython.address(memory[0]), len(run))
         chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(run)
-        self.add_up(chars, len(run), cython.address(view[2 * PADDING]))
+        size: Size = self.fold_run(chars, len(run), scratch)
         PyMem_Free(chars)
-        return padded[2 * PADDING : 2 * (PADDING + len(run))]
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def add_up(self, chars: Chars, length: Size, scores: cython.p_short) -> cython.void:
-        symbols = cython.declare(uint32_t[BLOCK_SYMBOLS])
-        memset(scores - 2 * PADDING, 0, 4 * (length + 2 * PADDING))
-        first: Size = -self.before
-        while first < length + self.after:
-            count: Size = min(BLOCK, length + self.after - first)
-            self.fold(chars, length, first, count + REACH, symbols)
-            self.add_block(symbols, count, scores + 2 * first)
-            first += count
+        self.add_up(size, scratch)
+        return np.frombuffer(cython.cast(cython.p_char, scratch.scores)[: 4 * size], np.int16)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def fold(
-        self, chars: Chars, length: Size, first: Size, count: Size, out: Symbols
-    ) -> cython.void:
+    def fold_run(self, chars: Chars, length: Size, scratch: Scratch) -> Size:
+        """Fold up to the first whitespace, and return how far that is."""
+        letters: Symbols = cython.address(self.letters[0, 0])
         i: Size
-        for i in range(2 * count):
-            out[i] = self.pad
-        for i in range(max(first, 0), min(first + count, length)):
-            code: uint32_t = chars[i]
-            code ^= self.changes[code]
-            out[2 * (i - first)] = code
-            if self.has_classes:
-                out[2 * (i - first) + 1] = self.classes[code]
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def add_block(self, symbols: Symbols, count: Size, scores: cython.p_short) -> cython.void:
-        rows = cython.declare(Bytes[BLOCK_ROWS])
-        keys = cython.declare(uint64_t[BLOCK_ROWS])
-        frame = cython.declare(cython.short[FRAME_LANES])
-        reader: cython.pointer[Reader]
-        at: Symbols
-        i: Size
-        t: Size
-        lane: Size
-
-        # Ask memory for every row of the block before reading any.
-        pending: Size = 0
-        for i in range(count):
-            at = symbols + 2 * i
-            for t in range(self.framed):
-                reader = cython.address(self.readers[t])
-                keys[pending] = _short_key(reader, at)
-                rows[pending] = _row(reader, keys[pending])
-                prefetch(rows[pending])
-                prefetch(rows[pending] + 15)
-                pending += 1
-
-        pending = 0
-        for i in range(count):
-            at = symbols + 2 * i
-            gates: cython.int = self.repeat_gate * (
-                ((at[0] == at[2]) | (at[0] == at[4])) & (at[0] != self.pad)
+        for i in range(length):
+            code: Size = chars[i]
+            if letters[2 * code] & IS_SPACE:
+                return i
+            scratch.symbols[i], scratch.unigrams[i] = (
+                code ^ letters[2 * code],
+                letters[2 * code + 1],
             )
-            for lane in range(FRAME_LANES):
-                frame[lane] = 0
-            for t in range(self.framed):
-                reader = cython.address(self.readers[t])
-                row: Bytes = _confirmed(reader, rows[pending], keys[pending])
-                pending += 1
-                gates |= row[2] & reader.gives_gates
-                row += reader.lanes_at
-                for lane in range(FRAME_LANES):
-                    frame[lane] += row[lane] * reader.multipliers[lane]
-            for lane in range(FRAME_LANES):
-                scores[2 * i + FRAME_START + lane] += frame[lane]
-            if gates | self.ungated:
-                self.add_loose(at, gates, scores + 2 * i)
+        return length
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_up(self, size: Size, scratch: Scratch) -> cython.void:
+        i: Size
+        for i in range(PADDING // 4):
+            scratch.symbols[i - PADDING // 4] = self.pad
+            scratch.unigrams[i - PADDING // 4] = scratch.unigrams[size + i] = self.pad_unigram
+        for i in range(PADDING):
+            scratch.symbols[size + i] = self.pad
+        self.slide(size, scratch)
+        for i in range(-self.before, size + self.after):
+            if scratch.gates[i]:
+                self.add_loose(scratch.gates[i], scratch.symbols + i, scratch.scores + 2 * i)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def add_loose(self, at: Symbols, gates: cython.int, scores: cython.p_short) -> cython.void:
-        t: Size
+    def slide(self, size: Size, scratch: Scratch) -> cython.void:
+        """Set the scores from the window's three tables, and the gates."""
+        probes = cython.declare(Probe[BLOCK])
+        unigrams: cython.pointer[Window] = cython.cast(
+            cython.pointer[Window], cython.address(self.unigrams[0, 0])
+        )
+        bigrams: cython.pointer[Reader] = cython.address(self.readers[1])
+        trigrams: cython.pointer[Reader] = cython.address(self.readers[2])
+        bias: uint64_t = LANE_BIAS * cython.cast(uint64_t, 0x0001000100010001)
+        window: Window = Window(bias, bias >> 16, bias, bias >> 16)
+        added: Window = window
+        i: Size
+        first: Size = -self.before
+        while first <= size:
+            count: Size = min(BLOCK, size + 1 - first)
+            # Ask memory for every row of the block before reading any.
+            for i in range(count):
+                at: Symbols = scratch.symbols + first + i
+                key: uint64_t = at[0] * self.factors[0] + at[1] * self.factors[1]
+                probes[i].bigram = _probe(bigrams.index, key)
+                probes[i].trigram = _probe(trigrams.index, key + at[2] * self.factors[2])
+            for i in range(count):
+                bigram: Row = _confirmed(bigrams.index, probes[i].bigram)
+                trigram: Row = _confirmed(trigrams.index, probes[i].trigram)
+                added = unigrams[scratch.unigrams[first + i]]
+                added = _sum(added, _spread(bigram + bigrams.window_at, bigrams.masks), 1)
+                added = _sum(added, _spread(trigram + trigrams.window_at, trigrams.masks), 1)
+                window = _emit(_sum(window, added, 1), self.step, scratch.scores + 2 * (first + i))
+                scratch.gates[first + i] = trigram[2] & self.trigram_gates | self.always
+            first += count
+        # From the end of the run on, all n-grams are padding, and all rows the same.
+        for i in range(size + 1, size + self.after):
+            window = _emit(_sum(window, added, 1), self.step, scratch.scores + 2 * i)
+            scratch.gates[i] = scratch.gates[size]
+        if self.first_behind[NEXT_IS_SAME] or self.first_behind[SECOND_IS_SAME]:
+            _gate_repeats(scratch.symbols, size, scratch.gates)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_loose(self, gates: cython.int, at: Symbols, scores: cython.p_short) -> cython.void:
         lane: Size
-        for t in range(self.framed, self.count):
-            reader: cython.pointer[Reader] = cython.address(self.readers[t])
-            if reader.gate & gates or self.ungated:
-                key: uint64_t = (
-                    _same_key(reader, at, self.pad) if reader.compares else _key(reader, at)
-                )
-                row: Bytes = _confirmed(reader, _row(reader, key), key) + reader.lanes_at
-                for lane in range(reader.width):
-                    scores[reader.start + lane] += row[lane] * reader.multipliers[lane]
+        while gates:
+            gate: cython.int = self.lowest_bit[gates]
+            gates ^= 1 << gate
+            number: Size = self.first_behind[gate]
+            while number:
+                reader: cython.pointer[Reader] = cython.address(self.readers[number])
+                row: Row = _confirmed(reader.index, _probe(reader.index, self.key(reader, at)))
+                if row != reader.index.blank:
+                    row += reader.index.stride - reader.width
+                    for lane in range(reader.width):
+                        scores[reader.start + lane] += (row[lane] - ZERO) * self.step
+                number = reader.following
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def key(self, reader: cython.pointer[Reader], at: Symbols) -> uint64_t:
+        key: uint64_t = 0
+        same: cython.bint = at[0] != self.pad
+        k: Size
+        for k in range(reader.size):
+            symbol: uint32_t = at[reader.offsets[k]]
+            key += (self.classes[symbol] if reader.classifies else symbol) * self.factors[k]
+            same &= symbol == at[0]
+        return same * self.factors[0] if reader.compares else key
 
 
-def _fits_frame(table: tables.PackedTable) -> bool:
+def _fits_window(table: packing.PackedTable, size: int) -> bool:
     return (
-        len(table.shape) <= 3
-        and table.channel is not grams.Channel.SAME
-        and FRAME_START <= table.start <= FRAME_START + FRAME_LANES - len(table.multipliers)
+        (table.channel, table.shape) == (grams.Channel.CHARS, tuple(range(size)))
+        and 0 <= table.start + 2 * BEHIND <= WINDOW_LANES - table.width
+    )  # fmt: skip
+
+
+def _gate(table: packing.PackedTable, trigrams_have_gates: bool) -> int:
+    if table.channel is grams.Channel.SAME and table.shape in ((0, 1), (0, 2)):
+        return NEXT_IS_SAME if table.shape[1] == 1 else SECOND_IS_SAME
+    gate = packing.trigram_gate(table)
+    return gate if trigrams_have_gates and gate is not None else ALWAYS
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _lay_out(memory: cython.p_void, length: Size) -> Scratch:
+    places: Size = length + 2 * PADDING
+    words: Symbols = cython.cast(Symbols, memory) + PADDING
+    return Scratch(
+        words,
+        words + places,
+        cython.cast(cython.p_short, words + 2 * places),
+        cython.cast(cython.pointer[uint8_t], words + 3 * places - PADDING) + PADDING,
     )
 
 
@@ -259,20 +344,73 @@ def _fits_frame(table: tables.PackedTable) -> bool:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_space(char: cython.Py_UCS4) -> cython.bint:
-    return char <= 0x3000 and Py_UNICODE_ISSPACE(char)
+def _any_open(gaps: cython.p_schar, count: Size) -> cython.bint:
+    i: Size
+    for i in range(count):  # noqa: SIM110
+        if JOIN < gaps[i] < CUT:
+            return True
+    return False
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _short_key(reader: cython.pointer[Reader], at: Symbols) -> uint64_t:
-    """The key of up to three symbols. The factors past an n-gram's size are zero."""
-    return (
-        at[reader.offsets[0]] * reader.factors[0]
-        + at[reader.offsets[1]] * reader.factors[1]
-        + at[reader.offsets[2]] * reader.factors[2]
+def _gate_repeats(symbols: Symbols, size: Size, gates: cython.pointer[uint8_t]) -> cython.void:
+    i: Size
+    for i in range(size - 1):
+        if symbols[i] == symbols[i + 1]:
+            gates[i] |= 1 << NEXT_IS_SAME
+        if symbols[i] == symbols[i + 2]:
+            gates[i] |= 1 << SECOND_IS_SAME
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _probe(index: Index, key: uint64_t) -> Candidate:
+    """The only row that can be the key's, on its way from memory."""
+    pilot: uint16_t = index.pilots[bucket_of(key, index.buckets)]
+    offset: Size = (1 + slot_of(key, pilot, index.slots)) * index.stride
+    prefetch(index.blank + offset)
+    return Candidate(offset, fingerprint_of(key))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _confirmed(index: Index, candidate: Candidate) -> Row:
+    """The row if it is the key's, else the blank one. A branch here would be a coin toss."""
+    stored: uint16_t = 0
+    memcpy(cython.address(stored), index.blank + candidate.offset, 2)
+    return index.blank + (candidate.offset & -cython.cast(Size, stored == candidate.fingerprint))
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _unigram_slot(index: Index, key: uint64_t) -> uint32_t:
+    row: Row = _confirmed(index, _probe(index, key))
+    return 0 if row == index.blank else (row - index.blank) // index.stride
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _spread(lanes: Row, masks: Window) -> Window:
+    """Sixteen bytes, a cut and a single in turn, widened to a window and masked."""
+    near: uint64_t = 0
+    far: uint64_t = 0
+    memcpy(cython.address(near), lanes, 8)
+    memcpy(cython.address(far), lanes + 8, 8)
+    return Window(
+        near & masks.cuts,
+        far & masks.far_cuts,
+        near >> 8 & masks.singles,
+        far >> 8 & masks.far_singles,
     )
 
 
@@ -280,43 +418,26 @@ def _short_key(reader: cython.pointer[Reader], at: Symbols) -> uint64_t:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _key(reader: cython.pointer[Reader], at: Symbols) -> uint64_t:
-    key: uint64_t = _short_key(reader, at)
-    k: Size
-    for k in range(3, reader.size):
-        key += at[reader.offsets[k]] * reader.factors[k]
-    return key
+def _sum(a: Window, b: Window, sign: cython.longlong) -> Window:
+    return Window(
+        a.cuts + sign * b.cuts,
+        a.far_cuts + sign * b.far_cuts,
+        a.singles + sign * b.singles,
+        a.far_singles + sign * b.far_singles,
+    )
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _same_key(reader: cython.pointer[Reader], at: Symbols, pad: uint32_t) -> uint64_t:
-    same: cython.bint = at[0] != pad
-    k: Size
-    for k in range(1, reader.size):
-        same &= at[reader.offsets[k]] == at[0]
-    return same * reader.factors[0]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _row(reader: cython.pointer[Reader], key: uint64_t) -> Bytes:
-    """The only row that can be the key's. Slots count from the row after `reader.rows`."""
-    pilot: uint16_t = reader.pilots[bucket_of(key, reader.buckets)]
-    return reader.rows + (1 + slot_of(key, pilot, reader.slots)) * reader.stride
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _confirmed(reader: cython.pointer[Reader], row: Bytes, key: uint64_t) -> Bytes:
-    """The row if it is the key's, else a row of zeros. A branch here would be a coin toss."""
-    fingerprint: uint16_t = cython.cast(uint8_t, row[0]) | cython.cast(uint8_t, row[1]) << 8
-    return reader.rows + (
-        (row - reader.rows) & -cython.cast(Size, fingerprint == fingerprint_of(key))
+def _emit(window: Window, step: cython.int, scores: cython.p_short) -> Window:
+    """Store the two lanes that no later n-gram reaches, and slide past them."""
+    scores[-2 * BEHIND] = (window.cuts - LANE_BIAS) * step
+    scores[-2 * BEHIND + 1] = (window.singles - LANE_BIAS) * step
+    return Window(
+        window.cuts >> 16 | window.far_cuts << 48,
+        window.far_cuts >> 16,
+        window.singles >> 16 | window.far_singles << 48,
+        window.far_singles >> 16,
     )

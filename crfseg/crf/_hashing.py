@@ -9,20 +9,17 @@ from cython.cimports.crfseg.crf._hashing import bucket_of, fingerprint_of, slot_
 from cython.cimports.libc.stdint import uint16_t, uint64_t
 
 
-def place(
+def choose_pilots(
     sorted_keys: cython.const[uint64_t][::1], pilots: uint16_t[::1], slots: cython.Py_ssize_t
-) -> tuple | None:  # type: ignore[type-arg]
-    """Fill `pilots`. Returns each key's slot and fingerprint, or None if the slots are too few."""
+) -> bool:
+    """Fill `pilots` so that no two keys share a slot. False if the slots are too few for that."""
     count: cython.Py_ssize_t = sorted_keys.shape[0]
-    slot_array, fingerprint_array = np.empty(count, np.intp), np.empty(count, np.uint16)
     size_array = np.zeros(pilots.shape[0], np.intp)
-    slot: cython.Py_ssize_t[::1] = slot_array
-    fingerprints: uint16_t[::1] = fingerprint_array
+    slot: cython.Py_ssize_t[::1] = np.empty(count, np.intp)
     sizes: cython.Py_ssize_t[::1] = size_array
     k: cython.Py_ssize_t
     for k in range(count):
         sizes[bucket_of(sorted_keys[k], pilots.shape[0])] += 1
-        fingerprints[k] = fingerprint_of(sorted_keys[k])
 
     # Buckets ascend with the keys. The large ones go first, while there is room.
     ends: cython.Py_ssize_t[::1] = size_array.cumsum()
@@ -48,5 +45,23 @@ def place(
                 k -= 1
                 taken[slot[k]] = False
         else:
-            return None
-    return slot_array, fingerprint_array
+            return False
+    return True
+
+
+def locate(
+    keys: cython.const[uint64_t][::1], pilots: cython.const[uint16_t][::1], slots: cython.Py_ssize_t
+) -> np.ndarray:
+    found: cython.Py_ssize_t[::1] = np.empty(keys.shape[0], np.intp)
+    k: cython.Py_ssize_t
+    for k in range(keys.shape[0]):
+        found[k] = slot_of(keys[k], pilots[bucket_of(keys[k], pilots.shape[0])], slots)
+    return np.asarray(found)
+
+
+def fingerprints(keys: cython.const[uint64_t][::1]) -> np.ndarray:
+    found: uint16_t[::1] = np.empty(keys.shape[0], np.uint16)
+    k: cython.Py_ssize_t
+    for k in range(keys.shape[0]):
+        found[k] = fingerprint_of(keys[k])
+    return np.asarray(found)

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from crfseg.crf.crfsuite import Weights
 from crfseg.crf.model import CrfModel
-from crfseg.crf.tables import Table, pack
+from crfseg.crf.packing import pack, unpack
+from crfseg.crf.tables import Table
 from crfseg.features.classes import class_table
 from crfseg.features.extraction import Column, Extraction, GramSet
 from crfseg.features.grams import Channel
-from crfseg.lattice import in_units, label_lanes, legal_transitions
+from crfseg.lattice import UNITS_PER_NAT, in_units, label_lanes, legal_transitions
 from crfseg.modelfile import pack_words
 from crfseg.text.folding import Folding
 
@@ -25,14 +26,21 @@ class Draft:
     transitions: NDArray[np.float32]
     folding: Folding
 
+    @classmethod
+    def of(cls, model: CrfModel) -> "Draft":
+        tables = [unpack(table, model.step) for table in model.tables]
+        return cls(tables, model.transitions.astype(np.float32) / UNITS_PER_NAT, model.folding)
+
     def scaled(self, factor: float) -> "Draft":
         tables = [replace(table, rows=table.rows * np.float32(factor)) for table in self.tables]
         return Draft(tables, self.transitions * np.float32(factor), self.folding)
 
     def finish(self, words: Iterable[str] = ()) -> CrfModel:
         has_classes = any(table.channel is Channel.CLASSES for table in self.tables)
+        tables, step = pack(self.tables)
         return CrfModel(
-            tables=pack(self.tables),
+            tables=tables,
+            step=step,
             transitions=in_units(self.transitions),
             folding=self.folding,
             classes=class_table() if has_classes else None,

@@ -5,7 +5,7 @@ import os
 import struct
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -78,15 +78,14 @@ def item_sequences(
     names = np.array([name.encode() for name in extraction.names], object)
     for batch in extraction.batches():
         attributes = names[batch.ids].tolist()
-        spans = pairwise(batch.ends)
-        items: list[Any]
-        if batch.values is None:
-            items = [attributes[start:end] for start, end in spans]
-        else:
-            values = batch.values.tolist()
-            items = [dict(zip(attributes[a:b], values[a:b], strict=True)) for a, b in spans]
-        for start, end in pairwise([0, *np.cumsum(batch.lengths).tolist()]):
-            yield items[start:end]
+        values = None if batch.values is None else batch.values.tolist()
+        # A sentence at a time: items that outlive a few collections set off full ones.
+        for first, last in pairwise([0, *accumulate(batch.lengths)]):
+            spans = pairwise(batch.ends[first : last + 1])
+            if values is None:
+                yield [attributes[a:b] for a, b in spans]
+            else:
+                yield [dict(zip(attributes[a:b], values[a:b], strict=True)) for a, b in spans]
 
 
 def read_weights(path: Path, names: Sequence[str]) -> Weights:

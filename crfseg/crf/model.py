@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.crf._decoder import Decoder
-from crfseg.crf.tables import PackedTable
+from crfseg.crf.packing import PackedTable
 from crfseg.features.grams import Channel
 from crfseg.lattice import Lattice
 from crfseg.modelfile import ModelFile, unpack_words, write_model
@@ -26,6 +26,7 @@ class CrfModel:
     """`provenance` says what it was trained on, and how."""
 
     tables: Sequence[PackedTable]
+    step: int
     transitions: NDArray[np.int16]
     folding: Folding
     classes: NDArray[np.uint8] | None
@@ -34,7 +35,8 @@ class CrfModel:
 
     @cached_property
     def decoder(self) -> Decoder:
-        return Decoder(self.tables, self.transitions.tolist(), self.folding.changes, self.classes)
+        transitions = self.transitions.tolist()
+        return Decoder(self.tables, self.step, transitions, self.folding.changes, self.classes)
 
     @cached_property
     def words(self) -> list[str]:
@@ -58,7 +60,8 @@ class CrfModel:
             {name: value for name, value in vars(table).items() if isinstance(value, int | tuple)}
             for table in self.tables
         ]
-        write_model(path, KIND, {"tables": layouts, "provenance": self.provenance}, self._arrays())
+        header = {"tables": layouts, "step": self.step, "provenance": self.provenance}
+        write_model(path, KIND, header, self._arrays())
 
     def _arrays(self) -> dict[str, NDArray[Any]]:
         arrays: dict[str, NDArray[Any]] = {
@@ -79,6 +82,7 @@ class CrfModel:
         try:
             model = cls(
                 tables=[_read_table(file, *each) for each in enumerate(file.header["tables"])],
+                step=int(file.header["step"]),
                 transitions=file.array("transitions", np.int16, 1).reshape(8),
                 folding=Folding(file.array("folding", np.uint32, 2)),
                 classes=_read_classes(file),
@@ -92,18 +96,16 @@ class CrfModel:
 
 
 def _read_table(file: ModelFile, number: int, layout: dict[str, Any]) -> PackedTable:
-    editable = f"{number}.grams" in file.arrays
     return PackedTable(
         channel=Channel(layout["channel"]),
         shape=tuple(map(int, layout["shape"])),
         start=int(layout["start"]),
-        multipliers=tuple(map(int, layout["multipliers"])),
-        gate=int(layout["gate"]),
+        width=int(layout["width"]),
         has_gates=bool(layout["has_gates"]),
         reads_padding=bool(layout["reads_padding"]),
         pilots=file.array(f"{number}.pilots", np.uint16, 1),
-        rows=file.array(f"{number}.rows", np.int8, 2),
-        grams=file.array(f"{number}.grams", np.uint32, 2) if editable else None,
+        rows=file.array(f"{number}.rows", np.uint8, 2),
+        spelling=file.array(f"{number}.spelling", np.uint8, 1),
     )
 
 

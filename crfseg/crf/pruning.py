@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.crf.compiler import Draft
+from crfseg.crf.packing import bytes_per_row
 from crfseg.crf.tables import Table
 
 # For each table, a figure for each row.
@@ -23,7 +24,7 @@ def prune(draft: Draft, size: float, worths: Worths | None = None) -> Draft:
     """Keep the rows with the most worth for their bytes, `size` bytes of them."""
     worths = worths or [usual_worth(table) for table in draft.tables]
     counts = [len(table.rows) for table in draft.tables]
-    costs = np.repeat([table.bytes_per_row for table in draft.tables], counts)
+    costs = np.repeat([bytes_per_row(table) for table in draft.tables], counts)
     order = np.argsort(-np.concatenate(worths) / costs, kind="stable")
     keep = np.zeros(len(costs), bool)
     keep[order[costs[order].cumsum() <= size]] = True

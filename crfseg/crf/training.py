@@ -145,7 +145,7 @@ def finish(
     while model.size > limit:
         if budget <= 0:
             raise CrfsegError(f"the model's word list alone takes more than {max_size:g} MB")
-        model = replace(model, tables=prune(draft, budget, worths).finish().tables)
+        model = replace(prune(draft, budget, worths).finish(), packed_words=model.packed_words)
         budget -= (model.size - limit) * 1.1 + 1000
     return replace(model, provenance=provenance)
 

@@ -1,0 +1,136 @@
+"""Tables as a model stores them: a byte for each lane, behind a perfect hash."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg.crf import _hashing
+from crfseg.crf.spelling import compress_grams, decompress_grams
+from crfseg.crf.tables import Table, empty_table
+from crfseg.features.grams import MAX_OFFSET, MAX_SIZE, Channel, distinct, find, keys_of
+from crfseg.lattice import UNITS_PER_NAT
+from crfseg.text.folding import PAD
+
+# Blank rows at both ends, so that the decoder can load 16 bytes around any row.
+GUARD_ROWS = 4
+ZERO = 128
+# With more, a sum of rows could overflow the chain's 16-bit scores.
+MAX_STEP = 32
+
+_KEYS_PER_BUCKET = 4
+_LOAD = 0.98
+
+
+@dataclass(frozen=True)
+class PackedTable:
+    """A row is a fingerprint, a byte of gates if `has_gates`, and `width` lanes around ZERO.
+
+    The gates on a trigram's row say which longer n-grams start with it, so that the decoder seldom
+    looks for one in vain. `spelling` lists the n-grams, and is read only to edit the model.
+    """
+
+    channel: Channel
+    shape: tuple[int, ...]
+    start: int
+    width: int
+    has_gates: bool
+    reads_padding: bool
+    pilots: NDArray[np.uint16]
+    rows: NDArray[np.uint8]
+    spelling: NDArray[np.uint8]
+
+    def __post_init__(self) -> None:
+        """Check all that the decoder indexes with."""
+        sound = (
+            0 < len(self.shape) <= MAX_SIZE
+            and all(0 <= offset <= 2 * MAX_OFFSET for offset in self.shape)
+            and self.width >= 3
+            and -2 * MAX_OFFSET <= self.start <= 2 * MAX_OFFSET + 3 - self.width
+            and 0 < len(self.pilots) < 1 << 32
+            and 2 * GUARD_ROWS < len(self.rows) < 1 << 32
+            and self.rows.shape[1] == 2 + self.has_gates + self.width
+        )
+        if not sound:
+            raise ValueError("a table's dimensions do not fit together")
+
+    def count_rows(self) -> int:
+        return int((self.rows[:, -self.width :] != ZERO).any(axis=1).sum())
+
+
+def bytes_per_row(table: Table) -> float:
+    size, width = table.grams.shape[1], table.rows.shape[1]
+    spelling = 0.7 * size
+    return float((2 + table.holds_runs_of(3) + width) / _LOAD + 2 / _KEYS_PER_BUCKET + spelling)
+
+
+def trigram_gate(table: Table | PackedTable) -> int | None:
+    """The bit of a trigram's gates that announces this table's n-grams, if they are that long."""
+    size = len(table.shape)
+    is_run = table.channel is Channel.CHARS and table.shape == tuple(range(size))
+    return size - 4 if is_run and size > 3 else None
+
+
+def pack(tables: Sequence[Table]) -> tuple[list[PackedTable], int]:
+    """The packed tables, and their step: how many of the chain's units a lane counts in."""
+    largest = max((float(np.abs(table.rows).max(initial=0)) for table in tables), default=0)
+    step = int(np.clip(np.ceil(largest * UNITS_PER_NAT / 127), 1, MAX_STEP))
+    tables = [table.select(_lanes(table, step).any(axis=1)) for table in tables]
+    tables = [table for table in tables if len(table.grams)]
+    longer = [(table, gate) for table in tables if (gate := trigram_gate(table)) is not None]
+    if not longer:
+        return [_pack(table, step) for table in tables], step
+
+    trigrams = next((table for table in tables if table.holds_runs_of(3)), empty_table(3))
+    trigrams = trigrams.including(np.concatenate([table.grams[:, :3] for table, _ in longer]))
+    gates = np.zeros(len(trigrams.grams), np.uint8)
+    for table, gate in longer:
+        gates[find(trigrams.keys, keys_of(table.grams[:, :3]))] |= 1 << gate
+    others = [_pack(table, step) for table in tables if not table.holds_runs_of(3)]
+    return [_pack(trigrams, step, gates), *others], step
+
+
+def unpack(table: PackedTable, step: int) -> Table:
+    """The table that packs to this one, without its frequencies."""
+    size = 1 if table.channel is Channel.SAME else len(table.shape)
+    grams, _ = distinct(decompress_grams(table.spelling, size, len(table.rows)))
+    slots = _hashing.locate(keys_of(grams), table.pilots, len(table.rows) - 2 * GUARD_ROWS)
+    lanes = table.rows[GUARD_ROWS + slots, -table.width :].astype(np.float32) - ZERO
+    rows = lanes * np.float32(step / UNITS_PER_NAT)
+    return Table(table.channel, table.shape, table.start, grams, rows, np.zeros(len(grams)))
+
+
+def blank_table(size: int) -> PackedTable:
+    return _pack(empty_table(size), step=1)
+
+
+def _lanes(table: Table, step: int) -> NDArray[np.int8]:
+    return np.rint(table.rows * (UNITS_PER_NAT / step)).clip(-127, 127).astype(np.int8)
+
+
+def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> PackedTable:
+    pilots = np.zeros(len(table.keys) // _KEYS_PER_BUCKET + 1, np.uint16)
+    slot_count = int(len(table.keys) / _LOAD) + 1
+    while not _hashing.choose_pilots(table.keys, pilots, slot_count):
+        slot_count += slot_count // 20 + 1
+
+    width = table.rows.shape[1]
+    rows = np.zeros((slot_count + 2 * GUARD_ROWS, 2 + (gates is not None) + width), np.uint8)
+    rows[:, -width:] = ZERO
+    slots = GUARD_ROWS + _hashing.locate(table.keys, pilots, slot_count)
+    rows[slots, :2] = _hashing.fingerprints(table.keys).view(np.uint8).reshape(-1, 2)
+    rows[slots, -width:] = _lanes(table, step).view(np.uint8) ^ ZERO
+    if gates is not None:
+        rows[slots, 2] = gates
+    return PackedTable(
+        channel=table.channel,
+        shape=table.shape,
+        start=table.start,
+        width=width,
+        has_gates=gates is not None,
+        reads_padding=bool((table.grams[:, 0] == ord(PAD)).any()),
+        pilots=pilots,
+        rows=rows,
+        spelling=compress_grams(table.grams),
+    )
