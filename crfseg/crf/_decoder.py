@@ -260,6 +260,7 @@ class Decoder(Marker):
             for i in range(count):
                 at: Symbols = scratch.symbols + first + i
                 key: uint64_t = at[0] * self.factors[0] + at[1] * self.factors[1]
+                prefetch(unigrams + scratch.unigrams[first + i])
                 probes[i].bigram = _probe(bigrams.index, key)
                 probes[i].trigram = _probe(trigrams.index, key + at[2] * self.factors[2])
             for i in range(count):

@@ -8,6 +8,7 @@ cdef enum:
     MAX_MARKERS = 16
     # A text this short is worked on in the stack.
     SMALL = 256
+    SMALL_BOUNDS = SMALL + 1
     # A word's key is read from three characters, whatever its length.
     SLACK = 2
     SMALL_BUFFER = SMALL + SLACK + SMALL // 4 + 1

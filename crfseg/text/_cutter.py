@@ -14,7 +14,7 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_GET_LENGTH,
     PyUnicode_Substring,
 )
-from cython.cimports.crfseg.text._gaps import CUT, Marker
+from cython.cimports.crfseg.text._gaps import CUT, Marker, prefetch
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memset
 
@@ -25,7 +25,7 @@ Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 # Words of up to three characters are nearly all of a text, and making a string costs more than
 # deciding it. So each keeps its last object here, until another word lands on the same entry.
 _recent = cython.declare(Entry[CACHE_ENTRIES])
-_KEY_MASKS = cython.declare(uint64_t[4], [0, (1 << 21) - 1, (1 << 42) - 1, (1 << 63) - 1])
+_KEY_MASKS = cython.declare(uint64_t[5], [0, (1 << 21) - 1, (1 << 42) - 1, (1 << 63) - 1, 0])
 # Python keeps ready only the integers up to 256.
 _OFFSETS = tuple(range(4096))
 
@@ -221,48 +221,71 @@ def _allocate(length: Size) -> Chars:
 
 @cython.cfunc
 def _slice(text: object, chars: Chars, length: Size, gaps: cython.p_schar) -> list[str]:
-    ends = cython.declare(Size[SMALL])
-    count: Size = 0
-    i: Size
-    for i in range(1, length + 1):
-        count += gaps[i] == CUT
-    words: list[str] = PyList_New(count)
+    bounds = cython.declare(Size[SMALL_BOUNDS])
+    keys = cython.declare(uint64_t[SMALL])
+    words: list[str] | None = None
     done: Size = 0
-    start: Size = 0
+    i: Size
+    bounds[0] = 0
     first: Size = 1
-    while first <= length:
-        # Listing a block's ends first keeps the unpredictable gaps out of the branches.
-        count = 0
+    while words is None or first <= length:
+        # Listing a block's words first keeps the unpredictable gaps out of the branches, and lets
+        # the cache's entries and then its strings be fetched before they are needed.
+        count: Size = 0
         for i in range(first, min(first + SMALL, length + 1)):
-            ends[count] = i
+            bounds[count + 1] = i
             count += gaps[i] == CUT
-        for i in range(count):
-            word = _word(text, chars, start, ends[i])
-            Py_INCREF(word)
-            PyList_SET_ITEM(words, done + i, word)
-            start = ends[i]
-        done += count
         first += SMALL
+        for i in range(count):
+            keys[i] = _key(chars + bounds[i], bounds[i + 1] - bounds[i])
+            prefetch(_entry(keys[i]).word)
+        if words is None:
+            words = PyList_New(count + _count_cuts(gaps, first, length + 1))
+        for i in range(count):
+            entry: cython.pointer[Entry] = _entry(keys[i])
+            if entry.key != keys[i] or not keys[i]:
+                word = PyUnicode_Substring(text, bounds[i], bounds[i + 1])
+                if not keys[i]:
+                    Py_INCREF(word)
+                    PyList_SET_ITEM(words, done + i, word)
+                    continue
+                Py_INCREF(word)
+                Py_XDECREF(entry.word)
+                entry.key, entry.word = keys[i], cython.cast(cython.pointer[PyObject], word)
+            Py_INCREF(cython.cast(object, entry.word))
+            PyList_SET_ITEM(words, done + i, cython.cast(object, entry.word))
+        done += count
+        bounds[0] = bounds[count]
     return words
 
 
 @cython.cfunc
 @cython.inline
-def _word(text: object, chars: Chars, start: Size, end: Size) -> object:
-    if end - start > 3:
-        return PyUnicode_Substring(text, start, end)
+@cython.exceptval(check=False)
+def _count_cuts(gaps: cython.p_schar, first: Size, last: Size) -> Size:
+    count: Size = 0
+    i: Size
+    for i in range(first, last):
+        count += gaps[i] == CUT
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _key(chars: Chars, size: Size) -> uint64_t:
+    """The word itself as a number, or 0 if it is too long for that."""
     # Each character counts from one, so that a NUL differs from the end of the word.
-    key: uint64_t = _KEY_MASKS[end - start] & (
-        (cython.cast(uint64_t, chars[start]) + 1)
-        | (cython.cast(uint64_t, chars[start + 1]) + 1) << 21
-        | (cython.cast(uint64_t, chars[start + 2]) + 1) << 42
+    return _KEY_MASKS[min(size, 4)] & (
+        (cython.cast(uint64_t, chars[0]) + 1)
+        | (cython.cast(uint64_t, chars[1]) + 1) << 21
+        | (cython.cast(uint64_t, chars[2]) + 1) << 42
     )
-    entry: cython.pointer[Entry] = cython.address(
-        _recent[key * cython.cast(uint64_t, 0x9E3779B97F4A7C15) >> (64 - CACHE_BITS)]
-    )
-    if entry.key != key:
-        word = PyUnicode_Substring(text, start, end)
-        Py_INCREF(word)
-        Py_XDECREF(entry.word)
-        entry.key, entry.word = key, cython.cast(cython.pointer[PyObject], word)
-    return cython.cast(object, entry.word)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _entry(key: uint64_t) -> cython.pointer[Entry]:
+    mixed: uint64_t = key * cython.cast(uint64_t, 0x9E3779B97F4A7C15)
+    return cython.address(_recent[mixed >> (64 - CACHE_BITS)])
