@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -123,6 +124,7 @@ def _progress(paths: Sequence[StrPath], printing: bool) -> Iterator[OnRead | Non
         return
     sizes = [Path(path).stat().st_size for path in paths if path != "-" and Path(path).is_file()]
     total = sum(sizes) if len(sizes) == len(paths) else None
+    bar: Any
     with progress(desc="segmenting", total=total, unit="B") as bar:
         yield bar.update
 
@@ -152,8 +154,9 @@ def _segment(
         if not format.confidence:
             return format.render(text, segmenter.cuts(text), first_line)
         cuts, confidences = np.zeros(len(text) + 1, np.bool_), np.zeros(len(text), np.float32)
-        for token, confidence in segmenter.confidences(text):
-            cuts[token.start], confidences[token.start] = True, confidence
+        scored = segmenter.confidences(text)
+        starts = np.array([token.start for token, _ in scored])
+        cuts[starts], confidences[starts] = True, [confidence for _, confidence in scored]
         return format.render(text, cuts, first_line, confidences)
 
     with atomic_bytes(output) as stream:

@@ -5,6 +5,7 @@ import random
 import signal
 import subprocess
 import sys
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -203,6 +204,7 @@ def test_a_pipe_is_answered_line_by_line_and_ctrl_c_is_quiet(start, jobs):
         process.stdin.write(f"我们喜欢学习。{end}".encode())
         process.stdin.flush()
         assert reader.submit(process.stdout.readline).result(60).decode() == "我们 喜欢 学习 。\n"
+    time.sleep(0.5)  # Python misses a signal that comes in the instant before a blocking read
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 130
     assert process.stderr.read() == b""

@@ -7,7 +7,7 @@ import shutil
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -112,14 +112,23 @@ def _open_file(path: StrPath) -> Iterator[BinaryIO]:
 @contextmanager
 def _open_stream(path: StrPath) -> Iterator[BinaryIO]:
     if path == "-":
-        with _naming_full_disk("standard output"):
-            sys.stdout.flush()
-            yield sys.stdout.buffer
-            sys.stdout.flush()
+        with _naming_full_disk("standard output"), _open_stdout() as stream:
+            yield stream
     else:
         # Appending, so that /dev/stdout does not empty a file that the shell opened with >>.
         with _naming_full_disk(path), Path(path).open("ab") as stream:
             yield stream
+
+
+def _open_stdout() -> AbstractContextManager[BinaryIO]:
+    buffer = getattr(sys.stdout, "buffer", None)
+    if buffer is None:
+        raise CrfsegError("standard output is closed or takes no bytes: name an output file")
+    sys.stdout.flush()
+    # Python's own buffer retries a failed write at exit, and under -u it lets a short one pass.
+    if isinstance(getattr(buffer, "raw", buffer), io.FileIO):
+        return open(buffer.fileno(), "wb", closefd=False)
+    return nullcontext(buffer)
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
-from io import BufferedIOBase
 from pathlib import Path
 
 from crfseg.corpus import compression
@@ -113,35 +112,38 @@ def _read_text(
 ) -> Iterator[str]:
     """Decoded pieces up to the first bad byte, then a UnicodeError that names the encoding."""
     check_readable(path)
-    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stored:
-        seekable = stored.seekable() and not stored.isatty()
-        position = stored.tell() if seekable else 0
-        if encoding is None and seekable:
-            with compression.by_suffix(path, stored, "rb") as stream:
-                encoding = _detect_encoding(stream)
-            stored.seek(position)
-        encoding = encoding or "utf-8"
-        decoder = _decoder(encoding)
-        with compression.by_suffix(path, stored, "rb") as stream:
-            # From a file, a whole block; from a pipe, whatever has arrived.
-            read = stream.read if seekable else stream.read1
-            while True:
-                data = read(BLOCK_BYTES)
-                _, mode = decoder.getstate()
-                try:
-                    text = decoder.decode(data, final=not data)
-                except UnicodeError as error:
-                    if isinstance(error, UnicodeDecodeError):
-                        decoder.setstate((b"", mode))
-                        yield decoder.decode(error.object[: error.start])
-                    raise UnicodeError(encoding.upper().removesuffix("-SIG")) from error
-                yield text
-                if not data:
-                    return
-                if on_read:
-                    count = stored.tell() - position if seekable else len(data)
-                    position += count
-                    on_read(count)
+    with (
+        nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stored,
+        compression.by_suffix(path, stored, "rb") as stream,
+    ):
+        is_file = stored.seekable() and not stored.isatty()
+        # From a file, a whole block; from a pipe, whatever has arrived.
+        read = stream.read if is_file else stream.read1
+        position = stored.tell() if is_file else 0
+        decoder = _decoder(encoding or "utf-8")
+        while data := read(BLOCK_BYTES):
+            # ASCII is the same in every candidate, so the choice can wait until it ends.
+            if not encoding and is_file and not data.isascii():
+                data += read(SAMPLE_BYTES)
+                encoding = _detect_encoding(data)
+                decoder = _decoder(encoding)
+            yield from _decode(decoder, data, encoding)
+            if on_read:
+                count = stored.tell() - position if is_file else len(data)
+                position += count
+                on_read(count)
+        yield from _decode(decoder, b"", encoding)
+
+
+def _decode(decoder: codecs.IncrementalDecoder, data: bytes, encoding: str | None) -> Iterator[str]:
+    _, mode = decoder.getstate()
+    try:
+        yield decoder.decode(data, final=not data)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            decoder.setstate((b"", mode))
+            yield decoder.decode(error.object[: error.start])
+        raise UnicodeError((encoding or "utf-8").upper().removesuffix("-SIG")) from error
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -152,12 +154,10 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
         raise CrfsegError(f"unknown encoding {encoding!r}") from None
 
 
-def _detect_encoding(stream: BufferedIOBase) -> str | None:
-    # ASCII is the same in every candidate, so the evidence starts where it ends.
-    while (block := stream.read(SAMPLE_BYTES)) and block.isascii():
-        pass
-    sample = block.lstrip(bytes(range(128)))
-    sample += stream.read(SAMPLE_BYTES - len(sample))
+def _detect_encoding(data: bytes) -> str:
+    # One ASCII byte stays, so that a stray FF FE after it is not taken for a byte order mark.
+    start = max(0, len(data) - len(data.lstrip(bytes(range(128)))) - 1)
+    sample = data[start : start + SAMPLE_BYTES]
     # chardet would say UTF-8 too, but loading it takes as long as the rest of the start-up.
     with suppress(UnicodeDecodeError):
         codecs.utf_8_decode(sample, "strict", len(sample) < SAMPLE_BYTES)
@@ -165,4 +165,8 @@ def _detect_encoding(stream: BufferedIOBase) -> str | None:
     import chardet
 
     guess = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")
-    return guess["encoding"] if guess["confidence"] >= MIN_CONFIDENCE else None
+    return (
+        guess["encoding"]
+        if guess["encoding"] and guess["confidence"] >= MIN_CONFIDENCE
+        else "utf-8"
+    )

@@ -229,7 +229,7 @@ def _join_labelled(characters: Iterable[tuple[int, str, str]]) -> Sentence:
 
 def _parse_conllu(lines: NumberedLines) -> Iterator[Sentence]:
     for paragraph in _paragraphs(lines):
-        words = []
+        words: Sentence = []
         covered = range(0)  # the parts of a multiword token, which are not in the text
         for number, line in paragraph:
             if line.startswith("#"):

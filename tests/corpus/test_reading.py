@@ -100,6 +100,7 @@ def test_damaged_utf8_is_not_read_as_gibberish(read):
         ("\ufeff一\n二\n".encode("utf-16-be") + b"\xd8\x00\x00\x41", "utf-16"),
         ("一\n二\n".encode("gbk") + b"\xff\xff\n", "gbk"),
         ("一\n二\n三".encode()[:-1], None),
+        (b"one\ntwo\n\xff\xfe three\n\n", None),
     ],
 )
 def test_bad_bytes_in_other_encodings_and_at_the_end(read, content, encoding):
@@ -128,6 +129,13 @@ def test_line_length_limit(read, monkeypatch):
         read(b"a\n" + b"b" * 600_001 + b"\n")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/zero")
+def test_an_endless_line_is_refused():
+    script = "from crfseg.corpus.files import read_lines; next(read_lines('/dev/zero'))"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=20)
+    assert b"line 1: longer than the limit" in result.stderr
+
+
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_a_named_pipe_loses_nothing_to_detection(tmp_path):
     pipe = tmp_path / "pipe"
@@ -139,7 +147,7 @@ def test_a_named_pipe_loses_nothing_to_detection(tmp_path):
 
 def test_progress_adds_up_to_the_stored_size(tmp_path):
     path = tmp_path / "text.gz"
-    path.write_bytes(gzip.compress("\n".join(map(str, range(100_000))).encode(), 1))
+    path.write_bytes(gzip.compress("\n".join(map(str, range(200_000))).encode(), 1))
     counts = []
     list(read_blocks(path, on_read=counts.append))
     assert len(counts) > 1
