@@ -9,10 +9,25 @@ if TYPE_CHECKING:
     from crfseg.crf.training import train
     from crfseg.evaluation.models import evaluate
     from crfseg.evaluation.scores import Score, score
+    from crfseg.features.export import extract_features
+    from crfseg.learning import learn
+    from crfseg.neural.training import train_neural
     from crfseg.segmenter import Segmenter, Token, cut
 
 __version__ = "0.1.0"
-__all__ = ["CrfsegError", "Score", "Segmenter", "Token", "cut", "evaluate", "score", "train"]
+__all__ = [
+    "CrfsegError",
+    "Score",
+    "Segmenter",
+    "Token",
+    "cut",
+    "evaluate",
+    "extract_features",
+    "learn",
+    "score",
+    "train",
+    "train_neural",
+]
 
 # A process that only segments should not pay for importing the trainer.
 _HOMES = {
@@ -21,8 +36,11 @@ _HOMES = {
     "Token": "segmenter",
     "cut": "segmenter",
     "evaluate": "evaluation.models",
+    "extract_features": "features.export",
+    "learn": "learning",
     "score": "evaluation.scores",
     "train": "crf.training",
+    "train_neural": "neural.training",
 }
 
 

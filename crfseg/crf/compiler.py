@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from crfseg.crf.crfsuite import Weights
 from crfseg.crf.model import CrfModel
 from crfseg.crf.packing import pack, unpack
-from crfseg.crf.tables import Table
+from crfseg.crf.tables import Table, empty_table
 from crfseg.features.classes import class_table
 from crfseg.features.extraction import Column, Extraction, GramSet
-from crfseg.features.grams import Channel
+from crfseg.features.grams import Channel, Grams
 from crfseg.lattice import UNITS_PER_NAT, in_units, label_lanes, legal_transitions
 from crfseg.modelfile import pack_words
 from crfseg.text.folding import Folding
@@ -30,6 +30,13 @@ class Draft:
     def of(cls, model: CrfModel) -> "Draft":
         tables = [unpack(table, model.step) for table in model.tables]
         return cls(tables, model.transitions.astype(np.float32) / UNITS_PER_NAT, model.folding)
+
+    def including(self, grams: Grams) -> "Draft":
+        """With a row, zero if it is new, for each of these folded runs of characters."""
+        size = grams.shape[1]
+        others = [table for table in self.tables if not table.holds_runs_of(size)]
+        own = next((table for table in self.tables if table.holds_runs_of(size)), empty_table(size))
+        return replace(self, tables=[*others, own.including(grams)])
 
     def scaled(self, factor: float) -> "Draft":
         tables = [replace(table, rows=table.rows * np.float32(factor)) for table in self.tables]

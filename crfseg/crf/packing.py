@@ -105,16 +105,21 @@ def blank_table(size: int) -> PackedTable:
     return _pack(empty_table(size), step=1)
 
 
+def perfect_hash(sorted_keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint16], int]:
+    """The pilots, and the number of slots that they spread the keys over."""
+    pilots = np.zeros(len(sorted_keys) // _KEYS_PER_BUCKET + 1, np.uint16)
+    slot_count = int(len(sorted_keys) / _LOAD) + 1
+    while not _hashing.choose_pilots(sorted_keys, pilots, slot_count):
+        slot_count += slot_count // 20 + 1
+    return pilots, slot_count
+
+
 def _lanes(table: Table, step: int) -> NDArray[np.int8]:
     return np.rint(table.rows * (UNITS_PER_NAT / step)).clip(-127, 127).astype(np.int8)
 
 
 def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> PackedTable:
-    pilots = np.zeros(len(table.keys) // _KEYS_PER_BUCKET + 1, np.uint16)
-    slot_count = int(len(table.keys) / _LOAD) + 1
-    while not _hashing.choose_pilots(table.keys, pilots, slot_count):
-        slot_count += slot_count // 20 + 1
-
+    pilots, slot_count = perfect_hash(table.keys)
     width = table.rows.shape[1]
     rows = np.zeros((slot_count + 2 * GUARD_ROWS, 2 + (gates is not None) + width), np.uint8)
     rows[:, -width:] = ZERO

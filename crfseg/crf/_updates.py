@@ -1,0 +1,156 @@
+"""Learning on the compiled rows themselves, which CRFsuite cannot start from.
+
+All rows lie in one array, each followed by the sum of its squared gradients. A sentence is a list
+of *uses*: a row, and the lane of the sentence's scores at which it starts.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.crfseg._chain import UNITS_PER_NAT
+from cython.cimports.crfseg.text._gaps import prefetch
+from cython.cimports.libc.math import exp, log, log1p, sqrt
+from cython.cimports.libc.stdint import uint8_t
+
+from crfseg import _chain
+
+Size = cython.typedef(cython.Py_ssize_t)
+
+# Rows may overhang a sentence by this many lanes.
+_OVERHANG = cython.declare(Size, 40)
+# An error this small is not worth a write to memory.
+_NEGLIGIBLE = cython.declare(cython.float, 1e-5)
+
+
+@cython.final
+@cython.cclass
+class Pass:
+    """One walk over a lesson's sentences. Every method acts on the one last `read`."""
+
+    weights: cython.float[::1]
+    transitions: cython.float[::1]
+    rows: cython.const[cython.int][::1]
+    lanes: cython.const[cython.int][::1]
+    widths: cython.const[uint8_t][::1]
+    use_bounds: cython.const[Size][::1]
+    bounds: cython.const[Size][::1]
+    cuts: cython.const[uint8_t][::1]
+
+    first: Size  # the sentence's uses
+    last: Size
+    length: Size
+    gold: cython.pointer[cython.const[uint8_t]]
+    sums: cython.float[::1]
+    errors: cython.float[::1]  # by lane: the gold's count less the model's
+    step_errors: cython.double[8]  # the same for transitions
+    scores: cython.short[::1]
+    steps: cython.int[::1]
+    free_gaps: cython.schar[::1]
+
+    def __init__(self, weights: np.ndarray, transitions: np.ndarray, lesson: object) -> None:
+        self.weights, self.transitions = weights, transitions
+        self.rows, self.lanes, self.widths = lesson.rows, lesson.lanes, lesson.widths
+        self.use_bounds, self.bounds = lesson.use_bounds, lesson.bounds
+        self.cuts = lesson.cuts.view(np.uint8)
+        longest = np.diff(lesson.bounds).max()
+        self.sums, self.errors = np.zeros((2, 2 * (longest + _OVERHANG)), np.float32)
+        self.scores, self.steps = np.zeros(2 * longest, np.int16), np.zeros(8, np.int32)
+        self.free_gaps = np.zeros(longest + 1, np.int8)
+
+    def descend(self, order: Size[::1], rate: cython.float) -> None:
+        """AdaGrad on the likelihood, with one rate for each row."""
+        sentence: Size
+        use: Size
+        k: Size
+        for sentence in order:
+            self.read(sentence)
+            self.compare_with_posteriors()
+            for use in range(self.first, self.last):
+                width: Size = self.widths[use]
+                errors: cython.p_float = cython.address(self.errors[_OVERHANG + self.lanes[use]])
+                squared: cython.float = 0
+                for k in range(width):
+                    squared += errors[k] * errors[k]
+                if squared > _NEGLIGIBLE:
+                    row: cython.p_float = cython.address(self.weights[self.rows[use]])
+                    row[width] += squared
+                    step: cython.float = rate / sqrt(row[width])
+                    for k in range(width):
+                        row[k] += step * errors[k]
+            for k in range(8):
+                self.transitions[k] += rate * 1e-3 * self.step_errors[k] / sqrt(self.length)
+
+    def weigh(self, worths: cython.float[::1]) -> None:
+        """Add to `worths`, at each row's place, how much the loss would rise without that row."""
+        margins: cython.float[::1] = np.empty_like(self.sums)
+        sentence: Size
+        use: Size
+        k: Size
+        for sentence in range(self.bounds.shape[0] - 1):
+            self.read(sentence)
+            self.compare_with_posteriors()
+            # An error's size is the probability of the wrong answer, and its sign is the answer.
+            for k in range(2 * (self.length + _OVERHANG)):
+                wrong: cython.double = min(abs(self.errors[k]), 1 - 1e-6)
+                margins[k] = log((1 - wrong) / wrong) if wrong else 1e3
+            for use in range(self.first, self.last):
+                at: Size = _OVERHANG + self.lanes[use]
+                for k in range(self.widths[use]):
+                    help_given: cython.double = self.weights[self.rows[use] + k]
+                    if self.errors[at + k] < 0:
+                        help_given = -help_given
+                    margin: cython.double = margins[at + k]
+                    if help_given and min(margin, margin - help_given) < 6:
+                        worths[self.rows[use]] += log1p(exp(help_given - margin)) - log1p(
+                            exp(-margin)
+                        )
+
+    @cython.cfunc
+    def read(self, sentence: Size) -> object:
+        """Sum a sentence's rows into `scores`."""
+        self.first, self.last = self.use_bounds[sentence], self.use_bounds[sentence + 1]
+        self.length = self.bounds[sentence + 1] - self.bounds[sentence]
+        self.gold = cython.address(self.cuts[self.bounds[sentence]])
+        self.sums[: 2 * (self.length + _OVERHANG)] = 0
+        use: Size
+        k: Size
+        for use in range(self.first, self.last):
+            prefetch(cython.address(self.weights[self.rows[use]]))
+        for use in range(self.first, self.last):
+            row: cython.p_float = cython.address(self.weights[self.rows[use]])
+            sums: cython.p_float = cython.address(self.sums[_OVERHANG + self.lanes[use]])
+            for k in range(self.widths[use]):
+                sums[k] += row[k]
+        for k in range(2 * self.length):
+            self.scores[k] = _units(self.sums[_OVERHANG + k])
+        for k in range(8):
+            self.steps[k] = _units(self.transitions[k])
+
+    @cython.cfunc
+    def compare_with_posteriors(self) -> object:
+        joint: cython.double[:, ::1] = _chain.posteriors(
+            self.scores[: 2 * self.length], self.steps, self.free_gaps[: self.length + 1]
+        )
+        self.errors[: 2 * (self.length + _OVERHANG)] = 0
+        i: Size
+        bits: Size
+        for bits in range(8):
+            self.step_errors[bits] = 0
+        for i in range(self.length):
+            p: cython.p_double = cython.address(joint[i, 0])
+            # The probability of the other answer is summed, since 1 - p would round to zero.
+            cut, joined = p[2] + p[3] + p[6] + p[7], p[0] + p[1] + p[4] + p[5]
+            single, longer = p[3] + p[7], joined + p[2] + p[6]
+            self.errors[_OVERHANG + 2 * i] = joined if self.gold[i] else -cut
+            is_single: cython.bint = self.gold[i] and self.gold[i + 1]
+            self.errors[_OVERHANG + 2 * i + 1] = longer if is_single else -single
+            if i:
+                self.step_errors[4 * self.gold[i - 1] + 2 * self.gold[i] + self.gold[i + 1]] += 1
+                for bits in range(8):
+                    self.step_errors[bits] -= p[bits]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _units(nats: cython.float) -> cython.short:
+    return cython.cast(cython.short, min(max(nats * UNITS_PER_NAT, -32767), 32767))

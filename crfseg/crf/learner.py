@@ -1,0 +1,114 @@
+"""A draft whose rows go on learning from segmented text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg.crf import _hashing
+from crfseg.crf._updates import Pass
+from crfseg.crf.compiler import Draft
+from crfseg.crf.packing import perfect_hash
+from crfseg.crf.tables import Table
+from crfseg.features.grams import MARGIN, Strip, keys_of
+from crfseg.text.folding import code_points
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Sentences as `_updates` reads them. Sentence `s` has the uses from `use_bounds[s]`."""
+
+    rows: NDArray[np.int32]
+    lanes: NDArray[np.int32]
+    widths: NDArray[np.uint8]
+    use_bounds: NDArray[np.intp]
+    bounds: NDArray[np.intp]
+    cuts: NDArray[np.bool_]
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+
+class Learner:
+    """Only the draft's own rows can learn: give it a zero row for each n-gram that should."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft, tables = draft, draft.tables
+        sizes = [table.rows.size + len(table.rows) for table in tables]
+        self._offsets = np.cumsum([0, *sizes]).tolist()
+        self.weights = np.ones(sum(sizes), np.float32)
+        self.transitions = draft.transitions.copy()
+        for table, block in zip(tables, self._blocks(self.weights), strict=True):
+            block[:, :-1] = table.rows
+        self._finders = [_Finder(*each) for each in zip(tables, self._offsets, strict=False)]
+
+    @property
+    def draft(self) -> Draft:
+        blocks = zip(self._draft.tables, self._blocks(self.weights), strict=True)
+        tables = [replace(table, rows=block[:, :-1].copy()) for table, block in blocks]
+        return Draft(tables, self.transitions.copy(), self._draft.folding)
+
+    def lesson(self, lines: Sequence[str]) -> Lesson:
+        """From non-empty lines whose words are separated by single spaces."""
+        strip = Strip([line.replace(" ", "") for line in lines], self._draft.folding)
+        is_space = code_points(f" {' '.join(lines)} .") == ord(" ")
+        cuts = is_space[:-1][~is_space[1:]]
+
+        # Each place belongs to the nearest sentence, and counts lanes from that one's start.
+        starts = strip.places[strip.bounds[:-1]]
+        owned = np.diff([0, *(starts[1:] - MARGIN // 2), len(strip.chars)])
+        lane = 2 * (np.arange(len(strip.chars)) - starts.repeat(owned)).astype(np.int32)
+        lanes_left = 2 * np.diff(strip.bounds).astype(np.int32).repeat(owned) - lane
+
+        tables = self._draft.tables
+        found = np.empty((len(tables), len(lane)), np.int32)
+        for table, finder, rows in zip(tables, self._finders, found, strict=True):
+            rows[:] = finder.rows(keys_of(strip.grams(table.channel, table.shape)))
+            rows[(lane + table.start + table.rows.shape[1] <= 0) | (table.start >= lanes_left)] = -1
+        places, numbers = np.nonzero(found.T >= 0)
+        return Lesson(
+            rows=found[numbers, places],
+            lanes=lane[places] + np.array([table.start for table in tables], np.int32)[numbers],
+            widths=np.array([table.rows.shape[1] for table in tables], np.uint8)[numbers],
+            use_bounds=np.searchsorted(places, np.cumsum([0, *owned])),
+            bounds=strip.bounds,
+            cuts=cuts,
+        )
+
+    def descend(self, lesson: Lesson, rate: float, rng: np.random.Generator) -> None:
+        """One pass of gradient descent, in a random order."""
+        Pass(self.weights, self.transitions, lesson).descend(rng.permutation(len(lesson)), rate)
+
+    def worths(self, lessons: Sequence[Lesson]) -> list[NDArray[np.float64]]:
+        """For each row of each table, the nats of loss that it saves on the lessons."""
+        worths = np.zeros_like(self.weights)
+        for lesson in lessons:
+            Pass(self.weights, self.transitions, lesson).weigh(worths)
+        return [block[:, 0].astype(np.float64) for block in self._blocks(worths)]
+
+    def drop(self, keep: Sequence[NDArray[np.bool_]]) -> None:
+        """Zero the other rows for good."""
+        for block, kept in zip(self._blocks(self.weights), keep, strict=True):
+            block[~kept, :-1] = 0
+            block[~kept, -1] = np.inf
+
+    def _blocks(self, flat: NDArray[np.float32]) -> list[NDArray[np.float32]]:
+        parts = zip(self._draft.tables, np.split(flat, self._offsets[1:-1]), strict=True)
+        return [part.reshape(len(table.rows), table.rows.shape[1] + 1) for table, part in parts]
+
+
+class _Finder:
+    """From keys to where their rows lie. A binary search would take five times as long."""
+
+    def __init__(self, table: Table, offset: int) -> None:
+        self._pilots, slot_count = perfect_hash(table.keys)
+        slots = _hashing.locate(table.keys, self._pilots, slot_count)
+        self._keys = np.zeros(slot_count, np.uint64)
+        self._rows = np.full(slot_count, -1, np.int32)
+        self._keys[slots] = table.keys
+        self._rows[slots] = offset + np.arange(len(slots)) * (table.rows.shape[1] + 1)
+
+    def rows(self, keys: NDArray[np.uint64]) -> NDArray[np.int32]:
+        slots = _hashing.locate(keys, self._pilots, len(self._keys))
+        return np.where(self._keys[slots] == keys, self._rows[slots], np.int32(-1))
