@@ -7,6 +7,7 @@ import argparse
 import json
 import platform
 import time
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from torch.nn.utils.rnn import pad_sequence
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.neural.convnet import BIGRAM, CONTINUES, LEFT
 from crfseg.neural.devices import choose_device
+from crfseg.neural.layers import fold_norms
 from crfseg.neural.model import NeuralModel, build, stored_weights
 from crfseg.neural.optimiser import Optimiser
 from crfseg.neural.settings import Settings
@@ -81,24 +83,37 @@ def padded(batches):
     return [(t.clamp(min=0), t[..., CONTINUES] >= 0, t[..., -1].contiguous()) for t in tensors]
 
 
-def jobs(sentences, device, compiled):
-    """Functions that each pass over the sentences once. The plain ones get their batches free."""
+def sample(batches, gaps):
+    """Evenly spaced batches with about so many gaps, padded as they are in the whole corpus."""
+    batches = list(batches)
+    total = sum(len(sentence) for batch in batches for sentence in batch)
+    step = max(1, round(total / gaps))
+    return padded(batches[step // 2 :: step])
+
+
+def jobs(corpus, gaps, device, compiled):
+    """Named functions, each with its number of gaps. The plain ones get their batches free."""
     folding, random = Folding.default(), np.random.default_rng(0)
-    texts = list(map("".join, sentences))
-    stream, cuts = Stream.of(texts, folding, device), gold_cuts(sentences, device)
-    settings = Settings(batch_size=BATCH).completed(len(stream))
-    start = starting_point(settings, stream.codes.cpu(), folding, None)
+    corpus = [corpus[index] for index in random.permutation(len(corpus))]
+    whole = Stream.of(list(map("".join, corpus)), folding, device)
+    settings = Settings(batch_size=BATCH, masking=0).completed(len(whole))
+    start = starting_point(settings, whole.codes.cpu(), folding, None)
     network = build(start.shape, start.vocabulary, settings.dropout).to(device)
     model = NeuralModel(start.shape, start.vocabulary, folding, [stored_weights(network)], device)
     network.load_state_dict(model.members[0])
     plain = Plain(network).to(device).eval()
-    rows = torch.column_stack([network.rows(stream.codes), cuts])
-    pieces = rows.split(np.diff(stream.offsets).tolist())
+    floating = deepcopy(network).eval()
+    fold_norms(floating)
+    cuts = gold_cuts(corpus, device)
+    rows = torch.column_stack([network.rows(whole.codes), cuts])
+    sentences = rows.split(np.diff(whole.offsets).tolist())
+    texts = list(map("".join, corpus[: whole.offsets.searchsorted(gaps, "right") - 1]))
+    stream = Stream.of(texts, folding, device)
 
     with torch.inference_mode():
-        tokens, real, _ = padded([pieces[:3]])[0]
-        theirs = plain(tokens, real).mT[real]
-        torch.testing.assert_close(model.scores(stream)[: len(theirs)], theirs, atol=0.02, rtol=0)
+        tokens, real, _ = padded([sentences[:3]])[0]
+        ours = floating.scores(Stream.of(texts[:3], folding, device))
+        torch.testing.assert_close(ours, plain(tokens, real).mT[real], atol=0.02, rtol=0)
 
     def predict_plain(batches):
         @torch.inference_mode()
@@ -106,7 +121,7 @@ def jobs(sentences, device, compiled):
             plain.eval()
             return [plain(tokens, real).cpu() for tokens, real, _ in batches]
 
-        return job
+        return job, sum(int(real.sum()) for _, real, _ in batches)
 
     def train_plain(batches):
         adam = torch.optim.Adam(plain.parameters(), settings.learning_rate)
@@ -119,41 +134,48 @@ def jobs(sentences, device, compiled):
                 functional.cross_entropy(scores, labels, label_smoothing=0.1).backward()
                 adam.step()
 
-        return job
+        return job, sum(int(real.sum()) for _, real, _ in batches)
 
     def train(optimiser):
-        return lambda: [
-            optimiser.step(b, 1) for b in network.batches(stream, cuts, settings, random)
-        ]
+        def job():
+            for batch in network.batches(stream, cuts[: len(stream)], settings, random):
+                optimiser.step(batch, 1)
 
-    def predict():
-        return model.scores(Stream.of(texts, folding, device)).cpu()
+        return job, len(stream)
 
-    shuffled = [pieces[index] for index in random.permutation(len(pieces))]
-    starts = range(0, len(shuffled), PAPER_SENTENCES)
-    unsorted = padded(shuffled[first : first + PAPER_SENTENCES] for first in starts)
+    def predict(scorer):
+        @torch.inference_mode()
+        def job():
+            return scorer.scores(Stream.of(texts, folding, device)).cpu()
+
+        return job, len(stream)
+
+    starts = range(0, len(sentences), PAPER_SENTENCES)
+    unsorted = sample((sentences[first : first + PAPER_SENTENCES] for first in starts), gaps / 2)
     found = {
-        "train, plain, by length": train_plain(padded(by_length(pieces, BATCH))),
+        "train, plain, by length": train_plain(sample(by_length(sentences, BATCH), gaps)),
         "train, plain, 64 random sentences": train_plain(unsorted),
         "train, crfseg": train(Optimiser(network, settings)),
         "predict, plain, 64 random sentences": predict_plain(unsorted),
-        "predict, crfseg": predict,
+        "predict, crfseg": predict(model),
+        "predict, crfseg in float32": predict(floating),
     }
     if compiled:
         found["train, crfseg --compile"] = train(Optimiser(network, settings, compiled=True))
     for size in PREDICTION_BATCHES[device.type]:
-        found[f"predict, plain, by length, {size}"] = predict_plain(padded(by_length(pieces, size)))
+        batches = sample(by_length(sentences, size), gaps)
+        found[f"predict, plain, by length, {size}"] = predict_plain(batches)
     return found
 
 
-def seconds(job, device):
-    """On a CPU, the time of the one thread, which other processes disturb less than the clock."""
+def speed(job, gaps, device):
+    """On a CPU, by the time of its one thread, which other processes disturb less."""
     clock = time.process_time if device.type == "cpu" else time.perf_counter
     began = clock()
     job()
     if device.type == "cuda":
         torch.cuda.synchronize(device)
-    return clock() - began
+    return round(gaps / (clock() - began))
 
 
 def main():
@@ -168,26 +190,19 @@ def main():
     device = choose_device(options.device)
     torch.set_num_threads(1)
 
-    corpus = read_training_corpus(options.corpus)
-    corpus = [corpus[index] for index in np.random.default_rng(0).permutation(len(corpus))]
-    totals = np.cumsum([sum(map(len, words)) + 1 for words in corpus])
-    count = (totals <= (options.gaps or {"cpu": 2 * BATCH, "cuda": 10**6}[device.type])).sum()
-    characters = int(totals[count - 1] - count)
-    work = jobs(corpus[:count], device, options.compile)
-    rounds = [{n: seconds(job, device) for n, job in work.items()} for _ in range(options.rounds)]
-    speeds = {name: round(characters / min(r[name] for r in rounds)) for name in sorted(work)}
+    gaps = options.gaps or {"cpu": 2 * BATCH, "cuda": 10**6}[device.type]
+    work = jobs(read_training_corpus(options.corpus), gaps, device, options.compile)
+    rounds = [{n: speed(*job, device) for n, job in work.items()} for _ in range(options.rounds)]
+    speeds = {name: max(each[name] for each in rounds) for name in sorted(work)}
 
-    print(f"{'':<40}{'characters/s':>14}{'over the best plain':>22}")
-    for name, speed in speeds.items():
-        plain = max(s for n, s in speeds.items() if n.startswith(f"{name.split(',')[0]}, plain"))
-        print(f"{name:<40}{speed:>14,}{speed / plain:>22.2f}")
+    print(f"{'':<40}{'gaps a second':>14}{'over the best plain':>22}")
+    for name, rate in speeds.items():
+        plain = max(r for n, r in speeds.items() if n.startswith(f"{name.split(',')[0]}, plain"))
+        print(f"{name:<40}{rate:>14,}{rate / plain:>22.2f}")
     if options.json:
-        hardware = (
-            torch.cuda.get_device_name(device) if device.type == "cuda" else platform.machine()
-        )
-        facts = {"hardware": hardware, "torch": torch.__version__, "characters": characters}
-        text = json.dumps(facts | {"characters_per_second": speeds}, indent=2)
-        options.json.write_text(text + "\n", encoding="utf-8")
+        name = torch.cuda.get_device_name(device) if device.type == "cuda" else platform.machine()
+        record = {"hardware": name, "torch": torch.__version__, "gaps_per_second": speeds}
+        options.json.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

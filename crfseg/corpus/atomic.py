@@ -6,7 +6,7 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
@@ -27,6 +27,17 @@ def check_writable(path: StrPath | None) -> None:
     _check_existing(path)
     if not is_stream(path):
         _create_partial(path).unlink()
+
+
+def check_outputs(outputs: Sequence[StrPath | None], inputs: Sequence[StrPath | None]) -> None:
+    """Refuse an output that cannot be written, or that would replace an input or another output."""
+    taken = {Path(path).resolve() for path in inputs if path is not None}
+    for path in outputs:
+        if path is not None:
+            check_writable(path)
+            if Path(path).resolve() in taken:
+                raise CrfsegError(f"{path}: the output would replace another file of this run")
+            taken.add(Path(path).resolve())
 
 
 def is_stream(path: StrPath | None) -> bool:

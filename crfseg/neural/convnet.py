@@ -7,9 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from crfseg.neural import integer
 from crfseg.neural.devices import generator
 from crfseg.neural.heads import HEADS
-from crfseg.neural.layers import DenseBlock, GatedConv, ResidualBlock, fold_norms
+from crfseg.neural.integer import IntegerConv, IntegerLinear
+from crfseg.neural.layers import DenseBlock, GatedConv, ResidualBlock, fold_norms, glorot, normal
 from crfseg.neural.network import Network
 from crfseg.neural.settings import ConvShape, Settings
 from crfseg.neural.stream import EDGE, Stream
@@ -19,28 +21,40 @@ from crfseg.neural.vocabulary import UNKNOWN, Vocabulary, bigram_keys, look_up, 
 LEFT, RIGHT, BIGRAM, NEXT_BIGRAM, CONTINUES, LABEL = range(6)
 # Rows predicted at once: what stays in a CPU's cache, and what keeps a GPU busy.
 WINDOW = {"cpu": 1024, "cuda": 65536}
+# Rows come in multiples of this. A CPU plans its products anew for each size that it meets, and a
+# GPU rounds them by their size, which would let batch mates change a result.
+GRAIN = {"cpu": 16, "cuda": WINDOW["cuda"]}
+# Small at first, so that what a rare character learns outweighs what it was dealt.
+EMBEDDING_SPREAD = 0.1
 
 
 class ConvNet(Network):
     uniform_batches = True
 
-    def __init__(self, shape: ConvShape, vocabulary: Vocabulary, dropout: float = 0) -> None:
+    def __init__(
+        self,
+        shape: ConvShape,
+        vocabulary: Vocabulary,
+        dropout: float = 0,
+        embedding_dropout: float = 0,
+    ) -> None:
         super().__init__()
         self.character_keys = nn.Buffer(vocabulary.characters, persistent=False)
         self.bigram_keys = nn.Buffer(vocabulary.bigrams, persistent=False)
-        self.characters = nn.Parameter(torch.randn(len(vocabulary.characters), shape.embedding))
+        self.characters = normal(len(vocabulary.characters), shape.embedding, EMBEDDING_SPREAD)
         self.bigrams: Tensor = (
-            nn.Parameter(0.1 * torch.randn(len(vocabulary.bigrams), shape.embedding))
+            normal(len(vocabulary.bigrams), shape.embedding, EMBEDDING_SPREAD)
             if vocabulary.frozen is None
             else nn.Buffer(vocabulary.frozen, persistent=False)
         )
+        self.embedding_dropout = nn.Dropout(embedding_dropout)
         # A gap is two characters and a bigram; a character is itself and two bigrams.
         split = BIGRAM
         start, stop = (LEFT, NEXT_BIGRAM) if shape.head == "gap" else (RIGHT, CONTINUES)
         self.character_columns = slice(split if shape.context == "bigram" else start, split)
         self.bigram_columns = slice(split, split if shape.context == "unigram" else stop)
         columns = self.bigram_columns.stop - self.character_columns.start
-        self.entry = GatedConv(columns * shape.embedding, shape.width)
+        self.entry: nn.Module = GatedConv(columns * shape.embedding, shape.width)
         self.dropout = nn.Dropout(dropout)
         self.block = (
             DenseBlock(shape.width, shape.layers, shape.growth)
@@ -48,13 +62,14 @@ class ConvNet(Network):
             else ResidualBlock(shape.width, shape.layers)
         )
         self.head = HEADS[shape.head]()
-        self.exit = nn.Linear(self.block.outputs, self.head.size, bias=False)
-        nn.init.xavier_normal_(self.exit.weight)
+        self.exit: nn.Module = nn.Linear(self.block.outputs, self.head.size, bias=False)
+        self.exit.weight = glorot(self.head.size, self.block.outputs)
 
     def forward(self, rows: Tensor) -> Tensor:
         characters = functional.embedding(rows[:, self.character_columns], self.characters)
         bigrams = functional.embedding(rows[:, self.bigram_columns], self.bigrams)
-        x = self.dropout(self.entry(torch.cat([characters, bigrams], 1).flatten(1)))
+        x = self.embedding_dropout(torch.cat([characters, bigrams], 1).flatten(1))
+        x = self.dropout(self.entry(x))
         continues = rows[:, CONTINUES]
         reach = torch.stack([continues, torch.ones_like(continues), continues.roll(-1)], 1)
         scores: Tensor = self.exit(self.block(x, reach[:, :, None].to(x.dtype)))
@@ -79,7 +94,7 @@ class ConvNet(Network):
         size = min(settings.batch_size, len(rows))
         order = stream.shuffled_rows(random)
         order = torch.cat([order, order[: -len(order) % size]])
-        return list(rows[order].split(size))
+        return list(torch.split(rows[order], size))
 
     def loss(self, batch: Tensor, smoothing: float) -> Tensor:
         return self.head.loss(self(batch), batch[:, LABEL], smoothing)
@@ -93,13 +108,30 @@ class ConvNet(Network):
         for start in range(0, len(stream), step):
             first = max(start - margin, 0)
             codes = stream.codes[first : start + step + margin + 1]
-            if device.type == "cuda":
-                # Half precision rounds by the size of a product, which must not follow the batch.
-                codes = functional.pad(codes, (0, WINDOW["cuda"] + 1 - len(codes)), value=EDGE)
+            codes = functional.pad(codes, (0, (1 - len(codes)) % GRAIN[device.type]), value=EDGE)
             kept = scores[start : start + step]
             kept[:] = self(self.rows(codes))[start - first :][: len(kept)]
         return scores
 
-    def simplified(self) -> Self:
-        fold_norms(self)
-        return self
+    def simplified(self, device: torch.device) -> Self:
+        if isinstance(self.block, DenseBlock) and integer.is_faster(device):
+            self._round(self.block)
+        else:
+            fold_norms(self)
+        return super().simplified(device)
+
+    def _round(self, block: DenseBlock) -> None:
+        """Hand each layer the steps of the integers that it will read."""
+        self.characters.data, character_steps = integer.rounded(self.characters, 0)
+        bigrams, bigram_steps = integer.rounded(self.bigrams, 0)
+        self.bigrams = nn.Parameter(bigrams, requires_grad=False)
+        columns = [character_steps] * BIGRAM + [bigram_steps] * (CONTINUES - BIGRAM)
+        steps = torch.cat(columns[self.character_columns] + columns[self.bigram_columns])
+        entry = self.entry = IntegerConv(self.entry, steps)
+        steps = entry.steps
+        for index in range(len(block.widths)):
+            bottleneck = block.bottlenecks[index] = IntegerConv(block.bottlenecks[index], steps)
+            convolution = IntegerConv(block.convolutions[index], bottleneck.steps.repeat(3))
+            block.convolutions[index] = convolution
+            steps = torch.cat([steps, convolution.steps])
+        self.exit = IntegerLinear(self.get_parameter("exit.weight"), None, steps)

@@ -47,27 +47,35 @@ class EncoderLayer(nn.Module):
         rate = self.dropout.p if self.training else 0
         attended = functional.scaled_dot_product_attention(query, key, value, visible, rate)
         x = self.attention_norm(x + self.dropout(self.merge(attended.transpose(1, 2).flatten(2))))
-        x = self.output_norm(x + self.dropout(self.contract(functional.gelu(self.expand(x)))))
-        return x
+        change = self.contract(functional.gelu(self.expand(x)))
+        output: Tensor = self.output_norm(x + self.dropout(change))
+        return output
 
 
 class Encoder(Network):
     uniform_batches = False
 
-    def __init__(self, shape: EncoderShape, vocabulary: Vocabulary, dropout: float = 0) -> None:
+    def __init__(
+        self,
+        shape: EncoderShape,
+        vocabulary: Vocabulary,
+        dropout: float = 0,
+        embedding_dropout: float = 0,
+    ) -> None:
         super().__init__()
         self.character_keys = nn.Buffer(vocabulary.characters, persistent=False)
         self.characters = nn.Parameter(torch.zeros(len(vocabulary.characters) + 2, shape.width))
         self.positions = nn.Parameter(torch.zeros(shape.window, shape.width))
         self.norm = nn.LayerNorm(shape.width, shape.epsilon)
+        self.embedding_dropout = nn.Dropout(embedding_dropout)
         self.dropout = nn.Dropout(dropout)
         self.layers = nn.ModuleList(EncoderLayer(shape, dropout) for _ in range(shape.layers))
         self.head = GapHead()
         self.exit = nn.Linear(2 * shape.width, self.head.size)
 
     def encode(self, tokens: Tensor) -> Tensor:
-        x = functional.embedding(tokens.clamp(min=0), self.characters)
-        x = self.dropout(self.norm(x + self.positions[: tokens.shape[1]]))
+        embedded = functional.embedding(tokens.clamp(min=0), self.characters)
+        x: Tensor = self.embedding_dropout(self.norm(embedded + self.positions[: tokens.shape[1]]))
         visible = (tokens != PADDING)[:, None, None]
         with sdpa_kernel(ATTENTION):
             for layer in self.layers:

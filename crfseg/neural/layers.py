@@ -5,6 +5,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
+def normal(rows: int, columns: int, deviation: float) -> nn.Parameter:
+    weight = torch.empty(rows, columns)
+    # Loading builds on the meta device, where drawing numbers costs seconds of imports.
+    return nn.Parameter(weight if weight.is_meta else weight.normal_(std=deviation))
+
+
+def glorot(outputs: int, inputs: int) -> nn.Parameter:
+    return normal(outputs, inputs, (2 / (inputs + outputs)) ** 0.5)
+
+
 def neighbours(x: Tensor, reach: Tensor) -> Tensor:
     """Each row between its neighbours: [n, c] to [n, 3c]. `reach` is 0 across a sentence's end."""
     return (functional.pad(x, (0, 0, 1, 1)).unfold(0, 3, 1).mT * reach).flatten(1)
@@ -15,7 +25,7 @@ class GatedConv(nn.Module):
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.weight = nn.Parameter(nn.init.xavier_normal_(torch.empty(2 * outputs, inputs)))
+        self.weight = glorot(2 * outputs, inputs)
         self.norm = nn.BatchNorm1d(outputs)
 
     def forward(self, x: Tensor) -> Tensor:

@@ -37,10 +37,12 @@ class Header(msgspec.Struct):
     provenance: dict[str, Any]
 
 
-def build(shape: Shape, vocabulary: Vocabulary, dropout: float = 0) -> Network:
+def build(
+    shape: Shape, vocabulary: Vocabulary, dropout: float = 0, embedding_dropout: float = 0
+) -> Network:
     if isinstance(shape, ConvShape):
-        return ConvNet(shape, vocabulary, dropout)
-    return Encoder(shape, vocabulary, dropout)
+        return ConvNet(shape, vocabulary, dropout, embedding_dropout)
+    return Encoder(shape, vocabulary, dropout, embedding_dropout)
 
 
 def stored_weights(network: Network) -> dict[str, Tensor]:
@@ -80,13 +82,12 @@ class NeuralModel:
 
     @cached_property
     def networks(self) -> list[Network]:
-        dtype = torch.float16 if self.device.type == "cuda" else torch.float32
         networks = []
         for weights in self.members:
             network = self._skeleton()
             exact = {k: v.float() if v.is_floating_point() else v for k, v in weights.items()}
             network.load_state_dict(exact, assign=True)
-            networks.append(network.eval().simplified().to(self.device, dtype))
+            networks.append(network.eval().requires_grad_(False).simplified(self.device))
         return networks
 
     @cached_property
@@ -103,12 +104,17 @@ class NeuralModel:
     def words(self) -> list[str]:
         return unpack_words(self.packed_words)
 
+    @property
+    def weights_each(self) -> int:
+        """How many trained weights a member has."""
+        return sum(parameter.numel() for parameter in self._skeleton().parameters())
+
     def describe(self) -> dict[str, Any]:
         return {
             "kind": "neural",
             "network": msgspec.to_builtins(self.shape),
             "members": len(self.members),
-            "weights": sum(t.numel() for weights in self.members for t in weights.values()),
+            "weights": len(self.members) * self.weights_each,
             "characters": len(self.vocabulary.characters) - 1,
             "bigrams": len(self.vocabulary.bigrams) - 1,
             "temperature": self.temperature,

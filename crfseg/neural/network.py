@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
 from crfseg.neural.heads import GapHead
@@ -34,6 +35,6 @@ class Network(nn.Module, ABC):
         """The parameters from the top down; each level learns slower than the one above."""
         return [self.parameters()]
 
-    def simplified(self) -> Self:
-        """Give up being trainable, in place, for whatever speeds up prediction."""
-        return self
+    def simplified(self, device: torch.device) -> Self:
+        """Give up being trainable, in place, for whatever speeds up prediction on the device."""
+        return self.to(device, torch.float16) if device.type == "cuda" else self

@@ -1,5 +1,6 @@
 """Reads a pretrained encoder, by its Hugging Face name or from a folder, into an `Encoder`."""
 
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -75,6 +76,8 @@ def read_encoder(
 
 
 def _load(source: str) -> tuple[Any, Any]:
+    if source.startswith((".", "/", "~")) and not Path(source).is_dir():
+        raise CrfsegError(f"{source}: no such folder")
     transformers = require("transformers", "pretrained")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

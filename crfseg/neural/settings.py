@@ -1,7 +1,7 @@
 """What a network looks like and how it is trained, with the limits of both."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Annotated, Literal
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
@@ -60,8 +60,9 @@ class Settings:
     batch_size: Annotated[int, Meta(ge=16, le=1 << 20)] | None = None
     learning_rate: Annotated[float, Meta(gt=0, le=1)] | None = None
     schedule: Literal["linear", "paper"] = "linear"
-    layer_decay: Annotated[float, Meta(gt=0, le=1)] = 0.85
+    layer_decay: Annotated[float, Meta(gt=0, le=1)] = 0.75
     dropout: Rate | None = None
+    embedding_dropout: Rate | None = None
     masking: Rate | None = None
     smoothing: Rate = 0.1
     seed: Annotated[int, Meta(ge=0, lt=1 << 32)] = 0
@@ -80,27 +81,31 @@ class Settings:
                 if getattr(self, name) != getattr(Settings, name):
                     raise CrfsegError(f"{name} is a setting of the ConvNets, not of an encoder")
 
-    def completed(self, gaps: int) -> "Settings":
-        """With the defaults for a corpus of so many gaps filled in."""
-        defaults = ENCODER_DEFAULTS if self.arch == "encoder" else CONVNET_DEFAULTS
+    def completed(self, gaps: int, *, pretrained: bool = False) -> "Settings":
+        """With the defaults for a corpus of so many gaps, and for such embeddings, filled in."""
+        defaults = ENCODER if self.arch == "encoder" else CONVNET if pretrained else FROM_SCRATCH
         # A small corpus needs small batches to get enough steps out of an epoch.
-        batch_size = min(int(defaults["batch_size"]), max(256, gaps // 256 // 128 * 128))
-        defaults = defaults | {"batch_size": batch_size}
-        return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})  # type: ignore[arg-type]
+        batch_size = min(defaults["batch_size"], max(256, gaps // 128 // 256 * 256))
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        return Settings(**{**defaults, "batch_size": batch_size, **given})
 
 
-CONVNET_DEFAULTS = {
+CONVNET: dict[str, Any] = {
     "layers": 12,
     "epochs": 20,
     "batch_size": 6144,
     "learning_rate": 0.002,
     "dropout": 0.3,
+    "embedding_dropout": 0.0,
     "masking": 0.0,
 }
-ENCODER_DEFAULTS = {
-    "epochs": 3,
+# Embeddings that are learnt from the corpus alone would memorise it.
+FROM_SCRATCH = CONVNET | {"embedding_dropout": 0.35, "masking": 0.3}
+ENCODER: dict[str, Any] = {
+    "epochs": 4,
     "batch_size": 8192,
-    "learning_rate": 5e-5,
+    "learning_rate": 3e-4,
     "dropout": 0.1,
-    "masking": 0.0,
+    "embedding_dropout": 0.1,
+    "masking": 0.05,
 }

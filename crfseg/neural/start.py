@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cluster_tools import ClusterError, Representations
+from cluster_tools import Representations
 from crfseg.corpus.files import StrPath
 from crfseg.errors import CrfsegError
+from crfseg.features.representations import crfseg_errors
 from crfseg.neural.pretrained import read_encoder
 from crfseg.neural.settings import ConvShape, Settings, Shape
 from crfseg.neural.vocabulary import UNKNOWN, Vocabulary, bigram_keys, look_up, repeated, table
@@ -61,12 +62,15 @@ def starting_point(
     characters = table(torch.cat([keys, repeated(codes)]))
     weights = {"characters": _aligned(characters, keys, vectors)}
     keys, vectors = _read_vectors(representations, 2)
+    shape = _shape(settings, vectors.shape[1])
+    if settings.context == "unigram":
+        return Start(shape, Vocabulary(characters, table(bigrams)), weights)
     wanted = torch.isin(keys, bigrams)
-    wanted[:COMMON_BIGRAMS] = settings.context != "unigram"
+    wanted[:COMMON_BIGRAMS] = True
     kept = table(keys[wanted])
     # Rounded now as the model file will round them.
     frozen = _aligned(kept, keys[wanted], vectors[wanted]).half().float()
-    return Start(_shape(settings, frozen.shape[1]), Vocabulary(characters, kept, frozen), weights)
+    return Start(shape, Vocabulary(characters, kept, frozen), weights)
 
 
 def _shape(settings: Settings, embedding: int) -> ConvShape:
@@ -77,22 +81,19 @@ def _shape(settings: Settings, embedding: int) -> ConvShape:
 
 
 def _read_vectors(path: StrPath, size: int) -> tuple[Tensor, Tensor]:
-    """The keys of chunks, the most frequent first, and their standardised vectors."""
-    try:
+    """The keys of chunks, the most frequent first, and their vectors."""
+    with crfseg_errors():
         folder = Representations.open(path, Folding.default().name)
         chunks, counted = folder.vectors(size), folder.vocabulary(size)
-    except ClusterError as error:
-        raise CrfsegError(str(error)) from error
     order = counted.counts[counted.find(chunks.keys)].argsort(kind="stable")[::-1]
     keys = torch.from_numpy(chunks.keys[order].astype(np.int64))
-    vectors = torch.from_numpy(chunks.vectors[order]).float()
-    spread, centre = torch.std_mean(vectors, 0, correction=0)
-    return keys, (vectors - centre) / spread.clamp(min=1e-6)
+    return keys, torch.from_numpy(chunks.vectors[order]).float()
 
 
 def _aligned(table: Tensor, keys: Tensor, vectors: Tensor) -> Tensor:
-    """A row for each key of the table: its vector, or zeros, which is the average."""
+    """A row for each key of the table: its vector, standardised, or zeros, the average."""
+    spread, centre = torch.std_mean(vectors, 0, correction=0)
     rows = torch.zeros(len(table), vectors.shape[1])
-    rows[look_up(table, keys)] = vectors
+    rows[look_up(table, keys)] = (vectors - centre) / spread.clamp(min=1e-6)
     rows[UNKNOWN] = 0
     return rows

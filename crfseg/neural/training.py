@@ -12,8 +12,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from crfseg.corpus.atomic import check_writable
-from crfseg.corpus.files import StrPath
+from crfseg.corpus.atomic import check_outputs, is_stream
+from crfseg.corpus.files import StrPath, readable_paths
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.errors import CrfsegError
 from crfseg.evaluation.scores import score
@@ -31,6 +31,7 @@ Sentences = Sequence[Sequence[str]]
 
 # Without a dev file, one sentence in 50 is held out to calibrate on, if that makes at least 10.
 HELD_OUT_EVERY, HELD_OUT_LEAST, HELD_OUT_MOST = 50, 10, 500
+MAX_WEIGHTS = 1_000_000_000
 TEMPERATURES = np.geomspace(0.125, 8, 73).round(3).tolist()
 
 
@@ -54,6 +55,7 @@ def train_neural(
     dev: StrPath | None = None,
     device: str | None = None,
     encoding: str | None = None,
+    corpus_format: str | None = None,
     compiled: bool = False,
     checkpoint_seconds: float = 60,
     report: Callable[[Epoch], object] = lambda epoch: None,
@@ -67,23 +69,28 @@ def train_neural(
     if compiled and settings.arch == "encoder":
         raise CrfsegError("only the ConvNets can be compiled")
     chosen = choose_device(device)
-    check_writable(output)
-    sentences = read_training_corpus(corpora, encoding)
+    paths, checkpoint_path = readable_paths(corpora), Path(f"{output}.checkpoint")
+    if is_stream(output):
+        raise CrfsegError(f"{output}: the output must be a file, to keep a checkpoint beside")
+    check_outputs([output, checkpoint_path], [*paths, dev])
+    sentences = read_training_corpus(paths, encoding, corpus_format)
     words = sorted(set(chain.from_iterable(sentences)))
     if dev is None:
         sentences, held_out = _hold_out(sentences)
     else:
-        held_out = read_training_corpus(dev, encoding)
+        held_out = read_training_corpus(dev, encoding, corpus_format)
 
     folding = folding_for(settings)
     stream = Stream.of(_texts(sentences), folding, chosen)
-    settings = settings.completed(len(stream))
+    settings = settings.completed(len(stream), pretrained=representations is not None)
     start = starting_point(settings, stream.codes.cpu(), folding, representations)
     cuts = gold_cuts(sentences, chosen)
     model = NeuralModel(start.shape, start.vocabulary, folding, [], chosen)
+    if (weights := model.weights_each) > MAX_WEIGHTS:
+        raise CrfsegError(f"a network of {weights:,} weights is above the limit of {MAX_WEIGHTS:,}")
     selecting = held_out if dev is not None else None
     fingerprint = _fingerprint(settings, selecting, stream.codes, cuts, start)
-    checkpoint = Checkpoint.open(Path(f"{output}.checkpoint"), fingerprint)
+    checkpoint = Checkpoint.open(checkpoint_path, fingerprint)
     run = Run(settings, start, stream, cuts, selecting, model, checkpoint, checkpoint_seconds)
     try:
         while checkpoint.position.member < settings.members:
@@ -123,9 +130,9 @@ class Run:
         """Train the member that the checkpoint has reached, and leave its weights there."""
         settings, parts, at = self.settings, self.checkpoint.parts, self.checkpoint.position
         assert settings.epochs
-        assert settings.dropout is not None
         torch.manual_seed(np.random.default_rng([settings.seed, at.member]).integers(1 << 62))
-        self.network = build(self.start.shape, self.start.vocabulary, settings.dropout)
+        dropouts = settings.dropout or 0, settings.embedding_dropout or 0
+        self.network = build(self.start.shape, self.start.vocabulary, *dropouts)
         self.network.load_state_dict(parts.pop("network", self.start.weights), strict=False)
         self.network.to(self.cuts.device)
         self.optimiser = Optimiser(self.network, settings, compiled=compiled)

@@ -26,7 +26,7 @@ class Vocabulary:
 
 
 def table(keys: Tensor) -> Tensor:
-    return torch.cat([keys.new_tensor([-1]), keys.unique()]).long().cpu()
+    return torch.cat([keys.new_tensor([-1]), torch.unique(keys)]).long().cpu()
 
 
 def bigram_keys(left: Tensor, right: Tensor) -> Tensor:
@@ -40,7 +40,7 @@ def look_up(table: Tensor, keys: Tensor) -> Tensor:
 
 def repeated(keys: Tensor) -> Tensor:
     """The keys seen twice or more. The rest teach the network what an unknown one is like."""
-    distinct, counts = keys.unique(return_counts=True)
+    distinct, counts = torch.unique(keys, return_counts=True)
     found: Tensor = distinct[counts > 1]
     return found
 

@@ -20,7 +20,7 @@ def train_tiny(sample_corpus, tmp_path_factory):
         output = output or tmp_path_factory.mktemp("neural") / "tiny.model"
         small = {"layers": 2, "epochs": 4, "learning_rate": 0.01, "batch_size": 256}
         if changes.get("arch") != "encoder":
-            small |= {"width": 24, "growth": 8}
+            small |= {"width": 24, "growth": 8, "embedding_dropout": 0.1, "masking": 0.1}
         options = {"device": "cpu"} | (options or {})
         return train_neural(sample_corpus, output, Settings(**small | changes), **options), output
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from torch.nn import functional
 
 import crfseg
-from crfseg.neural import convnet
+from crfseg.neural import convnet, integer
 from crfseg.neural.encoder import windows
 from crfseg.neural.heads import B, CrfHead, E, GreedyHead, I, S
 from crfseg.neural.layers import FoldedConv, GatedConv, neighbours
@@ -54,6 +54,24 @@ def test_a_tiny_network_learns(models, sentences, name):
 def test_batch_mates_change_nothing(models, name, runs):
     for run, together in zip(runs, scores(models[name], runs), strict=True):
         torch.testing.assert_close(together, scores(models[name], [run])[0], atol=1e-4, rtol=0)
+
+
+@pytest.mark.skipif(not integer.is_faster(CPU), reason="no integer kernels on this CPU")
+@pytest.mark.parametrize("name", ["densenet", "crf", "unigram", "bigram"])
+def test_integers_stay_close_to_floats(models, sentences, name, monkeypatch):
+    texts = list(map("".join, sentences))
+    rounded = torch.cat(scores(models[name], texts))
+    monkeypatch.setattr(integer, "is_faster", lambda device: False)
+    exact = torch.cat(scores(replace(models[name]), texts))
+    assert 0 < (rounded - exact).std() < 0.03 * exact.std()
+
+
+@pytest.mark.skipif(not integer.is_faster(CPU), reason="no integer kernels on this CPU")
+def test_integer_products_do_not_overflow():
+    linear = integer.IntegerLinear(torch.ones(16, 512), None, torch.ones(512))
+    for extreme in (-127, 127):
+        found = linear(torch.full((3, 512), extreme, dtype=torch.int8))
+        torch.testing.assert_close(found, torch.full((3, 16), 512.0 * extreme))
 
 
 @pytest.mark.parametrize("name", ["densenet", "resnet", "crf"])
@@ -110,7 +128,7 @@ def test_labels():
 
 def test_the_default_network_is_the_papers(sentences):
     stream = Stream.of(list(map("".join, sentences)), Folding.default(), CPU)
-    chosen = Settings().completed(len(stream))
+    chosen = Settings(masking=0).completed(len(stream))
     start = starting_point(chosen, stream.codes, Folding.default(), None)
     network = build(start.shape, start.vocabulary)
     bottlenecks = sum(256 * (512 + 128 * layer) for layer in range(12))
