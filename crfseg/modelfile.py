@@ -1,6 +1,7 @@
 """The file that holds a model of any kind: safetensors, with a JSON header and a checksum."""
 
 import json
+import math
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -17,6 +18,13 @@ from crfseg.errors import CrfsegError
 
 FORMAT_VERSION = 1
 MAX_WORD_BYTES = 1 << 28
+
+_DTYPES = {
+    f"{kind.upper()}{8 * size}": np.dtype(f"<{kind}{size}")
+    for kind in "uif"
+    for size in (1, 2, 4, 8)
+    if (kind, size) != ("f", 1)
+} | {"BOOL": np.dtype(bool)}
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ def read_model(path: str | PathLike[str]) -> ModelFile:
                     f"{path}: model format {description['version']} is newer than this crfseg "
                     f"reads ({FORMAT_VERSION}); upgrade crfseg"
                 )
-            arrays = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
+            arrays = _read_arrays(path, stored)
         file = ModelFile(path, str(description["kind"]), dict(description["header"]), arrays)
         checksum = description["checksum"]
     except (safetensors.SafetensorError, LookupError, TypeError, ValueError, RecursionError) as e:
@@ -92,6 +100,19 @@ def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
         return content.decode("utf-8", "surrogatepass").split("\n")[:-1]
     except (zlib.error, UnicodeDecodeError) as error:
         raise CrfsegError("damaged model file: a word list cannot be read") from error
+
+
+def _read_arrays(path: Path, stored: Any) -> dict[str, NDArray[Any]]:
+    """Views of one numpy buffer. It gets huge pages, and the decoder reads all over its tables."""
+    content = np.fromfile(path, np.uint8)
+    arrays, end = {}, len(content)
+    # safetensors has checked that the arrays follow one another up to the end of the file.
+    for name in reversed(stored.offset_keys()):
+        layout = stored.get_slice(name)
+        dtype, shape = _DTYPES[layout.get_dtype()], layout.get_shape()
+        start = end - math.prod(shape) * dtype.itemsize
+        arrays[name], end = content[start:end].view(dtype).reshape(shape), start
+    return arrays
 
 
 def _checksum(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> int:

@@ -1,9 +1,9 @@
 """The decoder: for each character, a row from each table, summed into the chain's scores.
 
 The rows of the character, bigram and trigram that start at a place are added to a window, which
-then slides on by one character. It is four 64-bit words of 16-bit lanes, two for cuts and two for
-singles, so a row takes a few integer steps on any little-endian CPU. Every other table is *loose*:
-read a lane at a time, and only at places where its gate is open.
+then slides on by one character. The window is two 64-bit words of 16-bit lanes, one for cuts and
+one for singles, so a row takes a few integer steps on any little-endian CPU. Every other table is
+*loose*: read a lane at a time, and only at the places where its gate is open.
 """
 
 from collections.abc import Sequence
@@ -26,20 +26,28 @@ from crfseg.text import folding
 Size = cython.typedef(cython.Py_ssize_t)
 Row = cython.typedef(cython.pointer[cython.const[uint8_t]])
 Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
-Symbols = cython.typedef(cython.pointer[uint32_t])
 
-Window = cython.struct(cuts=uint64_t, far_cuts=uint64_t, singles=uint64_t, far_singles=uint64_t)
-# `blank` is a row of zeros, and the slots follow it.
+# A folded character, and where its `Unigram` is.
+Letter = cython.struct(code=uint32_t, unigram=uint32_t)
+Letters = cython.typedef(cython.pointer[Letter])
+# `cuts` are the four from the character on, and `singles` the four from the one before it.
+Unigram = cython.struct(
+    cuts=uint64_t,
+    singles=uint64_t,
+    cut_one_back=uint16_t,
+    cut_two_back=uint16_t,
+    single_two_back=uint16_t,
+)
 Index = cython.struct(
     pilots=cython.pointer[cython.const[uint16_t]],
     buckets=uint64_t,
+    rows=Row,
     slots=uint64_t,
-    blank=Row,
     stride=Size,
+    blank=Row,
 )
-Candidate = cython.struct(offset=Size, fingerprint=uint16_t)
-Probe = cython.struct(bigram=Candidate, trigram=Candidate)
-Reader = cython.struct(
+Probe = cython.struct(row=Row, key=uint64_t)
+Loose = cython.struct(
     index=Index,
     offsets=Size[8],
     size=Size,
@@ -47,14 +55,10 @@ Reader = cython.struct(
     classifies=cython.bint,
     start=Size,
     width=Size,
-    following=Size,  # the next loose table behind the same gate
-    window_at=Size,  # where in a row the window's first lane would be
-    masks=Window,
+    following=Size,  # the next table behind the same gate, or 0
 )
-# One entry for each place of a run, with padding on both sides.
-Scratch = cython.struct(
-    symbols=Symbols, unigrams=Symbols, scores=cython.p_short, gates=cython.pointer[uint8_t]
-)
+# For one run. `gated` lists the places whose trigram opened gates, with the gates in the low bits.
+Scratch = cython.struct(letters=Letters, scores=cython.p_short, gated=cython.pointer[Size])
 
 
 @cython.final
@@ -62,22 +66,21 @@ Scratch = cython.struct(
 class Decoder(Marker):
     """Decides every open gap. Each run of text between whitespace is a sentence of its own."""
 
-    readers: Reader[MAX_TABLES]  # the window's three, then the loose ones
-    count: Size
-    first_behind: Size[8]  # for each gate
-    lowest_bit: uint8_t[256]
-    trigram_gates: uint8_t
-    always: uint8_t
+    factors: uint64_t[8]
+    bigrams: Index
+    trigrams: Index
+    row_gates: uint8_t
+    step: cython.int
+    transitions: cython.int[8]
+    pad: Letter
     before: Size  # how far into the padding n-grams start that reach the text
     after: Size
-    step: cython.int
-    pad: uint32_t
-    pad_unigram: uint32_t
-    factors: uint64_t[8]
-    transitions: cython.int[8]
-    letters: uint32_t[:, ::1]  # by code point: what folding changes, and a row of `unigrams`
-    unigrams: uint64_t[:, ::1]
+    reach: Size
+    letters: Letters  # by code point, with the code as its difference from that
+    unigrams: cython.pointer[Unigram]
     classes: cython.const[uint8_t][::1]
+    first_behind: Size[8]  # for each gate, a table of `loose`, or 0
+    loose: Loose[MAX_TABLES]
     owners: list[object]
 
     def __init__(
@@ -89,103 +92,101 @@ class Decoder(Marker):
         classes: np.ndarray | None,
     ) -> None:
         """`changes` and `classes` have an entry for every code point."""
-        if len(tables) + 3 > MAX_TABLES:
+        if len(tables) >= MAX_TABLES:
             raise ValueError("too many tables")
         self.owners, self.step, self.transitions = [], step, list(transitions)
-        self.pad, self.factors = ord(folding.PAD), grams.MULTIPLIERS.tolist()
-        if any([table.channel is grams.Channel.CLASSES for table in tables]):  # noqa: C419
-            if classes is None:
-                raise ValueError("the character classes are missing")
-            self.classes = classes
-        loose = list(tables)
-        for size in (1, 2, 3):
-            fitting = [k for k, table in enumerate(loose) if _fits_window(table, size)]
-            self.add_reader(loose.pop(fitting[0]) if fitting else packing.blank_table(size))
-        for table in loose:
-            gate: cython.int = _gate(table, self.owners[2].has_gates)
-            self.readers[self.count].following = self.first_behind[gate]
-            self.first_behind[gate] = self.count
-            self.add_reader(table)
-        self.lowest_bit = [max((gates & -gates).bit_length() - 1, 0) for gates in range(256)]
-        self.trigram_gates = 0xFF if self.owners[2].has_gates else 0
-        self.always = 1 << ALWAYS if self.first_behind[ALWAYS] else 0
-        self.after = max(self.after, BEHIND)
-        self.spread_unigrams(changes)
+        self.factors = grams.MULTIPLIERS.tolist()
+        self.before = self.after = self.reach = 2
+        windowed = {len(table.shape): table for table in tables if table.is_windowed}
+        unigrams, bigrams, trigrams = [windowed.get(n) or packing.blank_table(n) for n in (1, 2, 3)]
+        self.bigrams, self.trigrams = self.index(bigrams), self.index(trigrams)
+        self.row_gates = (1 << ROW_GATES) - 1 if trigrams.has_gates else 0
+        self.spread_unigrams(self.index(unigrams), changes)
+        for number, table in enumerate(tables, 1):
+            if not table.is_windowed:
+                self.add_loose(number, table, classes)
 
     @cython.cfunc
-    def add_reader(self, table: object) -> object:
-        reader: cython.pointer[Reader] = cython.address(self.readers[self.count])
-        self.count += 1
+    def index(self, table: object) -> Index:
         self.owners.append(table)
         pilots: cython.const[uint16_t][::1] = table.pilots
         rows: cython.const[uint8_t][:, ::1] = table.rows
-        guard: Size = packing.GUARD_ROWS
-        reader.index = Index(
+        return Index(
             cython.address(pilots[0]),
             pilots.shape[0],
-            rows.shape[0] - 2 * guard,
-            cython.address(rows[guard - 1, 0]),
+            cython.address(rows[1, 0]),
+            rows.shape[0] - 1,
             rows.shape[1],
+            cython.address(rows[0, 0]),
         )
-        reader.size, reader.start, reader.width = len(table.shape), table.start, table.width
-        reader.compares = table.channel is grams.Channel.SAME
-        reader.classifies = table.channel is grams.Channel.CLASSES
-        for k, offset in enumerate(table.shape):
-            reader.offsets[k] = offset
-        first_lane: Size = reader.start + 2 * BEHIND
-        reader.window_at = reader.index.stride - reader.width - first_lane
-        owned: bytes = bytes(
-            [0xFF * (0 <= k - first_lane < reader.width) for k in range(WINDOW_LANES)]
-        )
-        every_other: uint64_t = 0x00FF00FF00FF00FF
-        reader.masks = _spread(owned, Window(every_other, every_other, every_other, every_other))
-        if table.reads_padding:
-            self.before = max(self.before, (reader.start + reader.width - 3) // 2)
-            self.after = max(self.after, -reader.start // 2)
 
     @cython.cfunc
-    def spread_unigrams(self, changes: cython.const[uint32_t][::1]) -> object:
-        """Look up every character now, and lay its row out as a window.
+    def add_loose(self, number: Size, table: object, classes: object) -> object:
+        loose: cython.pointer[Loose] = cython.address(self.loose[number])
+        loose.index = self.index(table)
+        loose.size, loose.start, loose.width = len(table.shape), table.start, table.width
+        for k, offset in enumerate(table.shape):
+            loose.offsets[k] = offset
+        loose.compares = table.channel is grams.Channel.SAME
+        loose.classifies = table.channel is grams.Channel.CLASSES
+        if loose.classifies:
+            if classes is None:
+                raise ValueError("the character classes are missing")
+            self.classes = classes
+        gate: Size = _gate(table, self.row_gates)
+        loose.following, self.first_behind[gate] = self.first_behind[gate], number
+        self.reach = max(self.reach, max(table.shape))
+        if table.reads_padding:
+            self.before = max(self.before, (loose.start + loose.width - 3) // 2)
+            self.after = max(self.after, -loose.start // 2)
 
-        Each also takes out the three rows' zero points, and biases the lanes that just slid in.
+    @cython.cfunc
+    def spread_unigrams(self, index: Index, changes: cython.const[uint32_t][::1]) -> object:
+        """Look up every character now, and lay its row out for the window.
+
+        Each also takes out the zero points of all three rows, puts BIAS into the lanes that have
+        just slid in, and takes it from those that slide out.
         """
-        reader: Reader = self.readers[0]
-        offset: Window = Window(0, 0, 0, 0)
-        offset.far_cuts = offset.far_singles = cython.cast(uint64_t, LANE_BIAS) << 48
-        zeros: bytes = bytes([ZERO]) * WINDOW_LANES
+        memory: uint8_t[::1] = np.empty((index.slots + 1) * cython.sizeof(Unigram), np.uint8)
+        self.unigrams = cython.cast(cython.pointer[Unigram], cython.address(memory[0]))
+        zeros: uint64_t = ZERO * cython.cast(uint64_t, 0x0001000100010001)
+        incoming: uint64_t = cython.cast(uint64_t, BIAS) << 48
         k: Size
-        for k in range(3):
-            offset = _sum(offset, _spread(zeros, self.readers[k].masks), -1)
-        self.unigrams = np.empty((reader.index.slots + 1, 4), np.uint64)
-        for k in range(self.unigrams.shape[0]):
-            row: Row = reader.index.blank + k * reader.index.stride + reader.window_at
-            window: Window = _sum(offset, _spread(row, reader.masks), 1)
-            memcpy(
-                cython.address(self.unigrams[k, 0]), cython.address(window), cython.sizeof(Window)
+        for k in range(cython.cast(Size, index.slots) + 1):
+            end: Row = index.blank + (k + 1) * index.stride
+            self.unigrams[k] = Unigram(
+                _cuts(_last_lanes(end)) - 3 * zeros + incoming,
+                _singles(_last_lanes(end)) - 3 * zeros + ZERO + incoming,
+                end[-9] - 2 * ZERO - BIAS,
+                end[-11] - ZERO,
+                end[-10] - ZERO - BIAS,
             )
 
-        self.pad_unigram = _unigram_slot(reader.index, self.pad * self.factors[0])
-        self.letters = np.zeros((CODE_POINTS, 2), np.uint32)
+        letters: uint32_t[:, ::1] = np.zeros((CODE_POINTS, 2), np.uint32)
+        self.letters = cython.cast(Letters, cython.address(letters[0, 0]))
         for k in range(CODE_POINTS):
-            slot: uint32_t = _unigram_slot(reader.index, (k ^ changes[k]) * self.factors[0])
+            unigram: uint32_t = _row_number(index, (k ^ changes[k]) * self.factors[0])
             change: uint32_t = changes[k] | IS_SPACE * Py_UNICODE_ISSPACE(k)
-            if slot or change:  # pages that stay zero take no memory
-                self.letters[k, 0], self.letters[k, 1] = change, slot
+            if unigram or change:  # pages that stay zero take no memory
+                self.letters[k] = Letter(change, unigram)
+        self.pad.code = ord(folding.PAD)
+        self.pad.unigram = _row_number(index, self.pad.code * self.factors[0])
+        self.owners += [memory, letters]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def mark(self, chars: Chars, length: Size, gaps: cython.p_schar) -> cython.int:
-        small = cython.declare(uint32_t[SMALL_WORDS])
-        memory: cython.p_void = small
+        small = cython.declare(uint64_t[SMALL_WORDS])
+        memory: cython.pointer[uint64_t] = small
         if length > SMALL:
-            memory = malloc((length + 2 * PADDING) * PLACE_BYTES)
+            memory = cython.cast(cython.pointer[uint64_t], malloc(8 * _scratch_words(length)))
             if not memory:
                 return -1
         scratch: Scratch = _lay_out(memory, length)
         start: Size = 0
         while start < length:
-            size: Size = self.fold_run(chars + start, length - start, scratch)
+            size: Size = self.fold_run(chars + start, length - start, scratch.letters)
             if _any_open(gaps + start + 1, size - 1):
                 self.add_up(size, scratch)
                 best_path(scratch.scores, self.transitions, size, gaps + start)
@@ -196,10 +197,10 @@ class Decoder(Marker):
 
     def scores(self, run: str) -> np.ndarray:
         """The chain's scores for a run, up to its first whitespace."""
-        memory: uint32_t[::1] = np.empty((len(run) + 2 * PADDING) * PLACE_BYTES // 4 + 1, np.uint32)
+        memory: uint64_t[::1] = np.empty(_scratch_words(len(run)), np.uint64)
         scratch: Scratch = _lay_out(cython.address(memory[0]), len(run))
         chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(run)
-        size: Size = self.fold_run(chars, len(run), scratch)
+        size: Size = self.fold_run(chars, len(run), scratch.letters)
         PyMem_Free(chars)
         self.add_up(size, scratch)
         return np.frombuffer(cython.cast(cython.p_char, scratch.scores)[: 4 * size], np.int16)
@@ -208,18 +209,16 @@ class Decoder(Marker):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def fold_run(self, chars: Chars, length: Size, scratch: Scratch) -> Size:
+    def fold_run(self, chars: Chars, length: Size, folded: Letters) -> Size:
         """Fold up to the first whitespace, and return how far that is."""
-        letters: Symbols = cython.address(self.letters[0, 0])
+        letters: Letters = self.letters
         i: Size
         for i in range(length):
-            code: Size = chars[i]
-            if letters[2 * code] & IS_SPACE:
+            code: uint32_t = chars[i]
+            letter: Letter = letters[code]
+            if letter.code & IS_SPACE:
                 return i
-            scratch.symbols[i], scratch.unigrams[i] = (
-                code ^ letters[2 * code],
-                letters[2 * code + 1],
-            )
+            folded[i] = Letter(letter.code ^ code, letter.unigram)
         return length
 
     @cython.cfunc
@@ -227,117 +226,135 @@ class Decoder(Marker):
     @cython.nogil
     @cython.exceptval(check=False)
     def add_up(self, size: Size, scratch: Scratch) -> cython.void:
+        letters: Letters = scratch.letters
         i: Size
-        for i in range(PADDING // 4):
-            scratch.symbols[i - PADDING // 4] = self.pad
-            scratch.unigrams[i - PADDING // 4] = scratch.unigrams[size + i] = self.pad_unigram
-        for i in range(PADDING):
-            scratch.symbols[size + i] = self.pad
-        self.slide(size, scratch)
-        for i in range(-self.before, size + self.after):
-            if scratch.gates[i]:
-                self.add_loose(scratch.gates[i], scratch.symbols + i, scratch.scores + 2 * i)
+        k: Size
+        gate: Size
+        for i in range(self.before):
+            letters[-1 - i] = self.pad
+        for i in range(self.after + self.reach):
+            letters[size + i] = self.pad
+        for k in range(self.slide(size, scratch)):
+            i = scratch.gated[k] >> ROW_GATES
+            for gate in range(ROW_GATES):
+                if scratch.gated[k] >> gate & 1:
+                    self.open_gate(gate, letters + i, scratch.scores + 2 * i)
+        if self.first_behind[NEXT_IS_SAME] or self.first_behind[SECOND_IS_SAME]:
+            for i in range(size - 1):
+                if letters[i].code == letters[i + 1].code:
+                    self.open_gate(NEXT_IS_SAME, letters + i, scratch.scores + 2 * i)
+                if letters[i].code == letters[i + 2].code:
+                    self.open_gate(SECOND_IS_SAME, letters + i, scratch.scores + 2 * i)
+        if self.first_behind[ALWAYS]:
+            for i in range(-self.before, size + self.after):
+                self.open_gate(ALWAYS, letters + i, scratch.scores + 2 * i)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def slide(self, size: Size, scratch: Scratch) -> cython.void:
-        """Set the scores from the window's three tables, and the gates."""
-        probes = cython.declare(Probe[BLOCK])
-        unigrams: cython.pointer[Window] = cython.cast(
-            cython.pointer[Window], cython.address(self.unigrams[0, 0])
-        )
-        bigrams: cython.pointer[Reader] = cython.address(self.readers[1])
-        trigrams: cython.pointer[Reader] = cython.address(self.readers[2])
-        bias: uint64_t = LANE_BIAS * cython.cast(uint64_t, 0x0001000100010001)
-        window: Window = Window(bias, bias >> 16, bias, bias >> 16)
-        added: Window = window
+    def slide(self, size: Size, scratch: Scratch) -> Size:
+        """Set the scores from the window's three tables. Returns how many places opened gates."""
+        bigrams = cython.declare(Probe[BLOCK])
+        trigrams = cython.declare(Probe[BLOCK])
+        cuts: uint64_t = BIAS * cython.cast(uint64_t, 0x000100010001)
+        singles: uint64_t = cuts
+        # The lanes that have slid out, and that the rows of the next two characters still reach.
+        cut_one_back: uint16_t = 0
+        cut_two_back: uint16_t = 0
+        single_two_back: uint16_t = 0
+        gated: cython.pointer[Size] = scratch.gated
         i: Size
-        first: Size = -self.before
-        while first <= size:
-            count: Size = min(BLOCK, size + 1 - first)
+        first: Size = -2
+        while first < size + 2:
+            count: Size = min(BLOCK, size + 2 - first)
+            letters: Letters = scratch.letters + first
+            scores: cython.p_short = scratch.scores + 2 * (first - 2)
             # Ask memory for every row of the block before reading any.
             for i in range(count):
-                at: Symbols = scratch.symbols + first + i
-                key: uint64_t = at[0] * self.factors[0] + at[1] * self.factors[1]
-                prefetch(unigrams + scratch.unigrams[first + i])
-                probes[i].bigram = _probe(bigrams.index, key)
-                probes[i].trigram = _probe(trigrams.index, key + at[2] * self.factors[2])
+                key: uint64_t = letters[i].code * self.factors[0]
+                key += letters[i + 1].code * self.factors[1]
+                bigrams[i] = _probe(self.bigrams, key)
+                trigrams[i] = _probe(self.trigrams, key + letters[i + 2].code * self.factors[2])
             for i in range(count):
-                bigram: Row = _confirmed(bigrams.index, probes[i].bigram)
-                trigram: Row = _confirmed(trigrams.index, probes[i].trigram)
-                added = unigrams[scratch.unigrams[first + i]]
-                added = _sum(added, _spread(bigram + bigrams.window_at, bigrams.masks), 1)
-                added = _sum(added, _spread(trigram + trigrams.window_at, trigrams.masks), 1)
-                window = _emit(_sum(window, added, 1), self.step, scratch.scores + 2 * (first + i))
-                scratch.gates[first + i] = trigram[2] & self.trigram_gates | self.always
+                unigram: cython.pointer[Unigram] = self.unigrams + letters[i].unigram
+                bigram: Row = _confirmed(self.bigrams, bigrams[i])
+                trigram: Row = _confirmed(self.trigrams, trigrams[i])
+                pair: uint64_t = _last_lanes(bigram + 11)
+                triple: uint64_t = _last_lanes(trigram + self.trigrams.stride)
+                cuts += unigram.cuts + _cuts(pair) + _cuts(triple)
+                singles += (
+                    unigram.singles
+                    + _singles(pair)
+                    + _singles(triple & ~cython.cast(uint64_t, 0xFF))
+                )
+                scores[2 * i] = (cut_two_back + unigram.cut_two_back) * self.step
+                scores[2 * i + 1] = (single_two_back + unigram.single_two_back) * self.step
+                cut_two_back = cut_one_back + unigram.cut_one_back + bigram[2]
+                cut_one_back, single_two_back = cuts, singles
+                cuts >>= 16
+                singles >>= 16
+                gates: Size = trigram[2] & self.row_gates
+                gated[0] = (first + i) * (1 << ROW_GATES) + gates
+                gated += gates != 0
             first += count
-        # From the end of the run on, all n-grams are padding, and all rows the same.
-        for i in range(size + 1, size + self.after):
-            window = _emit(_sum(window, added, 1), self.step, scratch.scores + 2 * i)
-            scratch.gates[i] = scratch.gates[size]
-        if self.first_behind[NEXT_IS_SAME] or self.first_behind[SECOND_IS_SAME]:
-            _gate_repeats(scratch.symbols, size, scratch.gates)
+        return gated - scratch.gated
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def add_loose(self, gates: cython.int, at: Symbols, scores: cython.p_short) -> cython.void:
+    def open_gate(self, gate: Size, at: Letters, scores: cython.p_short) -> cython.void:
+        """Add the rows of the loose tables behind a gate."""
         lane: Size
-        while gates:
-            gate: cython.int = self.lowest_bit[gates]
-            gates ^= 1 << gate
-            number: Size = self.first_behind[gate]
-            while number:
-                reader: cython.pointer[Reader] = cython.address(self.readers[number])
-                row: Row = _confirmed(reader.index, _probe(reader.index, self.key(reader, at)))
-                if row != reader.index.blank:
-                    row += reader.index.stride - reader.width
-                    for lane in range(reader.width):
-                        scores[reader.start + lane] += (row[lane] - ZERO) * self.step
-                number = reader.following
+        number: Size = self.first_behind[gate]
+        while number:
+            table: cython.pointer[Loose] = cython.address(self.loose[number])
+            row: Row = _confirmed(table.index, _probe(table.index, self.key(table, at)))
+            if row != table.index.blank:
+                row += table.index.stride - table.width
+                for lane in range(table.width):
+                    scores[table.start + lane] += (row[lane] - ZERO) * self.step
+            number = table.following
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def key(self, reader: cython.pointer[Reader], at: Symbols) -> uint64_t:
+    def key(self, table: cython.pointer[Loose], at: Letters) -> uint64_t:
         key: uint64_t = 0
-        same: cython.bint = at[0] != self.pad
+        same: cython.bint = at[0].code != self.pad.code
         k: Size
-        for k in range(reader.size):
-            symbol: uint32_t = at[reader.offsets[k]]
-            key += (self.classes[symbol] if reader.classifies else symbol) * self.factors[k]
-            same &= symbol == at[0]
-        return same * self.factors[0] if reader.compares else key
+        for k in range(table.size):
+            code: uint32_t = at[table.offsets[k]].code
+            key += (self.classes[code] if table.classifies else code) * self.factors[k]
+            same &= code == at[0].code
+        return same * self.factors[0] if table.compares else key
 
 
-def _fits_window(table: packing.PackedTable, size: int) -> bool:
-    return (
-        (table.channel, table.shape) == (grams.Channel.CHARS, tuple(range(size)))
-        and 0 <= table.start + 2 * BEHIND <= WINDOW_LANES - table.width
-    )  # fmt: skip
-
-
-def _gate(table: packing.PackedTable, trigrams_have_gates: bool) -> int:
+def _gate(table: packing.PackedTable, rows_have_gates: int) -> int:
     if table.channel is grams.Channel.SAME and table.shape in ((0, 1), (0, 2)):
         return NEXT_IS_SAME if table.shape[1] == 1 else SECOND_IS_SAME
     gate = packing.trigram_gate(table)
-    return gate if trigrams_have_gates and gate is not None else ALWAYS
+    return ALWAYS if gate is None or table.reads_padding or not rows_have_gates else gate
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _lay_out(memory: cython.p_void, length: Size) -> Scratch:
+def _scratch_words(length: Size) -> Size:
+    return 3 * (length + 2 * PADDING)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _lay_out(memory: cython.pointer[uint64_t], length: Size) -> Scratch:
     places: Size = length + 2 * PADDING
-    words: Symbols = cython.cast(Symbols, memory) + PADDING
     return Scratch(
-        words,
-        words + places,
-        cython.cast(cython.p_short, words + 2 * places),
-        cython.cast(cython.pointer[uint8_t], words + 3 * places - PADDING) + PADDING,
+        cython.cast(Letters, memory + PADDING),
+        cython.cast(cython.p_short, memory + places + PADDING),
+        cython.cast(cython.pointer[Size], memory + 2 * places),
     )
 
 
@@ -357,42 +374,29 @@ def _any_open(gaps: cython.p_schar, count: Size) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _gate_repeats(symbols: Symbols, size: Size, gates: cython.pointer[uint8_t]) -> cython.void:
-    i: Size
-    for i in range(size - 1):
-        if symbols[i] == symbols[i + 1]:
-            gates[i] |= 1 << NEXT_IS_SAME
-        if symbols[i] == symbols[i + 2]:
-            gates[i] |= 1 << SECOND_IS_SAME
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _probe(index: Index, key: uint64_t) -> Candidate:
+def _probe(index: Index, key: uint64_t) -> Probe:
     """The only row that can be the key's, on its way from memory."""
     pilot: uint16_t = index.pilots[bucket_of(key, index.buckets)]
-    offset: Size = (1 + slot_of(key, pilot, index.slots)) * index.stride
-    prefetch(index.blank + offset)
-    return Candidate(offset, fingerprint_of(key))
+    row: Row = index.rows + slot_of(key, pilot, index.slots) * index.stride
+    prefetch(row)
+    return Probe(row, key)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _confirmed(index: Index, candidate: Candidate) -> Row:
-    """The row if it is the key's, else the blank one. A branch here would be a coin toss."""
+def _confirmed(index: Index, probe: Probe) -> Row:
+    """The row if it is the key's, else the blank one."""
     stored: uint16_t = 0
-    memcpy(cython.address(stored), index.blank + candidate.offset, 2)
-    return index.blank + (candidate.offset & -cython.cast(Size, stored == candidate.fingerprint))
+    memcpy(cython.address(stored), probe.row, 2)
+    return probe.row if stored == fingerprint_of(probe.key) else index.blank
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _unigram_slot(index: Index, key: uint64_t) -> uint32_t:
+def _row_number(index: Index, key: uint64_t) -> uint32_t:
     row: Row = _confirmed(index, _probe(index, key))
     return 0 if row == index.blank else (row - index.blank) // index.stride
 
@@ -401,44 +405,24 @@ def _unigram_slot(index: Index, key: uint64_t) -> uint32_t:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _spread(lanes: Row, masks: Window) -> Window:
-    """Sixteen bytes, a cut and a single in turn, widened to a window and masked."""
-    near: uint64_t = 0
-    far: uint64_t = 0
-    memcpy(cython.address(near), lanes, 8)
-    memcpy(cython.address(far), lanes + 8, 8)
-    return Window(
-        near & masks.cuts,
-        far & masks.far_cuts,
-        near >> 8 & masks.singles,
-        far >> 8 & masks.far_singles,
-    )
+def _last_lanes(row_end: Row) -> uint64_t:
+    """Eight bytes: a single and a cut, in turn."""
+    lanes: uint64_t = 0
+    memcpy(cython.address(lanes), row_end - 8, 8)
+    return lanes
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _sum(a: Window, b: Window, sign: cython.longlong) -> Window:
-    return Window(
-        a.cuts + sign * b.cuts,
-        a.far_cuts + sign * b.far_cuts,
-        a.singles + sign * b.singles,
-        a.far_singles + sign * b.far_singles,
-    )
+def _singles(lanes: uint64_t) -> uint64_t:
+    return lanes & cython.cast(uint64_t, 0x00FF00FF00FF00FF)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _emit(window: Window, step: cython.int, scores: cython.p_short) -> Window:
-    """Store the two lanes that no later n-gram reaches, and slide past them."""
-    scores[-2 * BEHIND] = (window.cuts - LANE_BIAS) * step
-    scores[-2 * BEHIND + 1] = (window.singles - LANE_BIAS) * step
-    return Window(
-        window.cuts >> 16 | window.far_cuts << 48,
-        window.far_cuts >> 16,
-        window.singles >> 16 | window.far_singles << 48,
-        window.far_singles >> 16,
-    )
+def _cuts(lanes: uint64_t) -> uint64_t:
+    return _singles(lanes >> 8)

@@ -30,7 +30,7 @@ def choose_pilots(
     for rank in range(order.shape[0]):
         bucket: cython.Py_ssize_t = order[rank]
         first: cython.Py_ssize_t = ends[bucket] - sizes[bucket]
-        for pilot in range(1 << 16):
+        for pilot in range((1 << 16) - 1, 0, -2):
             k = first
             while k < ends[bucket]:
                 slot[k] = slot_of(sorted_keys[k], pilot, slots)

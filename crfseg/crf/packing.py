@@ -13,8 +13,8 @@ from crfseg.features.grams import MAX_OFFSET, MAX_SIZE, Channel, distinct, find,
 from crfseg.lattice import UNITS_PER_NAT
 from crfseg.text.folding import PAD
 
-# Blank rows at both ends, so that the decoder can load 16 bytes around any row.
-GUARD_ROWS = 4
+# The lanes that the decoder's window takes from a character, a bigram and a trigram.
+WINDOW = {1: (-4, 7), 2: (-2, 7), 3: (0, 7)}
 ZERO = 128
 # With more, a sum of rows could overflow the chain's 16-bit scores.
 MAX_STEP = 32
@@ -27,7 +27,7 @@ _LOAD = 0.98
 class PackedTable:
     """A row is a fingerprint, a byte of gates if `has_gates`, and `width` lanes around ZERO.
 
-    The gates on a trigram's row say which longer n-grams start with it, so that the decoder seldom
+    The first row is blank, and the hash's slots follow it. The gates on a trigram's row say which longer n-grams start with it, so that the decoder seldom
     looks for one in vain. `spelling` lists the n-grams, and is read only to edit the model.
     """
 
@@ -49,11 +49,20 @@ class PackedTable:
             and self.width >= 3
             and -2 * MAX_OFFSET <= self.start <= 2 * MAX_OFFSET + 3 - self.width
             and 0 < len(self.pilots) < 1 << 32
-            and 2 * GUARD_ROWS < len(self.rows) < 1 << 32
+            and 1 < len(self.rows) < 1 << 32
             and self.rows.shape[1] == 2 + self.has_gates + self.width
         )
         if not sound:
             raise ValueError("a table's dimensions do not fit together")
+
+    @property
+    def is_windowed(self) -> bool:
+        size = len(self.shape)
+        return (
+            _holds_runs(self)
+            and WINDOW.get(size) == (self.start, self.start + self.width)
+            and (size == 3 or not self.has_gates)
+        )
 
     def count_rows(self) -> int:
         return int((self.rows[:, -self.width :] != ZERO).any(axis=1).sum())
@@ -67,15 +76,13 @@ def bytes_per_row(table: Table) -> float:
 
 def trigram_gate(table: Table | PackedTable) -> int | None:
     """The bit of a trigram's gates that announces this table's n-grams, if they are that long."""
-    size = len(table.shape)
-    is_run = table.channel is Channel.CHARS and table.shape == tuple(range(size))
-    return size - 4 if is_run and size > 3 else None
+    return len(table.shape) - 4 if _holds_runs(table) and len(table.shape) > 3 else None
 
 
-def pack(tables: Sequence[Table]) -> tuple[list[PackedTable], int]:
+def pack(tables: Sequence[Table], step: int | None = None) -> tuple[list[PackedTable], int]:
     """The packed tables, and their step: how many of the chain's units a lane counts in."""
     largest = max((float(np.abs(table.rows).max(initial=0)) for table in tables), default=0)
-    step = int(np.clip(np.ceil(largest * UNITS_PER_NAT / 127), 1, MAX_STEP))
+    step = step or int(np.clip(np.ceil(largest * UNITS_PER_NAT / 127), 1, MAX_STEP))
     tables = [table.select(_lanes(table, step).any(axis=1)) for table in tables]
     tables = [table for table in tables if len(table.grams)]
     longer = [(table, gate) for table in tables if (gate := trigram_gate(table)) is not None]
@@ -95,8 +102,8 @@ def unpack(table: PackedTable, step: int) -> Table:
     """The table that packs to this one, without its frequencies."""
     size = 1 if table.channel is Channel.SAME else len(table.shape)
     grams, _ = distinct(decompress_grams(table.spelling, size, len(table.rows)))
-    slots = _hashing.locate(keys_of(grams), table.pilots, len(table.rows) - 2 * GUARD_ROWS)
-    lanes = table.rows[GUARD_ROWS + slots, -table.width :].astype(np.float32) - ZERO
+    slots = _hashing.locate(keys_of(grams), table.pilots, len(table.rows) - 1)
+    lanes = table.rows[1 + slots, -table.width :].astype(np.float32) - ZERO
     rows = lanes * np.float32(step / UNITS_PER_NAT)
     return Table(table.channel, table.shape, table.start, grams, rows, np.zeros(len(grams)))
 
@@ -110,8 +117,13 @@ def perfect_hash(sorted_keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint16], i
     pilots = np.zeros(len(sorted_keys) // _KEYS_PER_BUCKET + 1, np.uint16)
     slot_count = int(len(sorted_keys) / _LOAD) + 1
     while not _hashing.choose_pilots(sorted_keys, pilots, slot_count):
-        slot_count += slot_count // 20 + 1
+        slot_count += slot_count // 50 + 1
+        pilots = np.zeros(len(pilots) + len(pilots) // 10 + 1, np.uint16)
     return pilots, slot_count
+
+
+def _holds_runs(table: Table | PackedTable) -> bool:
+    return table.channel is Channel.CHARS and table.shape == tuple(range(len(table.shape)))
 
 
 def _lanes(table: Table, step: int) -> NDArray[np.int8]:
@@ -120,10 +132,12 @@ def _lanes(table: Table, step: int) -> NDArray[np.int8]:
 
 def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> PackedTable:
     pilots, slot_count = perfect_hash(table.keys)
+    if _holds_runs(table) and len(table.shape) in WINDOW:
+        table = table.spanning(*WINDOW[len(table.shape)])
     width = table.rows.shape[1]
-    rows = np.zeros((slot_count + 2 * GUARD_ROWS, 2 + (gates is not None) + width), np.uint8)
+    rows = np.zeros((1 + slot_count, 2 + (gates is not None) + width), np.uint8)
     rows[:, -width:] = ZERO
-    slots = GUARD_ROWS + _hashing.locate(table.keys, pilots, slot_count)
+    slots = 1 + _hashing.locate(table.keys, pilots, slot_count)
     rows[slots, :2] = _hashing.fingerprints(table.keys).view(np.uint8).reshape(-1, 2)
     rows[slots, -width:] = _lanes(table, step).view(np.uint8) ^ ZERO
     if gates is not None:

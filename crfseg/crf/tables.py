@@ -36,6 +36,13 @@ class Table:
             self, grams=self.grams[keep], rows=self.rows[keep], frequencies=self.frequencies[keep]
         )
 
+    def spanning(self, start: int, end: int) -> "Table":
+        """With zero lanes added to reach from `start` to `end`, unless it reaches past them."""
+        before, after = self.start - start, end - self.start - self.rows.shape[1]
+        if before < 0 or after < 0 or before == after == 0:
+            return self
+        return replace(self, start=start, rows=np.pad(self.rows, [(0, 0), (before, after)]))
+
     def including(self, grams: Grams) -> "Table":
         """With a zero row for each of `grams` that it lacks."""
         merged, index = distinct(np.concatenate([self.grams, grams]))
