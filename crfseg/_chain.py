@@ -23,34 +23,39 @@ for _gap in range(JOIN, CUT + 1):
 
 def best_path(scores, transitions, length, gaps):  # type: ignore[no-untyped-def]
     """Viterbi: turn each of `gaps[1:length]` into CUT or JOIN."""
-    impossible: cython.longlong = -(1 << 30)
-    inside: cython.longlong = impossible
-    end: cython.longlong = impossible
-    begin: cython.longlong = 0
-    single: cython.longlong = scores[1]
+    # Constants can move between a label's score and the transitions into and out of it. With the
+    # right ones moved, half of the transitions are zero.
+    stay: cython.int = transitions[0]
+    carry_end: cython.int = stay - transitions[1]
+    carry_begin: cython.int = transitions[4] - stay
+    carry_single: cython.int = transitions[6] - transitions[2] + carry_end
+    from_begin: cython.longlong = transitions[5] - transitions[1] - carry_begin
+    from_single: cython.longlong = transitions[7] - transitions[3] + carry_end - carry_single
+    into_begin: cython.longlong = transitions[2] - carry_end + carry_begin - stay
+    into_single: cython.longlong = transitions[3] - carry_end + carry_single - stay
+
+    inside: cython.longlong = -(1 << 30)
+    end: cython.longlong = inside
+    begin: cython.longlong = carry_begin
+    single: cython.longlong = carry_single + scores[1]
     i: cython.Py_ssize_t
     for i in range(1, length):
         cut: cython.longlong = scores[2 * i] + _PUSH[gaps[i] & 0xFF]
-        inside_to_inside: cython.longlong = inside + transitions[0]
-        inside_to_end: cython.longlong = inside + transitions[1]
-        end_to_begin: cython.longlong = end + transitions[2]
-        end_to_single: cython.longlong = end + transitions[3]
-        begin_to_inside: cython.longlong = begin + transitions[4]
-        begin_to_end: cython.longlong = begin + transitions[5]
-        single_to_begin: cython.longlong = single + transitions[6]
-        single_to_single: cython.longlong = single + transitions[7]
+        begin_to_end: cython.longlong = begin + from_begin
+        single_to_single: cython.longlong = single + from_single
         # The gap has been read, so it can hold the back pointers: for each label, the gap before.
         gaps[i] = (
-            (begin_to_inside > inside_to_inside)
-            + 2 * (begin_to_end > inside_to_end)
-            + 4 * (single_to_begin > end_to_begin)
-            + 8 * (single_to_single > end_to_single)
+            (begin > inside)
+            + 2 * (begin_to_end > inside)
+            + 4 * ((single > end) + 2 * (single_to_single > end))
         )
-        inside = max(inside_to_inside, begin_to_inside)
-        end = max(inside_to_end, begin_to_end)
-        begin = max(end_to_begin, single_to_begin) + cut
-        single = max(end_to_single, single_to_single) + cut + scores[2 * i + 1]
-    label: cython.int = 1 + 2 * (single > end)
+        inside, end, begin, single = (
+            max(inside, begin),
+            max(inside, begin_to_end),
+            max(end, single) + cut + into_begin,
+            max(end, single_to_single) + cut + into_single + scores[2 * i + 1],
+        )
+    label: cython.int = 1 + 2 * (single - carry_single > end - carry_end)
     for i in range(length - 1, 0, -1):
         is_cut: cython.int = label >> 1
         label = 2 * (gaps[i] >> label & 1) + is_cut
