@@ -24,21 +24,27 @@ _FACTORS = np.geomspace(1 / 3, 3, 23)
 
 
 def calibrate(draft: Draft, corpus: Sentences, dev: Sentences = ()) -> Draft:
-    """Fit the temperature to held-out sentences or, without any, to what is typical."""
+    """Scale a draft to what is typical, and then to fit held-out sentences if there are enough."""
     largest = max(float(np.abs(table.rows).max(initial=0)) for table in draft.tables)
     if not largest:
         return draft
     draft = draft.scaled(16 / largest)  # any scale will do at which quantising loses little
-    held_out = _sample(dev)
-    has_dev = sum(map(len, map("".join, held_out))) >= MIN_DEV_CHARACTERS
-    model = draft.finish()
-    lattices = model.lattices(["".join(words) for words in _sample(corpus)])
-    strengths = np.abs(np.concatenate([lattice.scores[::2] for lattice in lattices]).astype(float))
-    factor = min(TYPICAL_NATS * UNITS_PER_NAT / max(float(np.median(strengths)), 1), 4)
-    if has_dev:
-        lattices = model.lattices(["".join(words) for words in held_out])
-        factor = min(factor * _FACTORS, key=lambda each: _surprise(lattices, held_out, each))
-    return draft.scaled(factor)
+    scores = np.concatenate([each.scores[::2] for each in _lattices(draft, _sample(corpus))])
+    strength = float(np.median(np.abs(scores.astype(float)))) / UNITS_PER_NAT
+    return refit(draft.scaled(TYPICAL_NATS / max(strength, TYPICAL_NATS / 4)), dev)
+
+
+def refit(draft: Draft, dev: Sentences) -> Draft:
+    """Fit the temperature of a draft that is already within a factor of three."""
+    dev = _sample(dev)
+    if sum(len(word) for words in dev for word in words) < MIN_DEV_CHARACTERS:
+        return draft
+    lattices = _lattices(draft, dev)
+    return draft.scaled(min(_FACTORS, key=lambda factor: _surprise(lattices, dev, factor)))
+
+
+def _lattices(draft: Draft, sentences: Sentences) -> list[Lattice]:
+    return draft.finish().lattices(["".join(words) for words in sentences])
 
 
 def _sample(sentences: Sentences) -> Sentences:

@@ -97,6 +97,8 @@ def read_weights(path: Path, names: Sequence[str]) -> Weights:
     features_at, labels_at, attributes_at = _HEADER.unpack_from(content)[7:10]
     (count,) = struct.unpack_from("<I", content, features_at + 8)
     features = np.frombuffer(content, _FEATURE, count, features_at + 12)
+    if not (features["is_transition"] == 0).any():
+        raise CrfsegError("training kept no feature of the characters: check its parameters")
     if not np.isfinite(features["w"].astype(np.float32)).all():
         raise CrfsegError("training diverged: its parameters are too extreme for this corpus")
 

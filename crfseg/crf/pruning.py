@@ -20,15 +20,16 @@ def usual_worth(table: Table) -> NDArray[np.float64]:
     return worth
 
 
-def prune(draft: Draft, size: float, worths: Worths | None = None) -> Draft:
-    """Keep the rows with the most worth for their bytes, `size` bytes of them."""
-    worths = worths or [usual_worth(table) for table in draft.tables]
+def affordable(draft: Draft, size: float, worths: Worths) -> list[NDArray[np.bool_]]:
+    """For each table, which rows are among the `size` bytes of them with the most worth a byte."""
     counts = [len(table.rows) for table in draft.tables]
     costs = np.repeat([bytes_per_row(table) for table in draft.tables], counts)
     order = np.argsort(-np.concatenate(worths) / costs, kind="stable")
     keep = np.zeros(len(costs), bool)
     keep[order[costs[order].cumsum() <= size]] = True
-    parts = np.split(keep, np.cumsum(counts)[:-1])
-    return replace(
-        draft, tables=[t.select(part) for t, part in zip(draft.tables, parts, strict=True)]
-    )
+    return np.split(keep, np.cumsum(counts)[:-1])
+
+
+def prune(draft: Draft, size: float, worths: Worths | None = None) -> Draft:
+    keep = affordable(draft, size, worths or [usual_worth(table) for table in draft.tables])
+    return replace(draft, tables=list(map(Table.select, draft.tables, keep)))

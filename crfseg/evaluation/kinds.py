@@ -19,12 +19,14 @@ from crfseg.features.featureset import load_features
 from crfseg.features.sets import SETS
 from crfseg.modelfile import read_model
 from crfseg.segmenter import Segmenter
+from crfseg.teaching.teach import teach
 
 # Imported on use, since some need extras.
 KINDS = {
     "crf": "crfseg.evaluation.kinds:Crf",
     "model": "crfseg.evaluation.kinds:Existing",
     "head": "crfseg.evaluation.kinds:Head",
+    "teach": "crfseg.evaluation.kinds:Teach",
     "learn": "crfseg.evaluation.learn_kind:Learn",
     "learn-stage": "crfseg.evaluation.learn_kind:LearnStage",
     "neural": "crfseg.evaluation.neural_kinds:Neural",
@@ -111,3 +113,23 @@ class Crf(Kind):
 
     def build(self, output: Path) -> None:
         train(output=output, **vars(self))
+
+
+@dataclass(frozen=True)
+class Teach(Kind):
+    """A taught CRF, with the arguments of `crfseg.teach`."""
+
+    texts: list[Path]
+    student: Path
+    teacher: Path | None = None
+    gold: list[Path] = field(default_factory=list)
+    gold_weight: Annotated[int, Meta(ge=1)] = 2
+    dev: Path | None = None
+    per_file: Annotated[int, Meta(ge=1)] | None = None
+    hold_out: Annotated[int, Meta(ge=2)] | None = None
+    epochs: Annotated[int, Meta(ge=1)] = 2
+    max_size: Annotated[float, Meta(ge=1)] = 25
+    seed: Annotated[int, Meta(ge=0)] = 0
+
+    def build(self, output: Path) -> None:
+        teach(output=output, **vars(self))

@@ -61,7 +61,7 @@ def parse_templates(
 
 def _expand(line: str) -> Iterator[tuple[str, list[int]]]:
     # CRF++'s lone B asks for label transitions, which every model has.
-    if not line or (line.startswith("B") and "%" not in line and "(" not in line):
+    if not line or re.fullmatch(r"B[0-9]*:?", line):
         return
     if match := _LINE.fullmatch(line):
         offsets = [int(offset) for offset in match["offsets"].split(",")]

@@ -1,0 +1,1 @@
+"""Teaching a CRF with what a slower, better model makes of unlabelled text."""

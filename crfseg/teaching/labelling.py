@@ -1,0 +1,65 @@
+"""The teacher's part: segmenting the lines that the student is least sure of."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from crfseg.corpus.atomic import atomic_text
+from crfseg.corpus.files import StrPath, read_lines
+from crfseg.models import Model
+from crfseg.progress import progress
+from crfseg.segmenter import Segmenter
+
+# A killed run loses at most this many lines of the teacher's work.
+_LINES_PER_PART = 2000
+
+
+def read_text(
+    path: StrPath, hold_out: int | None, encoding: str | None
+) -> tuple[list[str], list[str]]:
+    """A file's lines to learn from, and every `hold_out`-th, which nothing learns from."""
+    kept: list[str] = []
+    held_out: list[str] = []
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if line := " ".join(line.split()):
+            (held_out if hold_out and number % hold_out == 0 else kept).append(line)
+    return kept, held_out
+
+
+def least_sure(student: Model, lines: Sequence[str], characters: int) -> list[str]:
+    """The lines with the most errors to be expected for their length, up to so many characters."""
+    lengths = np.array([len(line) - line.count(" ") for line in lines])
+    if lengths.sum() <= characters:
+        return list(lines)
+    doubts = np.zeros(len(lines))
+    for number, line in enumerate(progress(lines, desc="choosing", unit=" lines")):
+        (lattice,) = student.lattices([line.replace(" ", "")])
+        cut = lattice.cut_probabilities()
+        doubts[number] = np.minimum(cut, 1 - cut).mean()
+    order = np.argsort(-doubts, kind="stable")
+    return [lines[number] for number in np.sort(order[lengths[order].cumsum() <= characters])]
+
+
+class Teacher:
+    """Keeps what it has segmented in a folder, under a hash of the model and the lines."""
+
+    def __init__(self, model: StrPath, folder: Path) -> None:
+        self._segmenter = Segmenter(model, rules=False)
+        self._folder = folder
+        with Path(model).open("rb") as stream:
+            self._identity = hashlib.file_digest(stream, "sha256").digest()
+
+    def label(self, lines: Sequence[str]) -> Iterator[str]:
+        """Each line with single spaces between its words."""
+        for first in progress(range(0, len(lines), _LINES_PER_PART), desc="labelling"):
+            part = lines[first : first + _LINES_PER_PART]
+            name = hashlib.sha256(self._identity + "\n".join(part).encode()).hexdigest()[:32]
+            path = self._folder / f"{name}.txt"
+            if not path.exists():
+                self._folder.mkdir(exist_ok=True)
+                with atomic_text(path) as stream:
+                    for words in self._segmenter.cut_batch(part):
+                        stream.write(" ".join(word for word in words if word != " ") + "\n")
+            yield from path.read_text("utf-8").split("\n")[:-1]

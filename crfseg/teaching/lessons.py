@@ -1,0 +1,68 @@
+"""The student's part: new rows for what the text holds, gradient descent, and pruning."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cluster_tools import count_chunks, encode
+from crfseg.crf.compiler import Draft
+from crfseg.crf.learner import Learner, Lesson
+from crfseg.crf.pruning import Worths, affordable
+from crfseg.features.grams import MAX_SIZE
+from crfseg.progress import progress
+
+# How often an n-gram of each size, and a longer word, must occur to get a row.
+_MIN_COUNTS = {1: 1, 2: 2, 3: 4}
+_MIN_WORD_COUNT = 2
+_LINES_PER_LESSON = 4000
+_RATE = 0.7
+_RATE_AFTER_PRUNING = 0.3
+# A row that the text never needed, such as a listed idiom's, is worth this much of its size.
+_WORTH_OF_SIZE = 0.02
+
+
+def with_rows_for(draft: Draft, lines: Sequence[str], words: Counter[str]) -> Draft:
+    text = encode(draft.folding.fold(line.replace(" ", "")) for line in lines)
+    for size, least in _MIN_COUNTS.items():
+        chunks = count_chunks(text, size)
+        draft = draft.including(chunks.grams()[chunks.counts >= least])
+    common = [word for word, count in words.items() if count >= _MIN_WORD_COUNT]
+    for size in range(len(_MIN_COUNTS) + 1, MAX_SIZE + 1):
+        joined = "".join(word for word in common if len(word) == size)
+        draft = draft.including(draft.folding.codes(joined).reshape(-1, size))
+    return replace(draft, tables=[table for table in draft.tables if len(table.rows)])
+
+
+def study(
+    draft: Draft, lines: Sequence[str], epochs: int, row_bytes: float, seed: int
+) -> tuple[Draft, Worths]:
+    """Learn, prune to `row_bytes`, and let the rows that are left make up for the others."""
+    rng = np.random.default_rng(seed)
+    learner = Learner(draft)
+    order = rng.permutation(len(lines))
+    parts = np.array_split(order, len(lines) // _LINES_PER_LESSON + 1)
+    lessons = [learner.lesson([lines[i] for i in part]) for part in progress(parts, desc="reading")]
+    _descend(learner, lessons, epochs, _RATE, rng)
+
+    draft = learner.draft
+    saved = learner.worths(progress(lessons, desc="weighing"))
+    worths = [
+        loss + _WORTH_OF_SIZE * np.abs(table.rows).sum(axis=1)
+        for loss, table in zip(saved, draft.tables, strict=True)
+    ]
+    keep = affordable(draft, row_bytes, worths)
+    if not all(kept.all() for kept in keep):
+        learner.drop(keep)
+        _descend(learner, lessons, 1, _RATE_AFTER_PRUNING, rng)
+    return learner.draft, worths
+
+
+def _descend(
+    learner: Learner, lessons: Sequence[Lesson], epochs: int, rate: float, rng: np.random.Generator
+) -> None:
+    """At `rate` for half of the way, then falling to zero."""
+    order = np.concatenate([rng.permutation(len(lessons)) for _ in range(epochs)])
+    for done, number in enumerate(progress(order, desc="learning")):
+        learner.descend(lessons[number], rate * min(1, 2 - 2 * done / len(order)), rng)
