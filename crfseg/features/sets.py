@@ -5,12 +5,12 @@ from crfseg.features import lexicon
 # For each kind of representation, its templates at chunk sizes 1, 2 and 3.
 _LEARNT = {
     "vectors": ("vector(0)", "vector(0,1) at -1", "vector(0,1,2) at -1"),
-    "kmeans": ("kmeans(0) at -1..1", "kmeans(0,1) at -2..1", "kmeans(0,1,2) at -2..0"),
-    "brown": ("brown(0) at -1..1", "brown(0,1) at -2..1", "brown(0,1,2) at -2..0"),
+    "kmeans": ("kmeans(0)", "kmeans(0,1) at -1..0", "kmeans(0,1,2) at -2..0"),
+    "brown": ("brown(0)", "brown(0,1) at -1..0", "brown(0,1,2) at -2..0"),
     "pmi": (
-        "entropy(0) at -1..1",
-        "pmi(0,1) at -2..1 \n entropy(0,1) at -2..1",
-        "pmi(0,1,2) at -2..0 \n entropy(0,1,2) at -3..1",
+        "entropy(0)",
+        "pmi(0,1) at -1..0 \n entropy(0,1) at -2..1",
+        "pmi(0,1,2) at -2..0 \n entropy(0,1,2) at -2..0",
     ),
 }
 
