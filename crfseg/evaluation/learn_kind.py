@@ -19,6 +19,7 @@ class Learn(Kind):
 
     raw: list[Path]
     start: Path | None = None
+    encoding: str | None = None
     kinds: tuple[str, ...] = DEFAULTS.kinds
     sizes: tuple[int, ...] = DEFAULTS.sizes
     clusters: int = DEFAULTS.clusters
@@ -45,7 +46,7 @@ class Learn(Kind):
             partial = output.with_suffix(".partial")
             shutil.copytree(self.start, partial, dirs_exist_ok=True)
             partial.rename(output)
-        folder = learn(self.raw, output, **self.settings)
+        folder = learn(self.raw, output, encoding=self.encoding, **self.settings)
         # The stages' own times stay true when a run is resumed.
         stages = folder.stages.values()
         return {
