@@ -16,6 +16,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from crfseg.errors import CrfsegError
 
+DEFAULT_MODEL = Path(__file__).with_name("default.model")
 FORMAT_VERSION = 1
 MAX_WORD_BYTES = 1 << 28
 

@@ -10,12 +10,10 @@ from typing import Any, Protocol
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.lattice import Lattice
-from crfseg.modelfile import FORMAT_VERSION, ModelFile, read_model
+from crfseg.modelfile import DEFAULT_MODEL, FORMAT_VERSION, ModelFile, read_model
 from crfseg.text._search import MAX_SUBWORD_LENGTH
 from crfseg.text._trie import Trie
 from crfseg.text.folding import Folding
-
-DEFAULT_MODEL = Path(__file__).with_name("default.model")
 
 
 class Model(Protocol):

@@ -12,6 +12,7 @@ from crfseg.progress import note
 @click.command("train")
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=click.Path())
 @click.option("-o", "--output", required=True, type=click.Path(), help="The model to write.")
+@click.option("--base", metavar="MODEL", help="Fine-tune this CRF, or `default`, on the corpora.")
 @feature_options
 @click.option("--algo", type=click.Choice(list(ALGORITHMS)), default="pa", show_default=True)
 @click.option("--iterations", type=int, help="Short for -p max_iterations=N.")

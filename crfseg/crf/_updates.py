@@ -6,8 +6,8 @@ of *uses*: a row, and the lane of the sentence's scores at which it starts.
 
 import cython
 import numpy as np
-from cython.cimports.crfseg._chain import UNITS_PER_NAT
-from cython.cimports.crfseg.text._gaps import prefetch
+from cython.cimports.crfseg._chain import UNITS_PER_NAT, best_path
+from cython.cimports.crfseg.text._gaps import CUT, STEPS_PER_NAT, prefetch
 from cython.cimports.libc.math import exp, log, log1p, sqrt
 from cython.cimports.libc.stdint import uint8_t
 
@@ -19,6 +19,8 @@ Size = cython.typedef(cython.Py_ssize_t)
 _OVERHANG = cython.declare(Size, 40)
 # An error this small is not worth a write to memory.
 _NEGLIGIBLE = cython.declare(cython.float, 1e-5)
+# Nor is a loss of fewer nats than this, which rounding would undo.
+_SETTLED = cython.declare(cython.double, 0.05)
 
 
 @cython.final
@@ -45,6 +47,7 @@ class Pass:
     scores: cython.short[::1]
     steps: cython.int[::1]
     free_gaps: cython.schar[::1]
+    rival: cython.schar[::1]
 
     def __init__(self, weights: np.ndarray, transitions: np.ndarray, lesson: object) -> None:
         self.weights, self.transitions = weights, transitions
@@ -54,7 +57,7 @@ class Pass:
         longest = np.diff(lesson.bounds).max()
         self.sums, self.errors = np.zeros((2, 2 * (longest + _OVERHANG)), np.float32)
         self.scores, self.steps = np.zeros(2 * longest, np.int16), np.zeros(8, np.int32)
-        self.free_gaps = np.zeros(longest + 1, np.int8)
+        self.free_gaps, self.rival = np.zeros((2, longest + 1), np.int8)
 
     def descend(self, order: Size[::1], rate: cython.float) -> None:
         """AdaGrad on the likelihood, with one rate for each row."""
@@ -78,6 +81,46 @@ class Pass:
                         row[k] += step * errors[k]
             for k in range(8):
                 self.transitions[k] += rate * 1e-3 * self.step_errors[k] / sqrt(self.length)
+
+    def correct(
+        self, order: Size[::1], margin: cython.float, most: cython.float, limit: cython.float
+    ) -> int:
+        """Passive-aggressive: the least change by which the gold wins by `margin` a wrong gap.
+
+        A row moves in inverse proportion to the figure after it. No step is longer than `most`, and
+        no lane goes beyond `limit`. Returns how many gaps were wrong, margin included.
+        """
+        moves: cython.float[::1] = np.zeros(self.weights.shape[0], np.float32)
+        wrong: Size = 0
+        sentence: Size
+        use: Size
+        k: Size
+        for sentence in order:
+            self.read(sentence)
+            loss: cython.double = self.compare_with_rival(margin)
+            if loss < _SETTLED:
+                continue
+            for k in range(self.length):
+                wrong += self.errors[_OVERHANG + 2 * k] != 0
+            # A row may be used twice, so its whole move must be known before its effect is.
+            for use in range(self.first, self.last):
+                row: Size = self.rows[use]
+                ease: cython.float = 1 / self.weights[row + self.widths[use]]
+                for k in range(self.widths[use]):
+                    error: cython.float = self.errors[_OVERHANG + self.lanes[use] + k]
+                    if self.weights[row + k] * error < limit:
+                        moves[row + k] += ease * error
+            effect: cython.double = _NEGLIGIBLE
+            for use in range(self.first, self.last):
+                for k in range(self.widths[use]):
+                    error = self.errors[_OVERHANG + self.lanes[use] + k]
+                    effect += moves[self.rows[use] + k] * error
+            step: cython.float = min(loss / effect, most)
+            for use in range(self.first, self.last):
+                for k in range(self.rows[use], self.rows[use] + self.widths[use]):
+                    self.weights[k] = min(max(self.weights[k] + step * moves[k], -limit), limit)
+                    moves[k] = 0
+        return wrong
 
     def weigh(self, worths: cython.float[::1]) -> None:
         """Add to `worths`, at each row's place, how much the loss would rise without that row."""
@@ -124,6 +167,32 @@ class Pass:
             self.scores[k] = _units(self.sums[_OVERHANG + k])
         for k in range(8):
             self.steps[k] = _units(self.transitions[k])
+
+    @cython.cfunc
+    def compare_with_rival(self, margin: cython.float) -> cython.double:
+        """By how much the best path beats the gold when each wrong gap earns it `margin`."""
+        gaps: cython.p_schar = cython.address(self.rival[0])
+        push: cython.schar = cython.cast(cython.schar, margin * STEPS_PER_NAT)
+        i: Size
+        for i in range(self.length):
+            gaps[i] = -push if self.gold[i] else push
+        best_path(cython.address(self.scores[0]), cython.address(self.steps[0]), self.length, gaps)
+        gaps[0] = gaps[self.length] = CUT
+        self.errors[: 2 * (self.length + _OVERHANG)] = 0
+        loss: cython.double = 0
+        gold: cython.int = 1  # the last three gaps, as bits
+        rival: cython.int = 1
+        for i in range(self.length):
+            gold = gold << 1 & 7 | self.gold[i + 1]
+            rival = rival << 1 & 7 | (gaps[i + 1] == CUT)
+            at: Size = _OVERHANG + 2 * i
+            self.errors[at] = (gold >> 1 & 1) - (rival >> 1 & 1)
+            self.errors[at + 1] = (gold & 3 == 3) - (rival & 3 == 3)
+            loss += margin * abs(self.errors[at]) - self.errors[at] * self.sums[at]
+            loss -= self.errors[at + 1] * self.sums[at + 1]
+            if i:
+                loss += self.transitions[rival] - self.transitions[gold]
+        return loss
 
     @cython.cfunc
     def compare_with_posteriors(self) -> object:

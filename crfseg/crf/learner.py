@@ -80,6 +80,23 @@ class Learner:
         """One pass of gradient descent, in a random order."""
         Pass(self.weights, self.transitions, lesson).descend(rng.permutation(len(lesson)), rate)
 
+    def correct(
+        self, lesson: Lesson, margin: float, most: float, limit: float, rng: np.random.Generator
+    ) -> int:
+        """One passive-aggressive pass, in a random order. See `Pass.correct`."""
+        order = rng.permutation(len(lesson))
+        return Pass(self.weights, self.transitions, lesson).correct(order, margin, most, limit)
+
+    def count_mistakes(self, lesson: Lesson) -> int:
+        """How many gaps the rows get wrong."""
+        order = np.arange(len(lesson))
+        return Pass(self.weights, self.transitions, lesson).correct(order, 0, 0, np.inf)
+
+    def stiffen(self, stiffness: Sequence[float | NDArray[np.float64]]) -> None:
+        """Make each row of each table so many times slower to be corrected."""
+        for block, figures in zip(self._blocks(self.weights), stiffness, strict=True):
+            block[:, -1] = figures
+
     def worths(self, lessons: Sequence[Lesson]) -> list[NDArray[np.float64]]:
         """For each row of each table, the nats of loss that it saves on the lessons."""
         worths = np.zeros_like(self.weights)

@@ -2,16 +2,18 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from crfseg import __version__
-from crfseg.corpus.atomic import atomic_path, check_writable
+from crfseg.corpus.atomic import atomic_path, check_outputs
 from crfseg.corpus.files import StrPath
 from crfseg.corpus.formats import read_training_corpus
+from crfseg.crf import tuning
+from crfseg.crf.base import Base
 from crfseg.crf.calibration import Sentences, calibrate
 from crfseg.crf.compiler import Draft, compile_weights
 from crfseg.crf.crfsuite import Iteration, Trainer, read_weights
@@ -46,6 +48,7 @@ def train(
     corpora: StrPath | Iterable[StrPath],
     output: StrPath,
     *,
+    base: StrPath | None = None,
     features: str | None = None,
     templates: StrPath | None = None,
     representations: StrPath | None = None,
@@ -64,11 +67,30 @@ def train(
 
     `params` are CRFsuite's, `max_size` prunes the model to so many megabytes, and `crfsuite_model`
     keeps CRFsuite's own file too. All that can be checked is checked before training starts.
+
+    With `base`, the path of a CRF or "default", that model is fine-tuned instead. It keeps its
+    features, and of `params` only `max_iterations` applies.
     """
     paths = [corpora] if isinstance(corpora, str | os.PathLike) else list(corpora)
     parameters = checked_parameters(algo, params)
     if max_size is not None and not max_size >= 1:
         raise CrfsegError(f"the size limit must be at least 1 MB, not {max_size}")
+    if base is not None:
+        unused = {
+            "features": features,
+            "templates": templates,
+            "representations": representations,
+            "lexicon": lexicon,
+            "algo": None if algo == "pa" else algo,
+            "max-size": max_size,
+            "crfsuite-model": crfsuite_model,
+            **{f"param {name}": "" for name in params or () if name != "max_iterations"},
+        }
+        for name, value in unused.items():
+            if value is not None:
+                raise CrfsegError(f"--{name} is for a new model, and cannot be used with --base")
+        epochs = int(parameters["max_iterations"]) if params else tuning.EPOCHS
+        return _train_from(base, paths, output, dev, epochs, seed, encoding, corpus_format)
     check_outputs([output, crfsuite_model], [*paths, dev, templates, lexicon])
     feature_set = load_features(features, templates, representations, lexicon)
     corpus = read_training_corpus(paths, encoding, corpus_format)
@@ -99,6 +121,35 @@ def train(
     model = finish(draft, words, provenance, max_size)
     model.save(output)
     return Training(len(corpus), characters, iterations, dev_score(model, held_out))
+
+
+def _train_from(
+    name: StrPath,
+    paths: list[StrPath],
+    output: StrPath,
+    dev: StrPath | None,
+    epochs: int,
+    seed: int,
+    encoding: str | None,
+    corpus_format: str | None,
+) -> Training:
+    base = Base.open(name)
+    check_outputs([output], [*paths, dev, base.path])
+    corpus = read_training_corpus(paths, encoding, corpus_format)
+    held_out = [] if dev is None else read_training_corpus(dev, encoding, corpus_format)
+    draft, margin = tuning.fine_tune(base, corpus, held_out, epochs, seed)
+    characters = sum(map(len, chain(*corpus)))
+    provenance = {
+        "corpora": [Path(path).name for path in paths],
+        "sentences": len(corpus),
+        "characters": characters,
+        "algorithm": "pa",
+        "parameters": {"max_iterations": epochs, "margin": margin},
+        "seed": seed,
+    }
+    model = base.revised(draft, chain(*corpus), provenance)
+    model.save(output)
+    return Training(len(corpus), characters, [], dev_score(model, held_out))
 
 
 def fit(
@@ -156,17 +207,6 @@ def dev_score(model: CrfModel, dev: Sentences) -> Score | None:
     texts = ["".join(words) for words in dev]
     cuts = (lattice.best() for lattice in model.lattices(texts))
     return score(dev, map(words_between, texts, cuts))
-
-
-def check_outputs(outputs: Sequence[StrPath | None], inputs: Sequence[StrPath | None]) -> None:
-    """Refuse an output that cannot be written, or that would replace an input or another output."""
-    taken = {Path(path).resolve() for path in inputs if path is not None}
-    for path in outputs:
-        if path is not None:
-            check_writable(path)
-            if Path(path).resolve() in taken:
-                raise CrfsegError(f"{path}: the output would replace another file of this run")
-            taken.add(Path(path).resolve())
 
 
 def _check_memory(extraction: Extraction) -> None:

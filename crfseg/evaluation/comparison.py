@@ -16,7 +16,8 @@ from crfseg.errors import CrfsegError
 from crfseg.evaluation.resampling import Counts, Interval, bootstrap, interval, p_value
 from crfseg.evaluation.scores import RATES, Score, missed, percent, tally
 from crfseg.evaluation.sentences import Pair, numbered, pairs, read_words
-from crfseg.models import DEFAULT_MODEL, load_model
+from crfseg.modelfile import DEFAULT_MODEL
+from crfseg.models import load_model
 from crfseg.progress import progress
 from crfseg.segmenter import Segmenter
 

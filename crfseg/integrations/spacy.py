@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from crfseg.corpus.atomic import atomic_text
 from crfseg.errors import CrfsegError
 from crfseg.extras import require
-from crfseg.modelfile import write_model
-from crfseg.models import DEFAULT_MODEL
+from crfseg.modelfile import DEFAULT_MODEL, write_model
 from crfseg.segmenter import Segmenter
 
 if TYPE_CHECKING:
