@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from crfseg.errors import CrfsegError
 
 if TYPE_CHECKING:
+    from crfseg.adaptation.adapting import adapt
     from crfseg.crf.training import train
     from crfseg.evaluation.models import evaluate
     from crfseg.evaluation.scores import Score, score
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from crfseg.learning import learn
     from crfseg.neural.training import train_neural
     from crfseg.segmenter import Segmenter, Token, cut
+    from crfseg.teaching.teach import teach
 
 __version__ = "0.1.0"
 __all__ = [
@@ -20,11 +22,13 @@ __all__ = [
     "Score",
     "Segmenter",
     "Token",
+    "adapt",
     "cut",
     "evaluate",
     "extract_features",
     "learn",
     "score",
+    "teach",
     "train",
     "train_neural",
 ]
@@ -34,11 +38,13 @@ _HOMES = {
     "Score": "evaluation.scores",
     "Segmenter": "segmenter",
     "Token": "segmenter",
+    "adapt": "adaptation.adapting",
     "cut": "segmenter",
     "evaluate": "evaluation.models",
     "extract_features": "features.export",
     "learn": "learning",
     "score": "evaluation.scores",
+    "teach": "teaching.teach",
     "train": "crf.training",
     "train_neural": "neural.training",
 }

@@ -28,6 +28,8 @@ COMMANDS = {
     "segment --jobs": ("segment {corpus} -m {model} --jobs 2 -o out.gz", None),
     "extract-features": ("extract-features {corpus} -o out", None),
     "train": ("train {corpus} -o out", None),
+    "train --base": ("train {corpus} --base {model} -o out", None),
+    "adapt": ("adapt {corpus} {corpus} -m {model} -o out", None),
     "compare": ("compare {corpus} -m {model} -m default --resamples 10 -o out", None),
     "train-neural": (
         "train-neural {corpus} --layers 1 --growth 4 --width 8 --epochs 1 --device cpu -o out",
