@@ -30,8 +30,8 @@ LIST_SUFFIX = ".words.txt"
 class Adaptation:
     """What came of adapting.
 
-    `characters` counts the text's Chinese ones. `unlearnt` are those of `words` that the model does
-    not keep whole, as when a rule cuts through one. `word_list` is the list, if one was written.
+    `characters` counts the text's Chinese ones. `words` were learnt, and `unlearnt` could not be,
+    as when a rule cuts through one. `word_list` is the list, if one was written.
     """
 
     characters: int
@@ -80,9 +80,7 @@ def adapt(
         if lists_by_default:
             _check_unedited(Path(str(word_list)), listing, output)
 
-    # Letters all fold alike, so a row for a word of letters alone would speak of every such word.
-    teachable = [word for word in taught if word.split() == [word] and _count_chinese(word)]
-    teachable = [word for word in teachable if len(word) > 1]
+    teachable = list(filter(_is_teachable, taught))
     provenance = {
         "adapted_to": [Path(path).name for path in paths],
         "characters": characters,
@@ -98,7 +96,8 @@ def adapt(
             stream.flush()  # a full disk should show before the model is replaced
         adapted.save(output)
     written = None if word_list is None else Path(word_list)
-    return Adaptation(characters, taught, _unlearnt(adapted, taught), written)
+    learnt = dict.fromkeys(_kept_whole(adapted, teachable))
+    return Adaptation(characters, [*learnt], [w for w in taught if w not in learnt], written)
 
 
 def _read_text(paths: list[StrPath], encoding: str | None) -> tuple[str, int]:
@@ -118,10 +117,15 @@ def _count_chinese(text: str) -> int:
     return int(np.count_nonzero(kinds()[code_points(text)] == Kind.HAN))
 
 
+def _is_teachable(word: str) -> bool:
+    # Letters all fold alike, so a row for a word of letters alone would speak of every such word.
+    return len(word) > 1 and word.split() == [word] and _count_chinese(word) > 0
+
+
 def _read_words(path: StrPath, encoding: str | None) -> list[str]:
     words = list(dict.fromkeys(read_dictionary(path, encoding).words))
-    if not words:
-        raise CrfsegError(f"{display_name(path)}: the list has no words")
+    if not any(map(_is_teachable, words)):
+        raise CrfsegError(f"{display_name(path)}: the list has no Chinese word to teach")
     if len(words) > MAX_WORDS:
         raise CrfsegError(
             f"{display_name(path)}: more than the limit of {MAX_WORDS:,} words; "
@@ -150,7 +154,7 @@ def _checksum(lines: Iterable[str]) -> str:
     return f"{zlib.crc32(codes.data):08x}"
 
 
-def _unlearnt(model: CrfModel, words: list[str]) -> list[str]:
+def _kept_whole(model: CrfModel, words: list[str]) -> list[str]:
     cuts = (Passage.read(model, "\n".join(words)).odds > 0).tolist()
     starts = np.cumsum([0, *(len(word) + 1 for word in words)]).tolist()
-    return [w for w, at in zip(words, starts, strict=False) if any(cuts[at + 1 : at + len(w)])]
+    return [w for w, at in zip(words, starts, strict=False) if not any(cuts[at + 1 : at + len(w)])]

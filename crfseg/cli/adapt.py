@@ -27,7 +27,8 @@ def command(**options: Any) -> None:
     result = adapt(**options)
     listed = f", listed in {result.word_list}" if result.word_list else ""
     source = f" from {result.characters:,} Chinese characters" if result.characters else ""
-    click.echo(f"{options['output']}: {len(result.words):,} new words{source}{listed}", err=True)
+    count = f"{len(result.words):,} new word{'s' * (len(result.words) != 1)}"
+    click.echo(f"{options['output']}: {count}{source}{listed}", err=True)
     if result.unlearnt:
         shown = ", ".join(result.unlearnt[:_SHOWN]) + ", ..." * (len(result.unlearnt) > _SHOWN)
-        click.echo(f"{len(result.unlearnt):,} still split, so give them to -u: {shown}", err=True)
+        click.echo(f"{len(result.unlearnt):,} not learnt, so give them to -u: {shown}", err=True)

@@ -110,9 +110,10 @@ def test_a_word_longer_than_any_row_is_learnt(tiny_model):
 
 
 def test_words_that_cannot_hold_are_named(cli, tiny_model):
-    Path("words.txt").write_text("阚灵霄\n你好，世界\nNew York\n龘\n", "utf-8")
+    Path("words.txt").write_text("阚灵霄\n你好，世界\nNew York\nTotal\n", "utf-8")
     result = cli("adapt", "--words", "words.txt", "-m", tiny_model, "-o", "out")
-    assert result.stderr.endswith("2 still split, so give them to -u: 你好，世界, New York\n")
+    assert result.stderr.startswith("out: 1 new word\n")
+    assert result.stderr.endswith("3 not learnt, so give them to -u: 你好，世界, New York, Total\n")
 
 
 def test_new_words_are_found_by_search(tiny_model):
@@ -167,7 +168,7 @@ def test_an_edited_list_is_not_replaced_unasked(cli, story, sample_corpus, tiny_
         ("empty.txt", "too little text"),
         ("", "give some text"),
         ("missing.txt", "no such file"),
-        ("--words empty.txt", "the list has no words"),
+        ("--words empty.txt", "the list has no Chinese word"),
         ("--words short.txt --list new.txt", "cannot be used with --words"),
         ("short.txt --list short.txt", "would replace another file"),
         ("short.txt -m neural.model", "only a CRF can be a base, and this is a neural model"),
