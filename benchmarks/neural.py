@@ -1,6 +1,6 @@
 """DenseNet-12 as crfseg runs it, against the same network written plainly: padded, float32 Conv1d.
 
-Usage: python benchmarks/neural.py CORPUS [--device NAME] [--gaps N] [--compile] [--json FILE]
+Usage: python benchmarks/neural.py [CORPUS] [--device NAME] [--gaps N] [--compile] [--json FILE]
 """
 
 import argparse
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from processes import DATA
 from torch import nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
@@ -180,7 +181,7 @@ def speed(job, gaps, device):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
+    parser.add_argument("corpus", nargs="?", default=DATA / "pku/train.txt")
     parser.add_argument("--device")
     parser.add_argument("--gaps", type=int, help="default: 12,288 on a CPU, 1,000,000 on a GPU")
     parser.add_argument("--rounds", type=int, default=2, help="the best one counts")

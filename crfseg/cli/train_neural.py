@@ -28,11 +28,11 @@ if TYPE_CHECKING:
 @click.option("--members", type=int, help="Train an ensemble of so many networks.  [1]")
 @click.option("--epochs", type=int, help="[20; encoder: 4]")
 @click.option("--batch-size", type=int, help="In gaps.  [by the size of the corpus]")
-@click.option("--learning-rate", type=float, help="[0.002; encoder: 0.0003]")
+@click.option("--learning-rate", type=float, help="[0.004; encoder: 0.0003]")
 @click.option("--schedule", type=click.Choice(["linear", "paper"]), help="[linear]")
 @click.option("--layer-decay", type=float, help="An encoder layer's rate over the next's.  [0.75]")
 @click.option("--dropout", type=float, help="[0.3; encoder: 0.1]")
-@click.option("--embedding-dropout", type=float, help="[0.35; with -r: 0; encoder: 0.1]")
+@click.option("--embedding-dropout", type=float, help="[0.35; with -r or an encoder: 0.1]")
 @click.option(
     "--masking",
     type=float,

@@ -49,10 +49,9 @@ class ConvNet(Network):
         )
         self.embedding_dropout = nn.Dropout(embedding_dropout)
         # A gap is two characters and a bigram; a character is itself and two bigrams.
-        split = BIGRAM
         start, stop = (LEFT, NEXT_BIGRAM) if shape.head == "gap" else (RIGHT, CONTINUES)
-        self.character_columns = slice(split if shape.context == "bigram" else start, split)
-        self.bigram_columns = slice(split, split if shape.context == "unigram" else stop)
+        self.character_columns = slice(BIGRAM if shape.context == "bigram" else start, BIGRAM)
+        self.bigram_columns = slice(BIGRAM, BIGRAM if shape.context == "unigram" else stop)
         columns = self.bigram_columns.stop - self.character_columns.start
         self.entry: nn.Module = GatedConv(columns * shape.embedding, shape.width)
         self.dropout = nn.Dropout(dropout)

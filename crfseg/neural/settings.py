@@ -94,9 +94,9 @@ CONVNET: dict[str, Any] = {
     "layers": 12,
     "epochs": 20,
     "batch_size": 6144,
-    "learning_rate": 0.002,
+    "learning_rate": 0.004,
     "dropout": 0.3,
-    "embedding_dropout": 0.0,
+    "embedding_dropout": 0.1,
     "masking": 0.0,
 }
 # Embeddings that are learnt from the corpus alone would memorise it.

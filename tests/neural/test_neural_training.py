@@ -199,3 +199,8 @@ def test_a_recipe_trains_ensembles_and_oracles(sample_corpus, tmp_path):
     f1 = {name: run["scores"]["sample"]["f1"] for name, run in runs.items()}
     assert 1 > f1.pop("oracle") > max(f1.values())
     assert len(f1) == 3
+
+
+def test_training_in_bfloat16_learns(train_tiny, sentences, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    assert word_f1(train_tiny(head="crf")[0], sentences) > 0.7
