@@ -6,13 +6,10 @@ from contextlib import suppress
 
 from crfseg.segmenter import Segmenter, Settings
 from crfseg.text import dictionary
-from crfseg.text._cutter import with_offsets
 from crfseg.text._trie import Trie
 from crfseg.text.dictionary_file import Entries
 
 _SPARE_CHARACTERS = 4096
-
-Triple = tuple[str, int, int]
 
 
 class EditableSegmenter(Segmenter):
@@ -56,24 +53,12 @@ class EditableSegmenter(Segmenter):
             self._forbidden.update(entries.forbidden)
             self._connect()
 
-    def search_words(self, text: str) -> list[str]:
-        """`cut_for_search` without the offsets."""
-        return self._subwords.expand(self._cut(text))
-
     def all_words(self, text: str) -> list[str]:
         """Every known word, overlapping or not, and singly the characters that lie in none."""
         return self._subwords.overlapping(self._constrainer.cut(text))
 
-    def triples(self, text: str, search: bool) -> list[Triple]:
-        """`tokenize` or `cut_for_search`, as plain tuples."""
-        if not search:
-            return with_offsets(self._cut(text), tuple)
-        inner: list[int] = []
-        return with_offsets(self._subwords.expand(self._cut(text), inner), tuple, inner)
-
     def _connect(self) -> None:
         super()._connect()
-        self.words = self._cut  # `cut`, less one call, which shows on short texts
         with suppress(AttributeError):
             del self._subwords
 

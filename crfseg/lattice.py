@@ -86,21 +86,11 @@ class Lattice:
 
     def cut_probabilities(self, gaps: Gaps | None = None) -> NDArray[np.float64]:
         """For each character, the probability of a cut before it."""
-        cut: NDArray[np.float64] = self._posteriors(gaps)[:, [2, 3, 6, 7]].sum(axis=1)
+        cut: NDArray[np.float64] = self.posteriors(gaps)[:, [2, 3, 6, 7]].sum(axis=1)
         return cut
 
-    def label_probabilities(
-        self, cuts: NDArray[np.bool_], gaps: Gaps | None = None
-    ) -> NDArray[np.float64]:
-        """A factor for each character, such that a word's probability is their product over it."""
-        joint = self._posteriors(gaps)
-        cuts = np.concatenate([[True, True], cuts[1:-1], [True]])
-        rows, bits = np.arange(len(joint)), 4 * cuts[:-2] + 2 * cuts[1:-1] + cuts[2:]
-        here = joint[rows, bits]
-        given_previous = here / (here + joint[rows, bits ^ 1] + np.finfo(float).tiny)
-        return np.where(cuts[1:-1], here + joint[rows, bits ^ 4], given_previous).clip(max=1)
-
-    def _posteriors(self, gaps: Gaps | None) -> NDArray[np.float64]:
+    def posteriors(self, gaps: Gaps | None = None) -> NDArray[np.float64]:
+        """For each character, the probability of each value of the three gaps up to its end."""
         return _chain.posteriors(self.scores, self.transitions, self._constraints(gaps))
 
     def _constraints(self, gaps: Gaps | None) -> Gaps:

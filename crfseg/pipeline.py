@@ -153,10 +153,9 @@ def _segment(
         text, first_line = block
         if not format.confidence:
             return format.render(text, segmenter.cuts(text), first_line)
-        cuts, confidences = np.zeros(len(text) + 1, np.bool_), np.zeros(len(text), np.float32)
-        scored = segmenter.confidences(text)
-        starts = np.array([token.start for token, _ in scored])
-        cuts[starts], confidences[starts] = True, [confidence for _, confidence in scored]
+        cuts, probabilities = segmenter.confident_cuts(text)
+        confidences = np.zeros(len(text), np.float32)
+        confidences[cuts[:-1]] = probabilities
         return format.render(text, cuts, first_line, confidences)
 
     with atomic_bytes(output) as stream:

@@ -4,34 +4,32 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crfseg import decoding
+from crfseg._segmenter import BaseSegmenter
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.models import StoredModel, open_model
 from crfseg.text import dictionary
-from crfseg.text._cutter import Cutter, with_offsets
+from crfseg.text._cutter import Cutter
 from crfseg.text._search import Subwords
+from crfseg.text._tokens import add_offsets
+from crfseg.text._words import words_at
 from crfseg.text.dictionary_file import Entries, read_dictionary
-from crfseg.text.gaps import CUT, cuts_between, words_between
+from crfseg.text.gaps import CUT, Gaps
 from crfseg.text.rules import rules as rule_marker
+from crfseg.text.tokens import Token
+
+__all__ = ["Segmenter", "Settings", "Token", "cut"]
 
 StrPath = str | os.PathLike[str]
 
 # Enough that threads seldom meet at the GIL, and few enough that a batch stays in cache.
 _BATCH_CHARACTERS = 1 << 16
-
-
-class Token(NamedTuple):
-    """A word of a text, which is `text[start:end]`."""
-
-    text: str
-    start: int
-    end: int
 
 
 class Settings(NamedTuple):
@@ -44,7 +42,7 @@ class Settings(NamedTuple):
     rules: bool
 
 
-class Segmenter:
+class Segmenter(BaseSegmenter):
     """Cuts text into words. It is immutable, safe to share between threads, and pickles.
 
     `model` is the path of a model of any kind; without one, the default model. The words of
@@ -70,6 +68,9 @@ class Segmenter:
         split = [*_entries(forbidden).words, *hard.forbidden, *soft.forbidden]
         self.__setstate__(Settings(open_model(model), hard.words, soft.words, split, rules))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BaseSegmenter.__new__, (type(self),), self.__getstate__()
+
     def __getstate__(self) -> Settings:
         return self._settings
 
@@ -91,25 +92,11 @@ class Segmenter:
         # A CRF is itself a marker, so its whole path stays inside the kernels.
         model = self._model
         self._cutter = Cutter([*markers, model.decoder]) if isinstance(model, CrfModel) else None
-        self._cut = self._cutter.cut if self._cutter and not self._forbidden else self._cut_checked
 
     @cached_property
     def _subwords(self) -> Subwords:
         user_sets = filter(None, [self._hard, self._soft])
         return Subwords([self._settings.stored.vocabulary, *user_sets])
-
-    def cut(self, text: str) -> list[str]:
-        """The words, which join to the text. A run of whitespace is a word."""
-        return self._cut(text)
-
-    def tokenize(self, text: str) -> list[Token]:
-        """The words with their offsets."""
-        return with_offsets(self._cut(text), Token)
-
-    def cut_for_search(self, text: str) -> list[Token]:
-        """Each word, then the words inside it, with starts that never go backwards."""
-        inner: list[int] = []
-        return with_offsets(self._subwords.expand(self._cut(text), inner), Token, inner)
 
     def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
         """`cut` for each text, in order, on so many threads; by default one for each core."""
@@ -130,24 +117,35 @@ class Segmenter:
     def cuts(self, text: str) -> NDArray[np.bool_]:
         """For each of the `len(text) + 1` gaps, whether it is a boundary. Makes no strings."""
         if self._cutter and not self._forbidden:
-            cuts: NDArray[np.bool_] = self._cutter.gaps(text) == CUT
-            return cuts
-        return cuts_between(self._cut(text))
+            gaps = self._cutter.gaps(text)
+        else:
+            gaps = self._read(text).decide(self._forbidden)
+        cuts: NDArray[np.bool_] = gaps == CUT
+        return cuts
 
     def confidences(self, text: str) -> list[tuple[Token, float]]:
         """Each word with the probability that it is right. One that a rule decided has 1."""
-        (reading,) = decoding.read(self._model, [text], self._constrainer)
-        cuts = reading.decide(self._forbidden)
-        tokens = with_offsets(words_between(text, cuts), Token)
-        return list(zip(tokens, reading.word_probabilities(cuts).tolist(), strict=True))
+        gaps, probabilities = self._weigh(text)
+        tokens = add_offsets(words_at(text, gaps), Token)
+        return list(zip(tokens, probabilities.tolist(), strict=True))
 
-    def _cut_checked(self, text: str) -> list[str]:
-        return self._cut_many([text])[0]
+    def confident_cuts(self, text: str) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+        """`cuts`, and the probability of each word. Makes no strings."""
+        gaps, probabilities = self._weigh(text)
+        return gaps == CUT, probabilities
+
+    def _read(self, text: str) -> decoding.Reading:
+        return decoding.read(self._model, [text], self._constrainer)[0]
+
+    def _weigh(self, text: str) -> tuple[Gaps, NDArray[np.float64]]:
+        reading = self._read(text)
+        gaps = reading.decide(self._forbidden)
+        return gaps, reading.word_probabilities(gaps)
 
     def _cut_many(self, texts: list[str]) -> list[list[str]]:
         if self._cutter is None:
             return self._cut_by_lattice(texts)
-        results = self._cutter.cut_many(texts)
+        results: list[list[str]] = self._cutter.cut_many(texts)
         if self._forbidden:
             again = [i for i, words in enumerate(results) if not self._forbidden.isdisjoint(words)]
             for i, words in zip(
@@ -158,12 +156,12 @@ class Segmenter:
 
     def _cut_by_lattice(self, texts: Sequence[str]) -> list[list[str]]:
         readings = decoding.read(self._model, texts, self._constrainer)
-        return [words_between(each.text, each.decide(self._forbidden)) for each in readings]
+        return [words_at(each.text, each.decide(self._forbidden)) for each in readings]
 
 
 def cut(text: str) -> list[str]:
     """The words of a text, by the default model."""
-    return _default()._cut(text)
+    return _default().cut(text)
 
 
 @cache

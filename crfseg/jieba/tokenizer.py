@@ -2,20 +2,19 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from crfseg.corpus.files import StrPath
-from crfseg.editable import EditableSegmenter, Triple
-from crfseg.errors import CrfsegError
+from crfseg.editable import EditableSegmenter
+from crfseg.jieba._cutting import Cutting, Text, decoded
 from crfseg.jieba.refusals import Refused
 from crfseg.text.dictionary_file import parse_dictionary, read_dictionary
-
-Text = str | bytes
 
 _LOADING = threading.Lock()
 
 
-class Tokenizer:
+class Tokenizer(Cutting):
     """Has user words of its own. `dictionary` is soft. The model is loaded on first use."""
 
     FREQ = Refused()
@@ -28,6 +27,9 @@ class Tokenizer:
         self.dictionary = dictionary
         self._model = model
         self._segmenter: EditableSegmenter | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Cutting.__new__, (type(self),), (vars(self), {"_segmenter": self._segmenter})
 
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
@@ -43,48 +45,22 @@ class Tokenizer:
 
     check_initialized = initialize
 
-    def lcut(
-        self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
-    ) -> list[str]:
-        segmenter = self._segmenter or self._load()
-        text = sentence if type(sentence) is str else _decoded(sentence)
-        return segmenter.all_words(text) if cut_all else segmenter.words(text)
-
-    def cut(
-        self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
-    ) -> Iterator[str]:
-        yield from self.lcut(sentence, cut_all)
-
-    def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
-        text = sentence if type(sentence) is str else _decoded(sentence)
-        return (self._segmenter or self._load()).search_words(text)
-
-    def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
-        yield from self.lcut_for_search(sentence)
-
-    def tokenize(
-        self, unicode_sentence: str, mode: str = "default", HMM: bool = True
-    ) -> Iterator[Triple]:
-        if not isinstance(unicode_sentence, str):
-            raise ValueError("tokenize takes a str, since its offsets count characters")
-        yield from (self._segmenter or self._load()).triples(unicode_sentence, mode != "default")
-
     def add_word(self, word: Text, freq: int | str | None = None, tag: str | None = None) -> None:
         """The word always holds, unless `freq` is 0, which deletes it."""
         if freq is not None and int(freq) == 0:
             self.del_word(word)
         else:
-            self._load().add([_decoded(word)])
+            self._load().add([decoded(word)])
 
     def del_word(self, word: Text) -> None:
-        self._load().forbid([_decoded(word)])
+        self._load().forbid([decoded(word)])
 
     def suggest_freq(self, segment: Text | Sequence[Text], tune: bool = False) -> int:
         """The `freq` for `add_word` that keeps a string whole (1) or splits a tuple's word (0)."""
         if isinstance(segment, str | bytes):
-            word, freq = _decoded(segment), 1
+            word, freq = decoded(segment), 1
         else:
-            word, freq = "".join(map(_decoded, segment)), int(len(segment) == 1)
+            word, freq = "".join(map(decoded, segment)), int(len(segment) == 1)
         if tune:
             self.add_word(word, freq)
         return freq
@@ -94,7 +70,7 @@ class Tokenizer:
         if isinstance(f, str | os.PathLike):
             entries = read_dictionary(f)
         else:
-            entries = parse_dictionary(map(_decoded, f), getattr(f, "name", "the dictionary"))
+            entries = parse_dictionary(map(decoded, f), getattr(f, "name", "the dictionary"))
         segmenter = self._load()
         segmenter.add(entries.words)
         segmenter.forbid(entries.forbidden)
@@ -111,16 +87,3 @@ class Tokenizer:
             if self._segmenter is None:
                 self._segmenter = EditableSegmenter(self._model, soft_dict=self.dictionary)
             return self._segmenter
-
-
-def _decoded(text: Text) -> str:
-    if isinstance(text, str):
-        return text
-    if not isinstance(text, bytes):
-        raise TypeError(f"expected a str, not {type(text).__name__}")
-    try:
-        return text.decode()
-    except UnicodeDecodeError as error:
-        raise CrfsegError(
-            f"{text[:20]!r} is not UTF-8: decode it first, or give a file by its path"
-        ) from error

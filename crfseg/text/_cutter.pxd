@@ -1,17 +1,26 @@
-from cpython.object cimport PyTypeObject
+cimport cython
+from cpython.object cimport PyObject
 
-cdef extern from "Python.h":
-    object PyType_GenericAlloc(PyTypeObject* type, Py_ssize_t items)
-    void PyObject_GC_UnTrack(void* op)
+from crfseg.text._words cimport SLACK
 
 cdef enum:
     MAX_MARKERS = 16
     # A text this short is worked on in the stack.
-    SMALL = 256
-    SMALL_BOUNDS = SMALL + 1
-    # A word's key is read from three characters, whatever its length.
-    SLACK = 2
+    SMALL = 1024
     SMALL_BUFFER = SMALL + SLACK + SMALL // 4 + 1
     GIL_FREE_LENGTH = 2048
-    CACHE_BITS = 15
-    CACHE_ENTRIES = 1 << CACHE_BITS
+
+@cython.final
+cdef class Cutter:
+    cdef PyObject* markers[MAX_MARKERS]
+    cdef Py_ssize_t count
+    cdef object owners
+
+    cpdef list cut(self, object text)
+    cdef int mark(
+        self, Py_UCS4* chars, Py_ssize_t* lengths, Py_ssize_t texts, Py_ssize_t total,
+        signed char* gaps
+    ) except -1
+    cdef int run_markers(
+        self, Py_UCS4* chars, Py_ssize_t* lengths, Py_ssize_t texts, signed char* gaps
+    ) noexcept nogil

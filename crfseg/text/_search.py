@@ -1,15 +1,16 @@
 """The words within words, for search indexes."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import cython
+from cython.cimports.cpython.list import PyList_Append, PyList_New
 from cython.cimports.cpython.mem import PyMem_Free
-from cython.cimports.cpython.unicode import (
-    PyUnicode_AsUCS4,
-    PyUnicode_AsUCS4Copy,
-    PyUnicode_Substring,
-)
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4
+from cython.cimports.crfseg.text._search import Py_SET_SIZE, PyVarObject
+from cython.cimports.crfseg.text._tokens import new_token
 from cython.cimports.crfseg.text._trie import Trie
+from cython.cimports.crfseg.text._words import allocate, word_at
 from cython.cimports.libc.stdint import uint64_t
 
 from crfseg.text.characters import Kind, ascii_forms, kinds
@@ -33,6 +34,69 @@ CONTENT = cython.declare(cython.int, HAN | SPELT | 1 << Kind.PICTOGRAPH | 1 << K
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
+@cython.cclass
+class Found:
+    """The results for one text, and the word that is being searched."""
+
+    items: list  # type: ignore[type-arg]
+    kind: type
+    start: Size
+    end: Size
+    word: str
+    chars: Chars
+
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.chars)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def add_whole(self, word: str) -> cython.int:
+        self.start, self.end = self.end, self.end + len(word)
+        return self.add(word, self.start)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def read(self, word: str) -> cython.int:
+        """Make this the word that parts are taken from."""
+        chars: Chars = allocate(len(word))
+        PyMem_Free(self.chars)
+        self.word, self.chars = word, chars
+        PyUnicode_AsUCS4(word, chars, len(word), False)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def add_part(self, start: Size, end: Size) -> cython.int:
+        return self.add(word_at(self.word, self.chars, start, end), self.start + start)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def add_parts(self, start: Size, sizes: uint64_t) -> Size:
+        """Adds a part for each bit of `sizes`. Returns where the longest ends."""
+        end: Size = start
+        while sizes > 1:
+            sizes >>= 1
+            end += 1
+            if sizes & 1:
+                self.add_part(start, end)
+        return end
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def add(self, word: str, start: Size) -> cython.int:
+        if self.kind is str:
+            return PyList_Append(self.items, word)
+        return PyList_Append(self.items, new_token(self.kind, word, start, start + len(word)))
+
+
+@cython.final
 @cython.cclass
 class Subwords:
     """Finds the words of some word sets within other words."""
@@ -42,58 +106,38 @@ class Subwords:
     def __init__(self, tries: Sequence[Trie]) -> None:
         self.tries = tuple(tries)
 
-    def expand(self, words: list[str], inner: list[int] | None = None) -> list[str]:
-        """Each word, then its sub-words from left to right.
+    def expand(self, words: list[str], kind: type = str) -> list[Any]:
+        """Each of a text's words, then its sub-words from left to right.
 
         A sub-word is a known word, a run of letters or a number, or a stretch of Chinese
-        characters that those leave over. It has two characters or more. For each, `inner` gets
-        two numbers: its index in the result, and its start within its word.
+        characters that those leave over. It has two characters or more. `kind` is `str`, or for
+        offsets too, `Token` or `tuple`.
         """
-        found: list[str] = []
+        found: Found = begin(len(words), kind)
         word: str
         for word in words:
-            found.append(word)
+            found.add_whole(word)
             if len(word) > 2:
-                self.search(word, False, found, inner)
-        return found
+                self.add_inner(word, found)
+        return found.items
 
     def overlapping(self, runs: list[str]) -> list[str]:
         """Every known word in each run, and singly the characters that lie in none."""
-        found: list[str] = []
+        found: Found = begin(len(runs), str)
         run: str
         for run in runs:
             if len(run) > 1 and has_kind(run, HAN):
-                self.search(run, True, found, None)
+                self.add_all(run, found)
             else:
-                found.append(run)
-        return found
-
-    @cython.cfunc
-    @cython.exceptval(-1)
-    def search(
-        self, word: str, singly: cython.bint, found: list[str], inner: list[int] | None
-    ) -> cython.int:
-        small = cython.declare(cython.Py_UCS4[64])
-        length: Size = len(word)
-        chars: Chars = (
-            PyUnicode_AsUCS4(word, small, 64, False) if length <= 64 else PyUnicode_AsUCS4Copy(word)
-        )
-        try:
-            if singly:
-                self.add_all(word, chars, found)
-            else:
-                self.add_inner(word, chars, found, inner)
-        finally:
-            if length > 64:
-                PyMem_Free(chars)
-        return 0
+                found.add_whole(run)
+        return found.items
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(-1)
-    def add_inner(
-        self, word: str, chars: Chars, found: list[str], inner: list[int] | None
-    ) -> cython.int:
+    def add_inner(self, word: str, found: Found) -> cython.int:
+        found.read(word)
+        chars: Chars = found.chars
         length: Size = len(word)
         covered: Size = 0  # where the stretch that no sub-word covers begins
         at: Size = 0
@@ -107,27 +151,29 @@ class Subwords:
                 sizes |= cython.cast(uint64_t, 1) << (end - at)
             if sizes or kind != HAN:
                 if at - covered > 1:
-                    add(word, covered, at, found, inner)
-                covered = max(covered, end, add_sizes(word, at, sizes, found, inner))
+                    found.add_part(covered, at)
+                covered = max(covered, end, found.add_parts(at, sizes))
             at = end
         if 0 < covered < length - 1:
-            add(word, covered, length, found, inner)
+            found.add_part(covered, length)
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(-1)
-    def add_all(self, run: str, chars: Chars, found: list[str]) -> cython.int:
-        length: Size = len(run)
+    def add_all(self, word: str, found: Found) -> cython.int:
+        found.read(word)
+        chars: Chars = found.chars
+        length: Size = len(word)
         covered: Size = 0
         at: Size = 0
         while at < length:
             end: Size = unit_end(chars, at, length)
             sizes: uint64_t = self.sizes_at(chars + at, length - at, length - at)
             if sizes:
-                covered = max(covered, add_sizes(run, at, sizes, found, None))
+                covered = max(covered, found.add_parts(at, sizes))
             elif at >= covered:
-                add(run, at, end, found, None)
+                found.add_part(at, end)
             at = end
         return 0
 
@@ -150,6 +196,16 @@ class Subwords:
         return sizes
 
 
+@cython.cfunc
+def begin(words: Size, kind: type) -> Found:
+    found: Found = Found.__new__(Found)
+    found.kind = kind
+    # Empty, but with room: growing a list costs more than filling it.
+    found.items = PyList_New(words + words // 2 + 2)
+    Py_SET_SIZE(cython.cast(cython.pointer[PyVarObject], found.items), 0)
+    return found
+
+
 def terms(words: list[str], stop_words: frozenset[str]) -> list[str]:
     """The words worth indexing or counting."""
     if stop_words:
@@ -160,33 +216,6 @@ def terms(words: list[str], stop_words: frozenset[str]) -> list[str]:
 def is_content(word: str) -> bool:
     """False for whitespace, punctuation and symbols other than emoji."""
     return has_kind(word, CONTENT)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(-1)
-def add_sizes(
-    word: str, start: Size, sizes: uint64_t, found: list[str], inner: list[int] | None
-) -> Size:
-    """Adds a sub-word for each bit of `sizes`. Returns where the longest ends."""
-    end: Size = start
-    while sizes > 1:
-        sizes >>= 1
-        end += 1
-        if sizes & 1:
-            add(word, start, end, found, inner)
-    return end
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(-1)
-def add(word: str, start: Size, end: Size, found: list[str], inner: list[int] | None) -> cython.int:
-    if inner is not None:
-        inner.append(len(found))
-        inner.append(start)
-    found.append(PyUnicode_Substring(word, start, end))
-    return 0
 
 
 @cython.cfunc

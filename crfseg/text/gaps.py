@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.text._cutter import words_at
+from crfseg.text._words import words_at
 
 Gaps = NDArray[np.int8]
 

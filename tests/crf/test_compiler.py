@@ -13,6 +13,7 @@ from crfseg.corpus.formats import read_corpus
 from crfseg.crf.compiler import Draft
 from crfseg.crf.crfsuite import item_sequences
 from crfseg.crf.spelling import compress_grams, decompress_grams
+from crfseg.decoding import Reading
 from crfseg.features.extraction import Extraction
 from crfseg.features.featureset import load_features
 from crfseg.lattice import LABELS, UNITS_PER_NAT, Lattice, label_ids
@@ -114,10 +115,12 @@ def test_the_chain_agrees_with_brute_force(seed):
     best = lattice.best(gaps)
     assert odds[(paths == best).all(axis=1)] == pytest.approx([odds.max()])
     assert lattice.cut_probabilities(gaps) == pytest.approx(odds @ paths[:, :-1])
-    factors = lattice.label_probabilities(best, gaps)
-    for start, end in itertools.pairwise(np.flatnonzero(best)):
+    reading = Reading("字" * length, gaps, [(0, length, lattice)])
+    probabilities = reading.word_probabilities(best * np.int8(CUT))
+    spans = itertools.pairwise(np.flatnonzero(best))
+    for (start, end), probability in zip(spans, probabilities, strict=True):
         has_word = (paths[:, start : end + 1] == best[start : end + 1]).all(axis=1)
-        assert factors[start:end].prod() == pytest.approx(odds[has_word].sum())
+        assert probability == pytest.approx(odds[has_word].sum())
 
 
 def test_labels_become_gaps_exactly():

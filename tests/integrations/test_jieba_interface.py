@@ -3,7 +3,7 @@ import inspect
 import io
 import pickle
 import random
-import types
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import jieba as real
@@ -36,7 +36,7 @@ def test_arguments_are_jiebas(name):
 def test_return_shapes_are_jiebas(tokenizer, tiny_model):
     segmenter = Segmenter(tiny_model)
     for method in tokenizer.cut, tokenizer.cut_for_search, tokenizer.tokenize:
-        assert isinstance(method(TEXT), types.GeneratorType)
+        assert isinstance(method(TEXT), Iterator)
     assert list(tokenizer.cut(TEXT, HMM=False)) == tokenizer.lcut(TEXT) == segmenter.cut(TEXT)
     assert tokenizer.lcut(TEXT.encode()) == segmenter.cut(TEXT)
     assert list(tokenizer.tokenize(TEXT)) == segmenter.tokenize(TEXT)
