@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from processes import CRFSEG, measure, parser, write_text
+from processes import CRFSEG, best_of, parser, write_text
 
 from crfseg.corpus.outputs import OUTPUT_FORMATS
 
@@ -22,12 +22,11 @@ def main() -> None:
         write_text(args.text, args.size, text)
         model = ["-m", args.model] if args.model else []
         for name in OUTPUT_FORMATS:
-            commands = (
+            commands = [
                 [*CRFSEG, "segment", text, "-o", output, "--format", name, *model],
                 [sys.executable, PEER, text, output, name],
-            )
-            runs = [list(map(measure, commands)) for _ in range(args.repeats)]
-            ours, peer = map(min, zip(*runs, strict=True))
+            ]
+            ours, peer = best_of(commands, args.repeats)
             print(
                 f"| `{name}` | {ours.seconds:.2f} | {peer.seconds:.2f} "
                 f"| {peer.seconds / ours.seconds:.1f} "

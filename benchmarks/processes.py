@@ -28,20 +28,34 @@ class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_megabytes: float
+    output: str
 
 
 def measure(command: list[str | Path]) -> Cost:
     launched = [sys.executable, "-S", "-c", LAUNCHER, *command]
-    output = subprocess.run(launched, stdout=subprocess.PIPE, check=True).stdout
-    seconds, cpu_seconds, peak = map(float, output.splitlines()[-1].split())
-    return Cost(seconds, cpu_seconds, peak * (1 if sys.platform == "darwin" else 1024) / MEGABYTE)
+    # An installed package has its bytecode, so a process must be free to keep some.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    printed = subprocess.check_output(launched, env=environment, encoding="utf-8")
+    output, _, figures = printed.rstrip().rpartition("\n")
+    seconds, cpu_seconds, peak = map(float, figures.split())
+    peak *= 1 if sys.platform == "darwin" else 1024
+    return Cost(seconds, cpu_seconds, peak / MEGABYTE, output)
 
 
-def parser(description: str) -> argparse.ArgumentParser:
+def best_of(commands: list[list[str | Path]], repeats: int) -> list[Cost]:
+    """Each command's fastest run. The commands take turns."""
+    rounds = [list(map(measure, commands)) for _ in range(repeats)]
+    return [min(costs) for costs in zip(*rounds, strict=True)]
+
+
+def parser(
+    description: str, repeats: int = 1, several_models: bool = False
+) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(description=description)
-    options.add_argument("--model", help="default: the bundled model")
+    action = "append" if several_models else "store"
+    options.add_argument("-m", "--model", action=action, help="default: the bundled model")
     options.add_argument("--text", nargs="+", type=Path, default=sorted(DATA.glob("raw/*.xz")))
-    options.add_argument("--repeats", type=int, default=1, help="the best run counts")
+    options.add_argument("--repeats", type=int, default=repeats, help="the best run counts")
     return options
 
 
