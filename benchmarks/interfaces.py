@@ -77,7 +77,7 @@ def dictionaries(model: str | None, lines: list[str]) -> Iterator[Contest]:
     few = read_dictionary(HUGE_DICTIONARY).words[::350]
     peer = rjieba.Jieba()
     for word in few:
-        peer.add_word(word)
+        peer.add_word(word, None, None)
     for kind in ("user", "soft"):
         small = Segmenter(model, **{f"{kind}_words": few})
         yield Contest(f"{len(few):,} {kind} words", small.cut, "rjieba", peer.cut, lines)
