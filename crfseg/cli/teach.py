@@ -19,6 +19,7 @@ from crfseg.teaching.teach import teach
     "--per-file", type=int, metavar="CHARACTERS", help="Only the least sure of each TEXT."
 )
 @click.option("--hold-out", type=int, metavar="N", help="Keep every Nth line to measure agreement.")
+@click.option("--trust", default=1.0, help="Scales the student's scores before it learns.")
 @click.option("--epochs", default=2)
 @click.option("--max-size", default=25.0, metavar="MB")
 @click.option("--seed", default=0)

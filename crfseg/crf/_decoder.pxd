@@ -5,6 +5,9 @@ cdef enum:
     MAX_TABLES = 272
     CODE_POINTS = 0x110000
     IS_SPACE = 1 << 24
+    # In a row, after the fingerprint: the gates if it has them, and otherwise the first lane.
+    GATES = 2
+    FIRST_LANE = 2
     ZERO = 128
     # Keeps each lane of a window positive, so that none borrows from the next.
     BIAS = 0x4000

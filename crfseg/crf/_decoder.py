@@ -153,13 +153,14 @@ class Decoder(Marker):
         incoming: uint64_t = cython.cast(uint64_t, BIAS) << 48
         k: Size
         for k in range(cython.cast(Size, index.slots) + 1):
-            end: Row = index.blank + (k + 1) * index.stride
+            row: Row = index.blank + k * index.stride
+            rest: uint64_t = _last_lanes(row + index.stride)
             self.unigrams[k] = Unigram(
-                _cuts(_last_lanes(end)) - 3 * zeros + incoming,
-                _singles(_last_lanes(end)) - 3 * zeros + ZERO + incoming,
-                end[-9] - 2 * ZERO - BIAS,
-                end[-11] - ZERO,
-                end[-10] - ZERO - BIAS,
+                _cuts(rest) - 3 * zeros + incoming,
+                _singles(rest) - 3 * zeros + ZERO + incoming,
+                row[FIRST_LANE + 2] - 2 * ZERO - BIAS,
+                row[FIRST_LANE] - ZERO,
+                row[FIRST_LANE + 1] - ZERO - BIAS,
             )
 
         letters: uint32_t[:, ::1] = np.zeros((CODE_POINTS, 2), np.uint32)
@@ -269,31 +270,35 @@ class Decoder(Marker):
             count: Size = min(BLOCK, size + 2 - first)
             letters: Letters = scratch.letters + first
             scores: cython.p_short = scratch.scores + 2 * (first - 2)
-            # Ask memory for every row of the block before reading any.
+            # Ask memory for every pilot of the block, then for every row, before reading any.
             for i in range(count):
                 key: uint64_t = letters[i].code * self.factors[0]
                 key += letters[i + 1].code * self.factors[1]
-                bigrams[i] = _probe(self.bigrams, key)
-                trigrams[i] = _probe(self.trigrams, key + letters[i + 2].code * self.factors[2])
+                bigrams[i].key = key
+                prefetch(_pilot(self.bigrams, key))
+                key += letters[i + 2].code * self.factors[2]
+                trigrams[i].key = key
+                prefetch(_pilot(self.trigrams, key))
+            for i in range(count):
+                bigrams[i].row = _probe(self.bigrams, bigrams[i].key).row
+                trigrams[i].row = _probe(self.trigrams, trigrams[i].key).row
+                prefetch(self.unigrams + letters[i].unigram)
             for i in range(count):
                 unigram: cython.pointer[Unigram] = self.unigrams + letters[i].unigram
                 bigram: Row = _confirmed(self.bigrams, bigrams[i])
                 trigram: Row = _confirmed(self.trigrams, trigrams[i])
-                pair: uint64_t = _last_lanes(bigram + 11)
-                triple: uint64_t = _last_lanes(trigram + self.trigrams.stride)
+                pair: uint64_t = _last_lanes(bigram + self.bigrams.stride)
+                # A trigram has no lane for the single before it.
+                triple: uint64_t = _last_lanes(trigram + self.trigrams.stride) >> 8 << 8
                 cuts += unigram.cuts + _cuts(pair) + _cuts(triple)
-                singles += (
-                    unigram.singles
-                    + _singles(pair)
-                    + _singles(triple & ~cython.cast(uint64_t, 0xFF))
-                )
+                singles += unigram.singles + _singles(pair) + _singles(triple)
                 scores[2 * i] = (cut_two_back + unigram.cut_two_back) * self.step
                 scores[2 * i + 1] = (single_two_back + unigram.single_two_back) * self.step
-                cut_two_back = cut_one_back + unigram.cut_one_back + bigram[2]
+                cut_two_back = cut_one_back + unigram.cut_one_back + bigram[FIRST_LANE]
                 cut_one_back, single_two_back = cuts, singles
                 cuts >>= 16
                 singles >>= 16
-                gates: Size = trigram[2] & self.row_gates
+                gates: Size = trigram[GATES] & self.row_gates
                 gated[0] = (first + i) * (1 << ROW_GATES) + gates
                 gated += gates != 0
             first += count
@@ -374,11 +379,19 @@ def _any_open(gaps: cython.p_schar, count: Size) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _pilot(index: Index, key: uint64_t) -> cython.pointer[cython.const[uint16_t]]:
+    return index.pilots + bucket_of(key, index.buckets)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _probe(index: Index, key: uint64_t) -> Probe:
     """The only row that can be the key's, on its way from memory."""
-    pilot: uint16_t = index.pilots[bucket_of(key, index.buckets)]
-    row: Row = index.rows + slot_of(key, pilot, index.slots) * index.stride
+    row: Row = index.rows + slot_of(key, _pilot(index, key)[0], index.slots) * index.stride
     prefetch(row)
+    prefetch(row + 9)  # one row in seven lies across two cache lines
     return Probe(row, key)
 
 

@@ -127,6 +127,7 @@ class Teach(Kind):
     dev: Path | None = None
     per_file: Annotated[int, Meta(ge=1)] | None = None
     hold_out: Annotated[int, Meta(ge=2)] | None = None
+    trust: Annotated[float, Meta(ge=0, le=1)] = 1
     epochs: Annotated[int, Meta(ge=1)] = 2
     max_size: Annotated[float, Meta(ge=1)] = 25
     seed: Annotated[int, Meta(ge=0)] = 0

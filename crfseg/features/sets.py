@@ -2,6 +2,14 @@
 
 from crfseg.features import lexicon
 
+_NGRAMS = """
+    char(0) at -2..2
+    char(0,1) at -2..1
+"""
+_IDENTITY = """
+    same(0,1) at -1..1
+    same(0,2) at -3..1
+"""
 # For each kind of representation, its templates at chunk sizes 1, 2 and 3.
 _LEARNT = {
     "vectors": ("vector(0)", "vector(0,1) at -1", "vector(0,1,2) at -1"),
@@ -15,12 +23,8 @@ _LEARNT = {
 }
 
 SETS = {
-    "baseline": """
-        char(0) at -2..2
-        char(0,1) at -2..1
-        same(0,1) at -1..1
-        same(0,2) at -3..1
-    """,
+    "baseline": _NGRAMS + _IDENTITY,
+    "ngrams": _NGRAMS,
     "classes": "class(0,1,2) at -1",
     "lexicon": lexicon.TEMPLATES,
     **{kind: "\n".join(sizes) for kind, sizes in _LEARNT.items()},

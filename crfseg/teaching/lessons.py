@@ -12,15 +12,16 @@ from crfseg.crf.learner import Learner, Lesson
 from crfseg.crf.pruning import Worths, affordable
 from crfseg.features.grams import MAX_SIZE
 from crfseg.progress import progress
+from crfseg.text.folding import code_points
 
 # How often an n-gram of each size, and a longer word, must occur to get a row.
 _MIN_COUNTS = {1: 1, 2: 2, 3: 4}
 _MIN_WORD_COUNT = 2
 _LINES_PER_LESSON = 4000
 _RATE = 0.7
-_RATE_AFTER_PRUNING = 0.3
+_RATE_AFTER_PRUNING = 0.4
 # A row that the text never needed, such as a listed idiom's, is worth this much of its size.
-_WORTH_OF_SIZE = 0.02
+_WORTH_OF_SIZE = 0.1
 
 
 def with_rows_for(draft: Draft, lines: Sequence[str], words: Counter[str]) -> Draft:
@@ -28,10 +29,12 @@ def with_rows_for(draft: Draft, lines: Sequence[str], words: Counter[str]) -> Dr
     for size, least in _MIN_COUNTS.items():
         chunks = count_chunks(text, size)
         draft = draft.including(chunks.grams()[chunks.counts >= least])
-    common = [word for word, count in words.items() if count >= _MIN_WORD_COUNT]
+    repeated = (word for word, count in words.items() if count >= _MIN_WORD_COUNT)
+    # The rules keep Latin words and numbers whole, and a row for them would only cost time.
+    common = [word for word in map(draft.folding.fold, repeated) if not word.isascii()]
     for size in range(len(_MIN_COUNTS) + 1, MAX_SIZE + 1):
         joined = "".join(word for word in common if len(word) == size)
-        draft = draft.including(draft.folding.codes(joined).reshape(-1, size))
+        draft = draft.including(code_points(joined).reshape(-1, size))
     return replace(draft, tables=[table for table in draft.tables if len(table.rows)])
 
 

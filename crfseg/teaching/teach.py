@@ -45,6 +45,7 @@ def teach(
     dev: StrPath | None = None,
     per_file: int | None = None,
     hold_out: int | None = None,
+    trust: float = 1,
     epochs: int = 2,
     max_size: float = 25,
     seed: int = 0,
@@ -54,11 +55,14 @@ def teach(
 
     Without a `teacher`, the texts are its output: they are already segmented. Of each, the
     `per_file` characters that the student is least sure of are used, but never every `hold_out`-th
-    line. The same call resumes the teacher's work from `output`.labels, which goes at the end.
+    line. The student's scores start out multiplied by `trust`. The same call resumes the teacher's
+    work from `output`.labels, which goes at the end.
     """
     paths, gold = readable_paths(texts), list(gold)
     if min(gold_weight, epochs, max_size, per_file or 1) < 1 or (hold_out or 2) < 2:
         raise CrfsegError("weights, epochs and sizes start at 1, and the hold-out at 2")
+    if not 0 <= trust <= 1:
+        raise CrfsegError(f"trust must be from 0 to 1, not {trust}")
     check_outputs([output], [*paths, *gold, dev, teacher])
     start = load_model(student)
     if not isinstance(start, CrfModel):
@@ -88,7 +92,7 @@ def teach(
     counts = Counter(chain.from_iterable(map(str.split, lines)))
     common = (word for word, count in counts.items() if count >= _MIN_VOCABULARY_COUNT)
     words = {*start.words, *common, *chain(*corpus)}
-    draft = with_rows_for(Draft.of(start), lines, counts)
+    draft = with_rows_for(Draft.of(start).scaled(trust), lines, counts)
     row_bytes = max_size * 1e6 - pack_words(sorted(words)).nbytes
     draft, worths = study(draft, lines, epochs, row_bytes, seed)
     provenance = {
@@ -100,6 +104,7 @@ def teach(
             "gold": [Path(path).name for path in gold],
             "gold_weight": gold_weight,
             "hold_out": hold_out,
+            "trust": trust,
             "epochs": epochs,
             "seed": seed,
         },
