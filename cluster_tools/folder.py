@@ -104,7 +104,9 @@ class Representations:
                 stages = {name: Stage(**stage) for name, stage in stored.pop("stages").items()}
                 return cls(path, stages=stages, unfinished=[*stored.pop("unfinished")], **stored)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-            raise ClusterError(f"{path / MANIFEST} is damaged") from error
+            raise ClusterError(
+                f"{path / MANIFEST} is damaged: delete it and learn again"
+            ) from error
         raise ClusterError(
             f"{path} has format version {version!r}, and this release reads {FORMAT_VERSION}"
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from cluster_tools import (
     read_paths,
     read_word2vec,
 )
-from crfseg.corpus.files import StrPath, check_readable, display_name, read_blocks, read_lines
+from crfseg.corpus.files import StrPath, display_name, read_blocks, read_lines, readable_paths
 from crfseg.extras import require
 from crfseg.features.representations import crfseg_errors
 from crfseg.progress import progress
@@ -43,7 +42,7 @@ def learn(
     `export` also writes such files. `settings` are those of `cluster_tools.Settings`.
     `count(size)` may supply the chunk counts of `raw`, for example from a cluster.
     """
-    raw, word2vec, brown_paths = _readable(raw), _readable(word2vec), _readable(brown_paths)
+    raw, word2vec, brown_paths = map(readable_paths, (raw, word2vec, brown_paths))
     folding = Folding.default()
     with crfseg_errors():
         wanted = Settings(**settings)
@@ -69,13 +68,6 @@ def learn(
         if export:
             folder.export()
         return folder
-
-
-def _readable(paths: Paths) -> list[StrPath]:
-    listed: list[StrPath] = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    for path in listed:
-        check_readable(path)
-    return listed
 
 
 def folded_lines(paths: list[StrPath], folding: Folding, encoding: str | None) -> Iterator[str]:

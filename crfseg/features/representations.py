@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from os import PathLike
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -18,6 +17,7 @@ from cluster_tools import (
     Statistics,
     Vectors,
 )
+from crfseg.corpus.files import StrPath
 from crfseg.errors import CrfsegError
 from crfseg.features.grams import Grams
 from crfseg.features.sources import Attributes, Chunks, Source
@@ -125,7 +125,7 @@ def _bucketed(columns: dict[str, NDArray[np.float32]], edges: NDArray[np.float64
     return Attributes(names, np.stack(ids, axis=1).astype(np.int32))
 
 
-def load_sources(path: str | PathLike[str], folding: Folding) -> dict[str, Source]:
+def load_sources(path: StrPath, folding: Folding) -> dict[str, Source]:
     """The sources by their names in templates. Tables are read when they are used."""
     with crfseg_errors():
         folder = Representations.open(path, folding.name)
@@ -138,7 +138,7 @@ def load_sources(path: str | PathLike[str], folding: Folding) -> dict[str, Sourc
     }
 
 
-def best_features(path: str | PathLike[str]) -> str:
+def best_features(path: StrPath) -> str:
     """The best combination of named sets that the folder has the tables for."""
     with crfseg_errors():
         tables = Representations.open(path).stages
