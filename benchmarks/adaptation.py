@@ -81,7 +81,7 @@ def cost(base: Path | None, millions: float, folder: Path) -> list[str]:
             left -= stream.write(line + "\n")
     options = ["-m", base] if base else []
     spent = measure([*CRFSEG, "adapt", raw, *options, "-o", folder / "long.model"])
-    return [f"{millions * 1e6 - left:,.0f}", *(f"{figure:.1f}" for figure in spent)]
+    return [f"{millions * 1e6 - left:,.0f}", *(f"{figure:.1f}" for figure in spent[:3])]
 
 
 @click.command(help=__doc__)

@@ -44,7 +44,8 @@ def label_lanes(weights: Floats) -> Floats:
 def legal_transitions(transitions: Floats) -> Floats:
     """The eight entries of a matrix over LABELS that can occur, by the bits of three gaps."""
     bits = np.arange(8)
-    return transitions[_LABEL_OF_BITS[bits >> 1], _LABEL_OF_BITS[bits & 3]]
+    legal: Floats = transitions[_LABEL_OF_BITS[bits >> 1], _LABEL_OF_BITS[bits & 3]]
+    return legal
 
 
 def in_units(nats: Floats) -> NDArray[np.int16]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -10,6 +10,12 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 
+@overload
+def progress(*, desc: str, total: float | None = None, unit: str = "it") -> "tqdm[Any]": ...
+@overload
+def progress(
+    iterable: Iterable[Item], *, desc: str, total: float | None = None, unit: str = "it"
+) -> "tqdm[Item]": ...
 def progress(
     iterable: Iterable[Item] | None = None,
     *,
@@ -22,7 +28,7 @@ def progress(
 
     scaled = total is None or total >= 10_000
     return tqdm(
-        iterable,  # type: ignore[arg-type]
+        cast("Iterable[Item]", iterable),
         desc=desc,
         total=total,
         unit=unit,

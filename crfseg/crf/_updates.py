@@ -148,7 +148,7 @@ class Pass:
                         )
 
     @cython.cfunc
-    def read(self, sentence: Size) -> object:
+    def read(self, sentence: Size) -> None:
         """Sum a sentence's rows into `scores`."""
         self.first, self.last = self.use_bounds[sentence], self.use_bounds[sentence + 1]
         self.length = self.bounds[sentence + 1] - self.bounds[sentence]
@@ -195,7 +195,7 @@ class Pass:
         return loss
 
     @cython.cfunc
-    def compare_with_posteriors(self) -> object:
+    def compare_with_posteriors(self) -> None:
         joint: cython.double[:, ::1] = _chain.posteriors(
             self.scores[: 2 * self.length], self.steps, self.free_gaps[: self.length + 1]
         )

@@ -29,7 +29,7 @@ class Draft:
     @classmethod
     def of(cls, model: CrfModel) -> "Draft":
         tables = [unpack(table, model.step) for table in model.tables]
-        return cls(tables, model.transitions.astype(np.float32) / UNITS_PER_NAT, model.folding)
+        return cls(tables, (model.transitions / UNITS_PER_NAT).astype(np.float32), model.folding)
 
     def including(self, grams: Grams) -> "Draft":
         """With a row, zero if it is new, for each of these folded runs of characters."""

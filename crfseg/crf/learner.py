@@ -1,6 +1,6 @@
 """A draft whose rows go on learning from segmented text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -97,7 +97,7 @@ class Learner:
         for block, figures in zip(self._blocks(self.weights), stiffness, strict=True):
             block[:, -1] = figures
 
-    def worths(self, lessons: Sequence[Lesson]) -> list[NDArray[np.float64]]:
+    def worths(self, lessons: Iterable[Lesson]) -> list[NDArray[np.float64]]:
         """For each row of each table, the nats of loss that it saves on the lessons."""
         worths = np.zeros_like(self.weights)
         for lesson in lessons:

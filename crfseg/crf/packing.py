@@ -27,8 +27,9 @@ _LOAD = 0.98
 class PackedTable:
     """A row is a fingerprint, a byte of gates if `has_gates`, and `width` lanes around ZERO.
 
-    The first row is blank, and the hash's slots follow it. The gates on a trigram's row say which longer n-grams start with it, so that the decoder seldom
-    looks for one in vain. `spelling` lists the n-grams, and is read only to edit the model.
+    The first row is blank, and the hash's slots follow it. The gates on a trigram's row say which
+    longer n-grams start with it, so that the decoder seldom looks for one in vain. `spelling` lists
+    the n-grams, and is read only to edit the model.
     """
 
     channel: Channel
@@ -83,7 +84,7 @@ def pack(tables: Sequence[Table], step: int | None = None) -> tuple[list[PackedT
     """The packed tables, and their step: how many of the chain's units a lane counts in."""
     largest = max((float(np.abs(table.rows).max(initial=0)) for table in tables), default=0)
     step = step or int(np.clip(np.ceil(largest * UNITS_PER_NAT / 127), 1, MAX_STEP))
-    tables = [table.select(_lanes(table, step).any(axis=1)) for table in tables]
+    tables = [table.select(np.count_nonzero(_lanes(table, step), axis=1) > 0) for table in tables]
     tables = [table for table in tables if len(table.grams)]
     longer = [(table, gate) for table in tables if (gate := trigram_gate(table)) is not None]
     if not longer:
@@ -127,7 +128,8 @@ def _holds_runs(table: Table | PackedTable) -> bool:
 
 
 def _lanes(table: Table, step: int) -> NDArray[np.int8]:
-    return np.rint(table.rows * (UNITS_PER_NAT / step)).clip(-127, 127).astype(np.int8)
+    steps = np.rint(table.rows * (UNITS_PER_NAT / step))
+    return np.asarray(steps.clip(-127, 127), np.int8)
 
 
 def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> PackedTable:

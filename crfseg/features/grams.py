@@ -92,5 +92,5 @@ class Strip:
         grams = np.stack([np.roll(symbols, -offset) for offset in shape], axis=1)
         if channel is Channel.SAME:
             same = (grams == grams[:, :1]).all(axis=1) & (symbols != ord(PAD))
-            return same[:, None].astype(np.uint32)
+            return np.asarray(same[:, None], np.uint32)
         return grams

@@ -89,7 +89,7 @@ def test_score_differences_equal_crfsuites(name, with_lexicon, sample_corpus, tm
     ours, theirs = np.array(ours), np.array(theirs)
     temperature = ours @ theirs / (theirs @ theirs)
     errors = np.abs(ours - temperature * theirs) / model.step
-    # Each of up to some hundreds of lanes is off by at most half a step, and the errors mostly cancel.
+    # Each of up to hundreds of lanes is off by at most half a step, and the errors mostly cancel.
     assert errors.max() < 16
     assert errors.mean() < 2.5
     assert np.abs(ours).mean() / model.step > 50
