@@ -73,6 +73,7 @@ def learn(
 def folded_lines(paths: list[StrPath], folding: Folding, encoding: str | None) -> Iterator[str]:
     """The lines as a model sees them. Whitespace goes, so segmented text serves as raw text."""
     stored = sum(Path(path).stat().st_size for path in paths if path != "-")
+    bar: Any
     with progress(desc="reading", total=stored or None, unit="B") as bar:
         for path in paths:
             for block in read_blocks(path, encoding, bar.update):
@@ -82,5 +83,6 @@ def folded_lines(paths: list[StrPath], folding: Folding, encoding: str | None) -
 
 @contextmanager
 def _stage_bar(name: str) -> Iterator[Callable[[float], object]]:
+    bar: Any
     with progress(desc=name, total=100, unit="%") as bar:
         yield lambda fraction: bar.update(int(100 * fraction) - bar.n)

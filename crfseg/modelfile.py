@@ -5,7 +5,6 @@ import math
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import DTypeLike, NDArray
 
+from crfseg.corpus.files import StrPath
 from crfseg.errors import CrfsegError
 
 DEFAULT_MODEL = Path(__file__).with_name("default.model")
@@ -45,8 +45,13 @@ class ModelFile:
         return CrfsegError(f"{self.path}: damaged model file: {reason}")
 
 
+def model_path(name: StrPath | None) -> Path:
+    """Where a model lies. None and the string "default" stand for the one in the package."""
+    return DEFAULT_MODEL if name is None or name == "default" else Path(name)
+
+
 def write_model(
-    path: str | PathLike[str],
+    path: StrPath,
     kind: str,
     header: Mapping[str, Any],
     arrays: Mapping[str, NDArray[Any]],
@@ -62,8 +67,10 @@ def write_model(
         temporary.write_bytes(content)
 
 
-def read_model(path: str | PathLike[str]) -> ModelFile:
+def read_model(path: StrPath) -> ModelFile:
     path = Path(path)
+    if path.exists() and not path.is_file():
+        raise CrfsegError(f"{path}: cannot read the model: it is not a regular file")
     try:
         with path.open("rb") as stream:
             start = stream.read(4)

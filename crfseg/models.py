@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
 
+from crfseg.corpus.files import StrPath
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.lattice import Lattice
-from crfseg.modelfile import DEFAULT_MODEL, FORMAT_VERSION, ModelFile, read_model
+from crfseg.modelfile import DEFAULT_MODEL, FORMAT_VERSION, ModelFile, model_path, read_model
 from crfseg.text._search import MAX_SUBWORD_LENGTH
 from crfseg.text._trie import Trie
 from crfseg.text.folding import Folding
@@ -50,9 +50,9 @@ class StoredModel:
         return _interpret, (self.file,)
 
 
-def open_model(path: str | PathLike[str] | None = None) -> StoredModel:
+def open_model(path: StrPath | None = None) -> StoredModel:
     """The model at `path`, or the default one. Opening an unchanged file again is free."""
-    path = DEFAULT_MODEL if path is None else Path(path)
+    path = model_path(path)
     try:
         status = path.stat()
     except OSError as error:
@@ -61,11 +61,11 @@ def open_model(path: str | PathLike[str] | None = None) -> StoredModel:
     return _open(path, version)
 
 
-def load_model(path: str | PathLike[str] | None = None) -> Model:
+def load_model(path: StrPath | None = None) -> Model:
     return open_model(path).model
 
 
-def describe_model(path: str | PathLike[str] | None = None) -> dict[str, Any]:
+def describe_model(path: StrPath | None = None) -> dict[str, Any]:
     """A model's kind, size, features and provenance, ready for JSON."""
     stored = open_model(path)
     return {

@@ -13,7 +13,7 @@ from crfseg.crf.model import KIND, CrfModel
 from crfseg.crf.packing import pack
 from crfseg.errors import CrfsegError
 from crfseg.lattice import UNITS_PER_NAT
-from crfseg.modelfile import DEFAULT_MODEL, pack_words, read_model
+from crfseg.modelfile import model_path, pack_words, read_model
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,7 @@ class Base:
 
     @classmethod
     def open(cls, name: StrPath | None) -> "Base":
-        """From a path. None and "default" stand for the default model."""
-        file = read_model(DEFAULT_MODEL if name is None or name == "default" else name)
+        file = read_model(model_path(name))
         if file.kind != KIND:
             raise CrfsegError(f"{name}: only a CRF can be a base, and this is a {file.kind} model")
         return cls(file.path, CrfModel.from_file(file))

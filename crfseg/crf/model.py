@@ -4,12 +4,12 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.corpus.files import StrPath
 from crfseg.crf._decoder import Decoder
 from crfseg.crf.packing import PackedTable
 from crfseg.features.grams import Channel
@@ -55,7 +55,7 @@ class CrfModel:
         rows = sum(table.count_rows() for table in self.tables)
         return {"rows": rows, "words": len(self.words), **self.provenance}
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: StrPath) -> None:
         layouts = [
             {name: value for name, value in vars(table).items() if isinstance(value, int | tuple)}
             for table in self.tables

@@ -16,7 +16,7 @@ from crfseg.errors import CrfsegError
 from crfseg.evaluation.resampling import Counts, Interval, bootstrap, interval, p_value
 from crfseg.evaluation.scores import RATES, Score, missed, percent, tally
 from crfseg.evaluation.sentences import Pair, numbered, pairs, read_words
-from crfseg.modelfile import DEFAULT_MODEL
+from crfseg.modelfile import model_path
 from crfseg.models import load_model
 from crfseg.progress import progress
 from crfseg.segmenter import Segmenter
@@ -132,7 +132,7 @@ def compare(
     Each group is a list of paths, or a mapping from names to paths. The model "default" is the
     built-in one. Without `words`, single characters and the first model's words are known.
     """
-    named_models = [(name, DEFAULT_MODEL if p == "default" else p) for name, p in _named(models)]
+    named_models = [(name, model_path(path)) for name, path in _named(models)]
     named_outputs = _named(outputs)
     if not 2 <= len(named_models) + len(named_outputs) <= len(ascii_uppercase):
         raise CrfsegError(f"give from 2 to {len(ascii_uppercase)} models and output files")
@@ -142,7 +142,7 @@ def compare(
     # Blank lines are put back, so that messages and the page keep the file's line numbers.
     sentences = [lines.get(line, []) for line in range(1, max(lines) + 1)]
     # Every input is opened before the first model is put to work.
-    segmenters = [(name, Segmenter(path), Path(path)) for name, path in named_models]
+    segmenters = [(name, Segmenter(path), path) for name, path in named_models]
     files = [_Entry(name, list(pairs(sentences, path, encoding))) for name, path in named_outputs]
     source, frequencies = _vocabulary(words, named_models, sentences, encoding)
     ran = [_run(*model, sentences) for model in progress(segmenters, desc="segmenting")]
@@ -174,7 +174,7 @@ def _named(entries: Entries) -> list[tuple[str, StrPath]]:
 
 def _vocabulary(
     words: StrPath | None,
-    models: list[tuple[str, StrPath]],
+    models: list[tuple[str, Path]],
     gold: list[list[str]],
     encoding: str | None,
 ) -> tuple[str | None, Mapping[str, int]]:

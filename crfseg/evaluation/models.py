@@ -1,9 +1,9 @@
 """Scores a segmenter on a gold standard."""
 
-import os
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
 
+from crfseg.corpus.files import StrPath
 from crfseg.evaluation.scores import Score, score
 from crfseg.evaluation.sentences import Sentences, Words, numbered, vocabulary
 from crfseg.progress import progress
@@ -14,7 +14,7 @@ BATCH_SENTENCES = 2000
 
 def evaluate(
     gold: Sentences,
-    segmenter: Segmenter | str | os.PathLike[str] | None = None,
+    segmenter: Segmenter | StrPath | None = None,
     words: Words | None = None,
     *,
     encoding: str | None = None,

@@ -1,9 +1,8 @@
 """From a user's feature options to templates with their sources."""
 
 from dataclasses import dataclass
-from os import PathLike
 
-from crfseg.corpus.files import read_lines
+from crfseg.corpus.files import StrPath, read_lines
 from crfseg.errors import CrfsegError
 from crfseg.features.lexicon import Lexicon
 from crfseg.features.sets import SETS
@@ -26,9 +25,9 @@ class FeatureSet:
 
 def load_features(
     features: str | None = None,
-    templates: str | PathLike[str] | None = None,
-    representations: str | PathLike[str] | None = None,
-    lexicon: str | PathLike[str] | None = None,
+    templates: StrPath | None = None,
+    representations: StrPath | None = None,
+    lexicon: StrPath | None = None,
 ) -> FeatureSet:
     """The named sets and the file's templates; with neither, the best that the inputs allow."""
     folding = Folding.default()

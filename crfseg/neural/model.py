@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from os import PathLike
 from typing import Annotated, Any
 
 import msgspec
@@ -12,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from crfseg.corpus.files import StrPath
 from crfseg.errors import CrfsegError
 from crfseg.lattice import Lattice
 from crfseg.modelfile import ModelFile, pack_words, unpack_words, write_model
@@ -121,7 +121,7 @@ class NeuralModel:
             **self.provenance,
         }
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: StrPath) -> None:
         tensors = {"characters": self.vocabulary.characters, "bigrams": self.vocabulary.bigrams}
         if self.vocabulary.frozen is not None:
             tensors["frozen"] = self.vocabulary.frozen.half()

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,7 @@ from crfseg.neural.settings import Settings
 from crfseg.neural.start import Start, folding_for, starting_point
 from crfseg.neural.stream import Stream, gold_cuts
 from crfseg.progress import progress
+from crfseg.text.gaps import words_between
 
 Sentences = Sequence[Sequence[str]]
 
@@ -179,8 +180,7 @@ class Run:
 
 def segmented(model: NeuralModel, texts: Sequence[str]) -> list[list[str]]:
     """The network's own words, with no rules."""
-    cuts = (np.flatnonzero(lattice.best()).tolist() for lattice in model.lattices(texts))
-    return [[text[a:b] for a, b in pairwise(at)] for text, at in zip(texts, cuts, strict=True)]
+    return list(map(words_between, texts, (lattice.best() for lattice in model.lattices(texts))))
 
 
 def word_f1(model: NeuralModel, gold: Sentences) -> float:

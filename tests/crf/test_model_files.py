@@ -1,5 +1,6 @@
 import copy
 import json
+import os
 import random
 from pathlib import Path
 
@@ -102,3 +103,15 @@ def test_forged_files_are_refused_or_harmless(tmp_path):
         except CrfsegError:
             outcomes.add("refused")
     assert outcomes == {"harmless", "refused"}
+
+
+def test_default_names_the_same_model_in_every_command(cli):
+    assert cli("info", "default").stdout == cli("info").stdout != ""
+    assert Segmenter("default").cut(TEXT) == Segmenter().cut(TEXT)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused_as_a_model_without_waiting_for_it(tmp_path):
+    os.mkfifo(tmp_path / "m")
+    with pytest.raises(CrfsegError, match="not a regular file"):
+        Segmenter(tmp_path / "m")
