@@ -1,6 +1,5 @@
 """From segmented corpora to a model file."""
 
-import os
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from typing import Any
 
 from crfseg import __version__
 from crfseg.corpus.atomic import atomic_path, check_outputs
-from crfseg.corpus.files import StrPath
+from crfseg.corpus.files import StrPath, readable_paths
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.crf import tuning
 from crfseg.crf.base import Base
@@ -71,10 +70,12 @@ def train(
     With `base`, the path of a CRF or "default", that model is fine-tuned instead. It keeps its
     features, and of `params` only `max_iterations` applies.
     """
-    paths = [corpora] if isinstance(corpora, str | os.PathLike) else list(corpora)
+    paths = readable_paths(corpora)
     parameters = checked_parameters(algo, params)
     if max_size is not None and not max_size >= 1:
         raise CrfsegError(f"the size limit must be at least 1 MB, not {max_size}")
+    if seed < 0:
+        raise CrfsegError(f"the seed must not be negative, but is {seed}")
     if base is not None:
         unused = {
             "features": features,

@@ -1,13 +1,15 @@
 """The teacher's part: segmenting the lines that the student is least sure of."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from crfseg.corpus.atomic import atomic_text
-from crfseg.corpus.files import StrPath, read_lines
+from crfseg.corpus.files import StrPath
+from crfseg.modelfile import model_path
 from crfseg.models import Model
 from crfseg.progress import progress
 from crfseg.segmenter import Segmenter
@@ -16,14 +18,12 @@ from crfseg.segmenter import Segmenter
 _LINES_PER_PART = 2000
 
 
-def read_text(
-    path: StrPath, hold_out: int | None, encoding: str | None
-) -> tuple[list[str], list[str]]:
-    """A file's lines to learn from, and every `hold_out`-th, which nothing learns from."""
+def split_off(sentences: Iterable[list[str]], hold_out: int | None) -> tuple[list[str], list[str]]:
+    """The lines to learn from, and every `hold_out`-th, which nothing learns from."""
     kept: list[str] = []
     held_out: list[str] = []
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if line := " ".join(line.split()):
+    for number, words in enumerate(sentences, 1):
+        if line := " ".join(words):
             (held_out if hold_out and number % hold_out == 0 else kept).append(line)
     return kept, held_out
 
@@ -48,7 +48,7 @@ class Teacher:
     def __init__(self, model: StrPath, folder: Path) -> None:
         self._segmenter = Segmenter(model, rules=False)
         self._folder = folder
-        with Path(model).open("rb") as stream:
+        with model_path(model).open("rb") as stream:
             self._identity = hashlib.file_digest(stream, "sha256").digest()
 
     def label(self, lines: Sequence[str]) -> Iterator[str]:
@@ -63,3 +63,10 @@ class Teacher:
                     for words in self._segmenter.cut_batch(part):
                         stream.write(" ".join(word for word in words if word != " ") + "\n")
             yield from path.read_text("utf-8").split("\n")[:-1]
+
+    def forget(self) -> None:
+        """Remove its work, and the folder too unless something else is kept there."""
+        for path in self._folder.glob(f"{'[0-9a-f]' * 32}.txt"):
+            path.unlink()
+        with suppress(OSError):
+            self._folder.rmdir()

@@ -1,6 +1,5 @@
 """`teach`: from a student, a teacher and raw text to a better CRF."""
 
-import shutil
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from crfseg.corpus.atomic import check_outputs
 from crfseg.corpus.files import StrPath, readable_paths
-from crfseg.corpus.formats import HEAD_LINES, check_segmented, read_training_corpus
+from crfseg.corpus.formats import HEAD_LINES, check_segmented, read_corpus, read_training_corpus
 from crfseg.crf.calibration import refit
 from crfseg.crf.compiler import Draft
 from crfseg.crf.model import CrfModel
@@ -18,7 +17,7 @@ from crfseg.errors import CrfsegError
 from crfseg.evaluation.scores import Score
 from crfseg.modelfile import pack_words
 from crfseg.models import load_model
-from crfseg.teaching.labelling import Teacher, least_sure, read_text
+from crfseg.teaching.labelling import Teacher, least_sure, split_off
 from crfseg.teaching.lessons import study, with_rows_for
 
 # A word of the teacher's joins the search vocabulary once it has occurred this often.
@@ -40,7 +39,7 @@ def teach(
     *,
     student: StrPath | None = None,
     teacher: StrPath | None = None,
-    gold: Iterable[StrPath] = (),
+    gold: StrPath | Iterable[StrPath] = (),
     gold_weight: int = 2,
     dev: StrPath | None = None,
     per_file: int | None = None,
@@ -58,24 +57,27 @@ def teach(
     line. The student's scores start out multiplied by `trust`. The same call resumes the teacher's
     work from `output`.labels, which goes at the end.
     """
-    paths, gold = readable_paths(texts), list(gold)
-    if min(gold_weight, epochs, max_size, per_file or 1) < 1 or (hold_out or 2) < 2:
+    paths, gold = readable_paths(texts), readable_paths(gold)
+    if not min(max_size, gold_weight, epochs, per_file or 1) >= 1 or (hold_out or 2) < 2:
         raise CrfsegError("weights, epochs and sizes start at 1, and the hold-out at 2")
+    if seed < 0:
+        raise CrfsegError(f"the seed must not be negative, but is {seed}")
     if not 0 <= trust <= 1:
         raise CrfsegError(f"trust must be from 0 to 1, not {trust}")
-    check_outputs([output], [*paths, *gold, dev, teacher])
+    check_outputs([output], [*paths, *gold, dev, teacher, student])
     start = load_model(student)
     if not isinstance(start, CrfModel):
         raise CrfsegError(f"{student}: the student must be a CRF")
     corpus = read_training_corpus(gold, encoding) if gold else []
     dev_corpus = [] if dev is None else read_training_corpus(dev, encoding)
-    cache = Path(f"{output}.labels")
-    labeller = None if teacher is None else Teacher(teacher, cache)
+    labeller = None if teacher is None else Teacher(teacher, Path(f"{output}.labels"))
 
     lines: list[str] = []
     unseen: list[str] = []
     for path in paths:
-        kept, held_out = read_text(path, hold_out, encoding)
+        # Raw text is taken as it stands, and labels may have any format of a corpus.
+        sentences = read_corpus(path, encoding, "words" if labeller else None)
+        kept, held_out = split_off(sentences, hold_out)
         if not kept:
             raise CrfsegError(f"{path}: the text is empty")
         if labeller is None:
@@ -111,6 +113,7 @@ def teach(
     }
     model = finish(refit(draft, dev_corpus), words, provenance, max_size, worths)
     model.save(output)
-    shutil.rmtree(cache, ignore_errors=True)
+    if labeller:
+        labeller.forget()
     agreement = dev_score(model, [line.split() for line in unseen])
     return Teaching(characters, dev_score(model, dev_corpus), agreement)

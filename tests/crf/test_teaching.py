@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -46,7 +48,8 @@ def test_the_teachers_time_goes_to_unfamiliar_lines(school):
 
 def test_labelling_resumes_only_with_the_same_teacher(school, tiny_model, tmp_path):
     lines = ["他们在上海"]
-    assert list(Teacher(tiny_model, tmp_path).label(lines)) == ["他们 在 上海"]
+    words = crfseg.Segmenter(tiny_model).cut(lines[0])
+    assert list(Teacher(tiny_model, tmp_path).label(lines)) == [" ".join(words)]
     (part,) = tmp_path.iterdir()
     part.write_text("他 们在上海\n", "utf-8")
     assert list(Teacher(tiny_model, tmp_path).label(lines)) == ["他 们在上海"]
@@ -72,3 +75,27 @@ def test_a_rows_worth_is_what_it_changes_not_its_size(tiny_model, sample_corpus)
 
     sizes = [np.abs(table.rows).sum(axis=1) for table in draft.tables]
     assert loss_without(best(worths)) < 0.8 * loss_without(best(sizes))
+
+
+def test_tags_are_not_learnt_as_text(school, sample_corpus, tmp_path):
+    tagged = re.sub(r"\S+", r"\g<0>/n", sample_corpus.read_text("utf-8"))
+    (tmp_path / "tagged").write_text(tagged, "utf-8")
+    options = {"student": school / "student", "gold": str(school / "few.txt")}
+    plain = crfseg.teach(sample_corpus, tmp_path / "m", hold_out=10, **options)
+    assert crfseg.teach(tmp_path / "tagged", tmp_path / "m", hold_out=10, **options) == plain
+
+
+@pytest.mark.parametrize("has_teacher", [False, True])
+def test_a_users_own_labels_folder_is_kept(has_teacher, school, tiny_model, tmp_path):
+    labels = tmp_path / "m.labels/few.txt"
+    labels.parent.mkdir()
+    labels.write_bytes((school / "few.txt").read_bytes())
+    teacher = tiny_model if has_teacher else None
+    crfseg.teach(labels, tmp_path / "m", student=school / "student", teacher=teacher)
+    assert list(labels.parent.iterdir()) == [labels]
+
+
+@pytest.mark.parametrize(("command", "start"), [("teach", "-m"), ("train", "--base")])
+def test_a_negative_seed_is_refused(command, start, cli, tiny_model, sample_corpus, tmp_path):
+    result = cli(command, sample_corpus, start, tiny_model, "-o", tmp_path / "m", "--seed", -1)
+    assert "seed must not be negative" in result.stderr
