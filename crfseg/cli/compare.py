@@ -1,13 +1,11 @@
 """crfseg compare"""
 
 import json
-from pathlib import Path
 
 import click
 
 from crfseg.cli.score import encoding_option, json_option, warn, words_option
-from crfseg.corpus.atomic import check_writable
-from crfseg.errors import CrfsegError
+from crfseg.corpus.atomic import check_outputs
 from crfseg.evaluation.comparison import compare
 from crfseg.evaluation.page import MAX_SENTENCES, write_page
 
@@ -69,11 +67,7 @@ def command(
     encoding: str | None,
 ) -> None:
     """Compare models and other tools' outputs: a table here, and a full report as a web page."""
-    check_writable(output)
-    if Path(output).resolve() in {
-        Path(p).resolve() for p in (gold, *models, *outputs, words or gold)
-    }:
-        raise CrfsegError(f"cannot write {output}: it is one of the inputs")
+    check_outputs([output], [gold, *models, *outputs, words])
     result = compare(
         gold, models, outputs, words, resamples=resamples, seed=seed, encoding=encoding
     )

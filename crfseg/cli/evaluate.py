@@ -1,29 +1,22 @@
 """crfseg evaluate"""
 
+from typing import Any
+
 import click
 
 from crfseg.cli.score import encoding_option, json_option, show, words_option
+from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
 from crfseg.evaluation.models import evaluate
-from crfseg.segmenter import Segmenter
 
 
 @click.command("evaluate")
 @click.argument("gold")
-@click.option("--model", "-m", metavar="MODEL", help="A model file.  [default: the built-in model]")
-@click.option("--user-dict", "-u", metavar="DICT", help="Words to keep whole, one a line.")
-@click.option("--rules/--no-rules", default=True, help="Keep URLs, numbers and the like whole.")
+@segmenter_options
 @words_option
 @json_option
 @encoding_option
 def command(
-    gold: str,
-    model: str | None,
-    user_dict: str | None,
-    rules: bool,
-    words: str | None,
-    as_json: bool,
-    encoding: str | None,
+    gold: str, words: str | None, as_json: bool, encoding: str | None, **options: Any
 ) -> None:
     """Segment a gold standard's text with a model, and score the result."""
-    segmenter = Segmenter(model, user_dict=user_dict, rules=rules)
-    show(evaluate(gold, segmenter, words, encoding=encoding), as_json)
+    show(evaluate(gold, make_segmenter(**options), words, encoding=encoding), as_json)

@@ -2,26 +2,20 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
+from crfseg.cli.segmenter_options import PATH, make_segmenter, segmenter_options
+from crfseg.corpus.atomic import check_outputs
 from crfseg.corpus.outputs import OUTPUT_FORMATS, OutputFormat
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
-from crfseg.segmenter import Segmenter
-
-# For shell completion. The library checks the paths, and words the errors.
-PATH = click.Path(readable=False)
 
 
 @click.command()
 @click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
-@click.option("-m", "--model", type=PATH, help="A model file. [default: the bundled model]")
-@click.option("-u", "--user-dict", type=PATH, help="A dictionary of words that always hold.")
-@click.option("--soft-dict", type=PATH, help="A dictionary of words that only add a score.")
-@click.option("--dict-encoding", metavar="NAME", help="Of the dictionaries. [default: detected]")
-@click.option("--forbid", multiple=True, metavar="WORD", help="Never give this word. Repeatable.")
-@click.option("--no-rules", is_flag=True, help="Let the model decide addresses, numbers and so on.")
+@segmenter_options
 @click.option(
     "-o",
     "--output",
@@ -40,12 +34,6 @@ PATH = click.Path(readable=False)
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster; -o is a folder.")
 def command(
     files: tuple[str, ...],
-    model: str | None,
-    user_dict: str | None,
-    soft_dict: str | None,
-    dict_encoding: str | None,
-    forbid: tuple[str, ...],
-    no_rules: bool,
     output: str | None,
     format: str,
     separator: str,
@@ -53,6 +41,7 @@ def command(
     encoding: str | None,
     jobs: int,
     scheduler: str | None,
+    **options: Any,
 ) -> None:
     """Cut text into words, line for line.
 
@@ -60,18 +49,7 @@ def command(
     """
     inputs = files or ("-",)
     output_format = OutputFormat(format, separator, confidence)
-    try:
-        segmenter = Segmenter(
-            model,
-            user_dict=user_dict,
-            soft_dict=soft_dict,
-            forbidden=forbid,
-            rules=not no_rules,
-            encoding=dict_encoding,
-        )
-    except CrfsegError as error:
-        # A UTF-8 dictionary often meets a GBK pipe, so each has an option of its own.
-        raise CrfsegError(str(error).replace("--encoding", "--dict-encoding")) from error
+    segmenter = make_segmenter(**options)
     if scheduler:
         if output is None or output == "-":
             raise CrfsegError("--scheduler writes one output for each input: name a folder with -o")
@@ -83,4 +61,6 @@ def command(
     elif output and (output.endswith(("/", os.sep)) or Path(output).is_dir()):
         segment_each(segmenter, inputs, output, output_format, encoding=encoding, jobs=jobs)
     else:
+        # Its own input may be replaced, since the output holds all of that text.
+        check_outputs([output], [options[name] for name in ("model", "user_dict", "soft_dict")])
         segment_files(segmenter, inputs, output, output_format, encoding=encoding, jobs=jobs)

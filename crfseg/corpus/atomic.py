@@ -33,8 +33,8 @@ def check_outputs(outputs: Sequence[StrPath | None], inputs: Sequence[StrPath | 
     """Refuse an output that cannot be written, or that would replace an input or another output."""
     taken = {Path(path).resolve() for path in inputs if path is not None}
     for path in outputs:
-        if path is not None:
-            check_writable(path)
+        check_writable(path)
+        if path is not None and not is_stream(path):
             if Path(path).resolve() in taken:
                 raise CrfsegError(f"{path}: the output would replace another file of this run")
             taken.add(Path(path).resolve())

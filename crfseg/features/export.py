@@ -5,7 +5,7 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from crfseg.corpus.atomic import atomic_text
+from crfseg.corpus.atomic import atomic_text, check_outputs
 from crfseg.corpus.files import StrPath
 from crfseg.corpus.formats import check_segmented, read_corpus
 from crfseg.features.extraction import Extraction
@@ -28,6 +28,7 @@ def extract_features(
     corpus_format: str | None = None,
 ) -> None:
     """Write a line for each character, and a blank one after each sentence, in flat memory."""
+    check_outputs([output], [corpus, templates, lexicon])
     feature_set = load_features(features, templates, representations, lexicon)
     sentences = filter(None, read_corpus(corpus, encoding, corpus_format))
     head = list(islice(sentences, 1000))

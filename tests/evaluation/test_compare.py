@@ -113,5 +113,5 @@ def test_refusals(cli, files):
         compare(gold, outputs=[gold])
     with pytest.raises(CrfsegError, match="short has missing lines"):
         compare(gold, outputs=[gold, short])
-    assert "one of the inputs" in cli("compare", gold, "-s", gold, "-s", gold, "-o", gold).stderr
+    assert "would replace" in cli("compare", gold, "-s", gold, "-s", gold, "-o", gold).stderr
     assert gold.read_text(encoding="utf-8") == GOLD
