@@ -16,6 +16,8 @@ NumberedLines = Iterable[tuple[int, str]]
 HEAD_LINES, HEAD_CHARACTERS = 200, 20_000
 # Real words longer than this are rare; stretches of raw text between spaces are not.
 LONG_WORD = 8
+# No real text has so many words and none of two characters.
+MAX_SINGLES = 500
 
 TAG = r"[A-Za-z][A-Za-z0-9-]{0,11}"
 # The word is matched lazily, so that in 电台/n]/nt it is 电台, and in km/h/q it is km/h.
@@ -40,10 +42,14 @@ def read_corpus(
 
     `format` is one of `FORMATS`, and by default is told from the first lines.
     """
+    return parse_corpus(read_lines(path, encoding), display_name(path), format)
+
+
+def parse_corpus(text: Iterable[str], name: str, format: str | None = None) -> Iterator[Sentence]:
     if format is not None and format not in FORMATS:
         raise CrfsegError(f"unknown corpus format {format!r}: choose from {', '.join(FORMATS)}")
     # Files that were joined with cat have a byte order mark at the start of each part.
-    lines = enumerate((line.removeprefix(BOM) for line in read_lines(path, encoding)), 1)
+    lines = enumerate((line.removeprefix(BOM) for line in text), 1)
     try:
         if format:
             yield from FORMATS[format](lines)
@@ -52,7 +58,7 @@ def read_corpus(
             yield from _choose_parser(head)(chain(head, lines))
     except _BadLine as error:
         number, reason = error.args
-        raise CrfsegError(f"{display_name(path)}, line {number}: {reason}") from None
+        raise CrfsegError(f"{name}, line {number}: {reason}") from None
 
 
 def read_training_corpus(
@@ -80,6 +86,8 @@ def check_segmented(sentences: list[Sentence], path: StrPath) -> None:
     in_long_words = sum(count for length, count in characters.items() if length > LONG_WORD)
     if 2 * in_long_words > sum(characters.values()) or max(map(len, sentences)) == 1:
         raise CrfsegError(f"{name}: the corpus is not segmented: put spaces between its words")
+    if lengths.keys() == {1} and lengths[1] >= MAX_SINGLES:
+        raise CrfsegError(f"{name}: the corpus is not segmented: every character is a word")
     inner = [word[-1] for words in sentences[:HEAD_LINES] for word in words[:-1]]
     for separator in "/|,":
         if len(inner) >= 20 and inner.count(separator) >= 0.45 * len(inner):

@@ -4,11 +4,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from crfseg.corpus.files import StrPath, display_name
-from crfseg.corpus.formats import read_corpus
+from crfseg.corpus.counts import check_columns, is_counted, word_counts
+from crfseg.corpus.files import StrPath, display_name, read_lines
+from crfseg.corpus.formats import HEAD_LINES, parse_corpus, read_corpus
 from crfseg.errors import CrfsegError
 
 Sentences = StrPath | Iterable[str | Sequence[str]]
@@ -87,10 +88,19 @@ def vocabulary(words: Words | None, encoding: str | None = None) -> Set[str] | N
 def read_words(path: StrPath, encoding: str | None = None) -> dict[str, int]:
     """The words of a corpus or of a `word count [tag]` dictionary, with their counts; or those of
     a list with one a line, with counts of 0."""
+    lines = read_lines(path, encoding)
+    head = list(islice(lines, HEAD_LINES))
+    name, text = display_name(path), chain(head, lines)
+    words = word_counts(text, 0) if is_counted(head) else _words_of(parse_corpus(text, name), name)
+    check_columns(words, name)
+    return words
+
+
+def _words_of(corpus: Sentences, name: str) -> dict[str, int]:
     listed: dict[str, int] = {}
     counted: Counter[str] = Counter()
     is_list = True
-    for _, row in numbered(path, "the word list", encoding):
+    for _, row in numbered(corpus, name):
         counted.update(row)
         is_list = is_list and (
             len(row) == 1 or (len(row) <= 3 and COUNT.fullmatch(row[1]) is not None)

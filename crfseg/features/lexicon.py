@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.corpus.counts import check_columns, word_counts
 from crfseg.corpus.files import StrPath, display_name, read_lines
 from crfseg.errors import CrfsegError
 from crfseg.features.grams import MAX_SIZE, Grams, distinct, find, keys_of
@@ -40,14 +41,12 @@ class Lexicon(Chunks):
     @classmethod
     def read(cls, path: StrPath, folding: Folding) -> "Lexicon":
         """From a file laid out as a user dictionary. A word without a count has a count of 1."""
-        counts: dict[str, int] = {}
         lines = list(read_lines(path))
-        for fields in map(str.split, lines):
-            if len(fields) > 1 and fields[1].isdecimal():
-                counts[fields[0]] = int(fields[1][:18])
         words = parse_dictionary(lines, display_name(path)).words
         if not words:
             raise CrfsegError(f"{display_name(path)}: the lexicon is empty")
+        check_columns(words, display_name(path))
+        counts = word_counts(lines, 1)
         return cls({word: counts.get(word, 1) for word in words}, folding)
 
     def attributes(self, grams: Grams) -> Attributes:

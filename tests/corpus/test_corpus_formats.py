@@ -139,3 +139,9 @@ def test_the_tagged_peoples_daily_reads_as_the_plain_one(data_dir):
     tagged = read_training_corpus(data_dir / "pku/tagged-sample.txt")
     assert len(tagged) == 200
     assert all(tuple(sentence) in plain for sentence in tagged)
+
+
+def test_a_space_after_every_character_is_no_segmentation(tmp_path):
+    (tmp_path / "corpus").write_text("我 们 喜 欢 Python 。\n" * 200, "utf-8")
+    with pytest.raises(CrfsegError, match="every character is a word"):
+        read_training_corpus(tmp_path / "corpus")

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -33,7 +34,7 @@ def test_baseline_is_the_papers_four_templates():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 def test_crfpp_files_are_read(tmp_path, encoding):
-    text = "# 一元特征模板\r\nU00:%x[-2,0]\r\nU05:%x[-1,0]/%x[1,0]\r\n\r\nU06:%x[1,0]/%x[-1,0]\r\nB\r\n"
+    text = "# 特征模板\r\nU00:%x[-2,0]\r\nU05:%x[-1,0]/%x[1,0]\r\n\r\nU06:%x[1,0]/%x[-1,0]\r\nB\r\n"
     assert templates_of(tmp_path, text, encoding) == ["char(-2)", "char(-1,1)"]
 
 
@@ -116,3 +117,18 @@ def test_lexicon_words_mark_where_they_begin_pass_and_end(tmp_path):
         {"lexicon(-2,-1,0)=3", "lexicon(-1,0)=0"},
         set(),
     ]
+
+
+@pytest.mark.parametrize("row", ["{} {} v", "{},{}", '"{}";"{}"', "\ufeff{}\t{}", "{} {}.0"])
+def test_a_lexicons_counts_are_read_in_any_columns(tmp_path, row):
+    lexicon = tmp_path / "lexicon"
+    lexicon.write_text(f"{row.format('喜欢', 5)}\n{row.format('学习', 100)}\n", "utf-8")
+    features = str(extract(tmp_path, "喜欢 学习\n", "lexicon(0,1)", lexicon=lexicon))
+    assert re.findall(r"lexicon\(0,1\)=(\d)", features) == ["1", "3"]
+
+
+@pytest.mark.parametrize("rows", ["5,喜欢\n9,学习", "0,喜欢,5\n1,学习,9", "5 喜欢\n9 学习"])
+def test_a_lexicon_with_other_columns_is_refused(tmp_path, rows):
+    (tmp_path / "lexicon").write_text(rows, "utf-8")
+    with pytest.raises(CrfsegError, match="expected a word first"):
+        load_features(lexicon=tmp_path / "lexicon")

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import crfseg
 from crfseg import CrfsegError
 from crfseg.evaluation.models import evaluate
+from crfseg.evaluation.sentences import read_words
 
 GOLD = "我们 喜欢 学习\n今天 天气 很 好\n"
 SYSTEM = "我们 喜 欢 学习\n今天天气 很 好\n"
@@ -123,3 +124,24 @@ def test_evaluate_is_segment_then_score(cli, tiny_model, sample_corpus):
     assert evaluate(gold, segmenter, sample_corpus) == expected
     result = cli("evaluate", gold, "-m", tiny_model, "--words", sample_corpus, "--json")
     assert json.loads(result.stdout) == expected.as_dict()
+
+
+@pytest.mark.parametrize("row", ["{} {} {}", "{},{}", "{};{};{}", '"{}","{}","{}"', "{}\t{}.0"])
+def test_a_counted_vocabulary_is_read_in_any_columns(write, row):
+    # Enough rows to pass for a table of tags, and some whose tags are labels too.
+    entries = [("我们", 9, "r"), ("三", 8, "m"), ("哦", 7, "e"), ("副", 6, "b"), ("二", 5, "m")]
+    path = write("words", "\n".join(row.format(*entry) for entry in entries) + "\n学习\n")
+    assert read_words(path) == {word: count for word, count, _ in entries} | {"学习": 0}
+
+
+def test_evaluate_takes_the_options_of_segment(cli, tiny_model, write, tmp_path):
+    (tmp_path / "words").write_bytes("欢学\n".encode("gbk"))
+    options = ["-u", tmp_path / "words", "--dict-encoding", "gbk", "--forbid", "我们", "--json"]
+    result = cli("evaluate", write("gold", "我 们 喜 欢学 习"), "-m", tiny_model, *options)
+    assert json.loads(result.stdout)["f1"] == 1
+
+
+@pytest.mark.parametrize("rows", ["5,喜欢\n9,学习", "0,喜欢,5\n1,学习,9"])
+def test_a_vocabulary_with_other_columns_is_refused(write, rows):
+    with pytest.raises(CrfsegError, match="expected a word first"):
+        read_words(write("words", rows))
