@@ -27,4 +27,4 @@ if os.name != "nt":
     for extension in extensions:
         # Some Pythons build at -O2, which leaves the decoder's rows unvectorised.
         extension.extra_compile_args = ["-O3", "-g0"]
-setup(ext_modules=extensions)
+setup(ext_modules=extensions, options={"build_ext": {"parallel": True}})
