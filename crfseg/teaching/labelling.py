@@ -28,9 +28,13 @@ def split_off(sentences: Iterable[list[str]], hold_out: int | None) -> tuple[lis
     return kept, held_out
 
 
+def count_characters(line: str) -> int:
+    return len(line) - line.count(" ")
+
+
 def least_sure(student: Model, lines: Sequence[str], characters: int) -> list[str]:
     """The lines with the most errors to be expected for their length, up to so many characters."""
-    lengths = np.array([len(line) - line.count(" ") for line in lines])
+    lengths = np.array(list(map(count_characters, lines)))
     if lengths.sum() <= characters:
         return list(lines)
     doubts = np.zeros(len(lines))

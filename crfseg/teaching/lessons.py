@@ -17,11 +17,19 @@ from crfseg.text.folding import code_points
 # How often an n-gram of each size, and a longer word, must occur to get a row.
 _MIN_COUNTS = {1: 1, 2: 2, 3: 4}
 _MIN_WORD_COUNT = 2
+_MAX_REPEATS = 4
 _LINES_PER_LESSON = 4000
 _RATE = 0.7
-_RATE_AFTER_PRUNING = 0.4
+_RATE_AFTER_PRUNING = 0.3
 # A row that the text never needed, such as a listed idiom's, is worth this much of its size.
-_WORTH_OF_SIZE = 0.1
+_WORTH_OF_SIZE = 0.2
+
+
+def balanced(domains: Sequence[list[str]]) -> list[str]:
+    """All the lines. A domain a quarter the size of the largest comes twice, and so on."""
+    sizes = np.array([sum(map(len, lines)) for lines in domains]).clip(1)
+    repeats = np.sqrt(sizes.max() / sizes).round().clip(max=_MAX_REPEATS).astype(int).tolist()
+    return [line for lines, times in zip(domains, repeats, strict=True) for line in lines * times]
 
 
 def with_rows_for(draft: Draft, lines: Sequence[str], words: Counter[str]) -> Draft:

@@ -17,8 +17,8 @@ from crfseg.errors import CrfsegError
 from crfseg.evaluation.scores import Score
 from crfseg.modelfile import pack_words
 from crfseg.models import load_model
-from crfseg.teaching.labelling import Teacher, least_sure, split_off
-from crfseg.teaching.lessons import study, with_rows_for
+from crfseg.teaching.labelling import Teacher, count_characters, least_sure, split_off
+from crfseg.teaching.lessons import balanced, study, with_rows_for
 
 # A word of the teacher's joins the search vocabulary once it has occurred this often.
 _MIN_VOCABULARY_COUNT = 5
@@ -72,7 +72,7 @@ def teach(
     dev_corpus = [] if dev is None else read_training_corpus(dev, encoding)
     labeller = None if teacher is None else Teacher(teacher, Path(f"{output}.labels"))
 
-    lines: list[str] = []
+    domains: list[list[str]] = []
     unseen: list[str] = []
     for path in paths:
         # Raw text is taken as it stands, and labels may have any format of a corpus.
@@ -84,12 +84,12 @@ def teach(
             check_segmented([line.split() for line in kept[:HEAD_LINES]], path)
         if per_file is not None:
             kept = least_sure(start, kept, per_file)
-        lines += labeller.label(kept) if labeller else kept
+        domains.append(list(labeller.label(kept)) if labeller else kept)
         unseen += labeller.label(held_out) if labeller else held_out
-    if not lines:
+    if not any(domains):
         raise CrfsegError(f"no line fits within {per_file} characters")
-    characters = sum(len(line) - line.count(" ") for line in lines)
-    lines += [" ".join(words) for words in corpus] * gold_weight
+    characters = sum(map(count_characters, chain(*domains)))
+    lines = balanced(domains) + [" ".join(words) for words in corpus] * gold_weight
 
     counts = Counter(chain.from_iterable(map(str.split, lines)))
     common = (word for word, count in counts.items() if count >= _MIN_VOCABULARY_COUNT)

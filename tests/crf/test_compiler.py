@@ -71,6 +71,13 @@ def test_score_differences_equal_crfsuites(name, with_lexicon, sample_corpus, tm
     tagger.open(str(tmp_path / "plain"))
     texts = [*unseen, "我", "哈哈哈哈１２３abc", "".join(unseen[:20])]
 
+    # The decoder skips the rows that reach no open gap, which must change nothing.
+    for text, lattice in zip(texts * 5, model.lattices(texts * 5), strict=True):
+        gaps = np.array(rng.choices([CUT, JOIN, FREE], [4, 4, 1], k=len(text) + 1), np.int8)
+        best = lattice.best(gaps)
+        model.decoder.apply(text, gaps)
+        assert np.array_equal(gaps[1:-1] == CUT, best[1:-1])
+
     ours, theirs = [], []
     items = item_sequences(Extraction(load_features(**options), texts))
     for text, lattice, sequence in zip(texts, model.lattices(texts), items, strict=True):

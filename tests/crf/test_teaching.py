@@ -8,6 +8,7 @@ from crfseg.crf.compiler import Draft
 from crfseg.crf.learner import Learner
 from crfseg.models import describe_model, load_model
 from crfseg.teaching.labelling import Teacher, least_sure
+from crfseg.teaching.lessons import balanced
 from crfseg.text.gaps import cuts_between
 
 
@@ -99,3 +100,8 @@ def test_a_users_own_labels_folder_is_kept(has_teacher, school, tiny_model, tmp_
 def test_a_negative_seed_is_refused(command, start, cli, tiny_model, sample_corpus, tmp_path):
     result = cli(command, sample_corpus, start, tiny_model, "-o", tmp_path / "m", "--seed", -1)
     assert "seed must not be negative" in result.stderr
+
+
+def test_small_domains_are_repeated_up_to_a_limit():
+    lines = balanced([["甲"] * 400, ["乙"] * 100, ["丙"], []])
+    assert [lines.count(line) for line in "甲乙丙"] == [400, 200, 4]
