@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from crfseg import decoding
 from crfseg._segmenter import BaseSegmenter
+from crfseg.corpus.files import StrPath
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.models import StoredModel, open_model
@@ -25,8 +26,6 @@ from crfseg.text.rules import rules as rule_marker
 from crfseg.text.tokens import Token
 
 __all__ = ["Segmenter", "Settings", "Token", "cut"]
-
-StrPath = str | os.PathLike[str]
 
 # Enough that threads seldom meet at the GIL, and few enough that a batch stays in cache.
 _BATCH_CHARACTERS = 1 << 16

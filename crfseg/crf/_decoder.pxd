@@ -11,7 +11,7 @@ cdef enum:
     ZERO = 128
     # Keeps each lane of a window positive, so that none borrows from the next.
     BIAS = 0x4000
-    BLOCK = 128
+    BLOCK = 64
     # An n-gram starts up to 8 places outside the text and reads up to 16 on from there.
     PADDING = 32
     # A text this short is worked on in the stack.

@@ -13,6 +13,24 @@ import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg._chain import best_path
+from cython.cimports.crfseg.crf._decoder import (
+    ALWAYS,
+    BIAS,
+    BLOCK,
+    CODE_POINTS,
+    FIRST_LANE,
+    GATES,
+    IS_SPACE,
+    MAX_TABLES,
+    NEXT_IS_SAME,
+    PADDING,
+    ROW_GATES,
+    SECOND_IS_SAME,
+    SMALL,
+    SMALL_WORDS,
+    ZERO,
+    Py_UNICODE_ISSPACE,
+)
 from cython.cimports.crfseg.crf._hashing import bucket_of, fingerprint_of, slot_of
 from cython.cimports.crfseg.text._gaps import CUT, JOIN, Marker, prefetch
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
@@ -80,6 +98,8 @@ class Decoder(Marker):
     unigrams: cython.pointer[Unigram]
     classes: cython.const[uint8_t][::1]
     first_behind: Size[8]  # for each gate, a table of `loose`, or 0
+    last_gap: Size[8]  # for each gate, how far on its rows reach
+    first_gap: Size  # how far back those of any gate reach
     loose: Loose[MAX_TABLES]
     owners: list[object]
 
@@ -121,7 +141,7 @@ class Decoder(Marker):
         )
 
     @cython.cfunc
-    def add_loose(self, number: Size, table: object, classes: object) -> object:
+    def add_loose(self, number: Size, table: packing.PackedTable, classes: object) -> None:
         loose: cython.pointer[Loose] = cython.address(self.loose[number])
         loose.index = self.index(table)
         loose.size, loose.start, loose.width = len(table.shape), table.start, table.width
@@ -135,13 +155,15 @@ class Decoder(Marker):
             self.classes = classes
         gate: Size = _gate(table, self.row_gates)
         loose.following, self.first_behind[gate] = self.first_behind[gate], number
+        self.first_gap = min(self.first_gap, loose.start >> 1)
+        self.last_gap[gate] = max(self.last_gap[gate], (loose.start + loose.width) >> 1)
         self.reach = max(self.reach, max(table.shape))
         if table.reads_padding:
             self.before = max(self.before, (loose.start + loose.width - 3) // 2)
             self.after = max(self.after, -loose.start // 2)
 
     @cython.cfunc
-    def spread_unigrams(self, index: Index, changes: cython.const[uint32_t][::1]) -> object:
+    def spread_unigrams(self, index: Index, changes: cython.const[uint32_t][::1]) -> None:
         """Look up every character now, and lay its row out for the window.
 
         Each also takes out the zero points of all three rows, puts BIAS into the lanes that have
@@ -185,13 +207,15 @@ class Decoder(Marker):
             if not memory:
                 return -1
         scratch: Scratch = _lay_out(memory, length)
-        start: Size = 0
+        start: Size = _next_open(gaps, 1, length)
         while start < length:
+            while start and not self.letters[chars[start - 1]].code & IS_SPACE:
+                start -= 1
             size: Size = self.fold_run(chars + start, length - start, scratch.letters)
-            if _any_open(gaps + start + 1, size - 1):
-                self.add_up(size, scratch)
+            if size > 1:
+                self.add_up(size, scratch, gaps + start)
                 best_path(scratch.scores, self.transitions, size, gaps + start)
-            start += size + 1
+            start = _next_open(gaps, start + size + 1, length)
         if length > SMALL:
             free(memory)
         return 0
@@ -203,7 +227,8 @@ class Decoder(Marker):
         chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(run)
         size: Size = self.fold_run(chars, len(run), scratch.letters)
         PyMem_Free(chars)
-        self.add_up(size, scratch)
+        all_open: bytes = bytes(size + 1)
+        self.add_up(size, scratch, cython.cast(cython.p_schar, all_open))
         return np.frombuffer(cython.cast(cython.p_char, scratch.scores)[: 4 * size], np.int16)
 
     @cython.cfunc
@@ -226,7 +251,8 @@ class Decoder(Marker):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def add_up(self, size: Size, scratch: Scratch) -> cython.void:
+    def add_up(self, size: Size, scratch: Scratch, gaps: cython.p_schar) -> cython.void:
+        """Loose rows that reach no open gap, as within a Latin word or a number, are left out."""
         letters: Letters = scratch.letters
         i: Size
         k: Size
@@ -235,17 +261,23 @@ class Decoder(Marker):
             letters[-1 - i] = self.pad
         for i in range(self.after + self.reach):
             letters[size + i] = self.pad
+        gap: Size = 1
         for k in range(self.slide(size, scratch)):
             i = scratch.gated[k] >> ROW_GATES
+            gap = _next_open(gaps, max(gap, i + self.first_gap), size)
+            if gap >= size:
+                break
             for gate in range(ROW_GATES):
-                if scratch.gated[k] >> gate & 1:
+                if scratch.gated[k] >> gate & 1 and gap <= i + self.last_gap[gate]:
                     self.open_gate(gate, letters + i, scratch.scores + 2 * i)
-        if self.first_behind[NEXT_IS_SAME] or self.first_behind[SECOND_IS_SAME]:
-            for i in range(size - 1):
-                if letters[i].code == letters[i + 1].code:
-                    self.open_gate(NEXT_IS_SAME, letters + i, scratch.scores + 2 * i)
-                if letters[i].code == letters[i + 2].code:
-                    self.open_gate(SECOND_IS_SAME, letters + i, scratch.scores + 2 * i)
+        for gate in range(NEXT_IS_SAME, SECOND_IS_SAME + 1):
+            gap = 1
+            distance: Size = 1 if gate == NEXT_IS_SAME else 2
+            for i in range(size - 1 if self.first_behind[gate] else 0):
+                if letters[i].code == letters[i + distance].code:
+                    gap = _next_open(gaps, max(gap, i + self.first_gap), size)
+                    if gap < size and gap <= i + self.last_gap[gate]:
+                        self.open_gate(gate, letters + i, scratch.scores + 2 * i)
         if self.first_behind[ALWAYS]:
             for i in range(-self.before, size + self.after):
                 self.open_gate(ALWAYS, letters + i, scratch.scores + 2 * i)
@@ -367,12 +399,10 @@ def _lay_out(memory: cython.pointer[uint64_t], length: Size) -> Scratch:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _any_open(gaps: cython.p_schar, count: Size) -> cython.bint:
-    i: Size
-    for i in range(count):  # noqa: SIM110
-        if JOIN < gaps[i] < CUT:
-            return True
-    return False
+def _next_open(gaps: cython.p_schar, gap: Size, length: Size) -> Size:
+    while gap < length and not JOIN < gaps[gap] < CUT:
+        gap += 1
+    return gap
 
 
 @cython.cfunc
