@@ -18,7 +18,11 @@ TAGS = frozenset(
 COUNT = re.compile(r"[0-9]+(\.[0-9]+)?")
 TAG = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 # As a spreadsheet saves the columns.
-DELIMITED = re.compile(r'"?([^,;]*[^,;"\s]) ?"?([,;]) ?"?([0-9]*)"?(?:\2 ?"?([a-z]*)"?)?')
+DELIMITED = re.compile(
+    r'"?([^,;]*[^,;"\s]) ?"?([,;]) ?"?([0-9]+\.[0-9]+|[0-9]*)"?(?:\2 ?"?([a-z]*)"?)?'
+)
+# As pandas writes before them.
+ROW_NUMBER = re.compile(r"^[0-9]+[,;](?![0-9])")
 
 
 class Entries(NamedTuple):
@@ -48,7 +52,7 @@ def parse_dictionary(lines: Iterable[str], name: str) -> Entries:
             words.append(fields[0])
         elif fields:
             readings, count = _readings(line.strip(), fields)
-            is_zero = count and not count.strip("0") and len(readings) == 1
+            is_zero = count and not count.strip("0.") and len(readings) == 1
             (forbidden if is_zero else words).extend(readings)
     return Entries(words, forbidden)
 
@@ -60,7 +64,8 @@ def _readings(line: str, fields: list[str]) -> tuple[list[str], str]:
         if count.startswith('"'):
             word = word.removeprefix('"').removesuffix('"')
         return [word.strip() or line], count.strip(' "')
-    if (row := DELIMITED.fullmatch(line)) and (_ends_in_chinese(row[1]) or row[4] in TAGS):
+    row = DELIMITED.fullmatch(ROW_NUMBER.sub("", line))
+    if row and (_ends_in_chinese(row[1]) or row[4] in TAGS):
         return [row[1].strip()], row[3]
     tag = fields.pop() if len(fields) > 1 and TAG.fullmatch(fields[-1]) else ""
     count = fields.pop() if len(fields) > 1 and COUNT.fullmatch(fields[-1]) else ""
