@@ -314,7 +314,6 @@ class Decoder(Marker):
             for i in range(count):
                 bigrams[i].row = _probe(self.bigrams, bigrams[i].key).row
                 trigrams[i].row = _probe(self.trigrams, trigrams[i].key).row
-                prefetch(self.unigrams + letters[i].unigram)
             for i in range(count):
                 unigram: cython.pointer[Unigram] = self.unigrams + letters[i].unigram
                 bigram: Row = _confirmed(self.bigrams, bigrams[i])
@@ -421,7 +420,6 @@ def _probe(index: Index, key: uint64_t) -> Probe:
     """The only row that can be the key's, on its way from memory."""
     row: Row = index.rows + slot_of(key, _pilot(index, key)[0], index.slots) * index.stride
     prefetch(row)
-    prefetch(row + 9)  # one row in seven lies across two cache lines
     return Probe(row, key)
 
 
