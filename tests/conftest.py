@@ -10,6 +10,9 @@ from crfseg.cli import main
 
 ROOT = Path(__file__).parents[1]
 
+# Tiny networks gain nothing from threads, which spin when another process has their core.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -45,8 +45,9 @@ class Lexicon(Chunks):
         words = parse_dictionary(lines, display_name(path)).words
         if not words:
             raise CrfsegError(f"{display_name(path)}: the lexicon is empty")
-        check_columns(words, display_name(path))
         counts = word_counts(lines, 1)
+        for reading in (words, counts):
+            check_columns(reading, display_name(path))
         return cls({word: counts.get(word, 1) for word in words}, folding)
 
     def attributes(self, grams: Grams) -> Attributes:
