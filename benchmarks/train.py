@@ -7,21 +7,31 @@ import tempfile
 from pathlib import Path
 
 import pycrfsuite
-from plain_train import features
 from processes import CRFSEG, DATA, best_of
 
 from crfseg import score
 from crfseg.corpus.formats import read_training_corpus
+from crfseg.crf.crfsuite import item_sequences
 from crfseg.crf.parameters import checked_parameters
 from crfseg.crf.training import dev_score
+from crfseg.features.extraction import Extraction
+from crfseg.features.featureset import load_features
 from crfseg.models import load_model
 
 PEER = Path(__file__).with_name("plain_train.py")
 
 
-def tagged_words(tagger: pycrfsuite.Tagger, text: str) -> list[str]:
-    labelled = zip(text, tagger.tag(features(text)), strict=True)
-    return "".join(f" {c}" if label in "BS" else c for c, label in labelled).split()
+def taggers_f(model: Path, gold: list[list[str]]) -> float:
+    """Word F of CRFsuite's own tagger, over the model that `crfseg train` kept."""
+    tagger = pycrfsuite.Tagger()
+    tagger.open(str(model))
+    texts = ["".join(words) for words in gold]
+    items = item_sequences(Extraction(load_features(), texts))
+    spaced = (
+        "".join(f" {c}" if label in "BS" else c for c, label in zip(text, labels, strict=True))
+        for text, labels in zip(texts, map(tagger.tag, items), strict=True)
+    )
+    return score(gold, spaced).f1
 
 
 def main() -> None:
@@ -34,29 +44,24 @@ def main() -> None:
     params = checked_parameters("pa", args.iterations and {"max_iterations": args.iterations})
     gold = read_training_corpus(args.gold)
     with tempfile.TemporaryDirectory() as folder:
-        compiled, plain = Path(folder, "compiled"), Path(folder, "plain")
+        compiled, kept, plain = (Path(folder, name) for name in ("compiled", "kept", "plain"))
         iterations = ["--iterations", str(params["max_iterations"])]
         commands = [
-            [*CRFSEG, "train", args.text, "-o", compiled, *iterations],
+            [*CRFSEG, "train", args.text, "-o", compiled, "--crfsuite-model", kept, *iterations],
             [sys.executable, PEER, args.text, plain, json.dumps(params)],
         ]
         ours, theirs = best_of(commands, args.repeats)
-        our_score = dev_score(load_model(compiled), gold)
-        tagger = pycrfsuite.Tagger()
-        tagger.open(str(plain))
-        their_score = score(gold, [tagged_words(tagger, "".join(words)) for words in gold])
+        our_f, their_f = dev_score(load_model(compiled), gold).f1, taggers_f(kept, gold)
+    print("| Training | Seconds | `crfseg train` takes | Peak memory, MB |")
+    print("|---|--:|--:|--:|")
+    for name, cost in [("`crfseg train`", ours), ("The plain script", theirs)]:
+        share = ours.seconds / cost.seconds
+        print(f"| {name} | {cost.seconds:.1f} | {share:.0%} | {cost.peak_megabytes:.0f} |")
     inner = float(theirs.output)
-    print("| Training | Seconds | `crfseg train` takes | Peak memory, MB | F, without rules |")
-    print("|---|--:|--:|--:|--:|")
-    for name, cost, result in [
-        ("`crfseg train`", ours, our_score),
-        ("The plain script, with CRFsuite's tagger", theirs, their_score),
-    ]:
-        print(
-            f"| {name} | {cost.seconds:.1f} | {ours.seconds / cost.seconds:.0%} "
-            f"| {cost.peak_megabytes:.0f} | {100 * result.f1:.2f} |"
-        )
-    print(f"| CRFsuite's `train` call within it | {inner:.1f} | {ours.seconds / inner:.0%} | | |")
+    print(f"| CRFsuite's `train` call within it | {inner:.1f} | {ours.seconds / inner:.0%} | |")
+    print(
+        f"\nF without rules: {100 * our_f:.2f} compiled, {100 * their_f:.2f} by CRFsuite's tagger."
+    )
 
 
 if __name__ == "__main__":
