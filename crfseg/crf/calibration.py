@@ -15,8 +15,8 @@ from crfseg.text.gaps import cuts_between
 
 Sentences = Sequence[Sequence[str]]
 
-# The median strength of a gap's score in calibrated models of the PKU corpus.
-TYPICAL_NATS = 7.0
+# The median strength of a gap's score on its own corpus, in the PKU baseline once it is calibrated.
+TYPICAL_NATS = 2.85
 # Fewer held-out characters than this say less about the temperature than TYPICAL_NATS does.
 MIN_DEV_CHARACTERS = 2000
 _SAMPLE_CHARACTERS = 50_000

@@ -1,7 +1,7 @@
 """Tables as a model stores them: a byte for each lane, behind a perfect hash."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,6 +84,7 @@ def pack(tables: Sequence[Table], step: int | None = None) -> tuple[list[PackedT
     """The packed tables, and their step: how many of the chain's units a lane counts in."""
     largest = max((float(np.abs(table.rows).max(initial=0)) for table in tables), default=0)
     step = step or int(np.clip(np.ceil(largest * UNITS_PER_NAT / 127), 1, MAX_STEP))
+    tables = [_making_up_for_characters(table, tables, step) for table in tables]
     tables = [table.select(np.count_nonzero(_lanes(table, step), axis=1) > 0) for table in tables]
     tables = [table for table in tables if len(table.grams)]
     longer = [(table, gate) for table in tables if (gate := trigram_gate(table)) is not None]
@@ -121,6 +122,21 @@ def perfect_hash(sorted_keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint16], i
         slot_count += slot_count // 50 + 1
         pilots = np.zeros(len(pilots) + len(pilots) // 10 + 1, np.uint16)
     return pilots, slot_count
+
+
+def _making_up_for_characters(table: Table, tables: Sequence[Table], step: int) -> Table:
+    """A bigram takes on what rounding costs its first character, so that the two err only once."""
+    characters = next((each for each in tables if each.holds_runs_of(1)), None)
+    if not table.holds_runs_of(2) or characters is None:
+        return table
+    first = max(table.start, characters.start)
+    last = min(each.start + each.rows.shape[1] for each in (table, characters))
+    lanes = np.arange(first, last)
+    lost = characters.rows - _lanes(characters, step) * np.float32(step / UNITS_PER_NAT)
+    lost = np.pad(lost[:, lanes - characters.start], [(0, 1), (0, 0)])  # what index -1 finds
+    rows = table.rows.copy()
+    rows[:, lanes - table.start] += lost[find(characters.keys, keys_of(table.grams[:, :1]))]
+    return replace(table, rows=rows)
 
 
 def _holds_runs(table: Table | PackedTable) -> bool:

@@ -10,6 +10,7 @@ import pytest
 
 import crfseg
 from crfseg.corpus.formats import read_corpus
+from crfseg.crf.calibration import refit
 from crfseg.crf.compiler import Draft
 from crfseg.crf.crfsuite import item_sequences
 from crfseg.crf.spelling import compress_grams, decompress_grams
@@ -162,11 +163,7 @@ def test_a_model_unpacks_to_itself(tiny_model):
 
 @pytest.mark.corpus
 def test_the_decoder_keeps_crfsuites_f_on_pku(data_dir, tmp_path):
-    """On a fifth of the corpus, to be quick. benchmarks/train.py compares on all of it."""
-    lines = (data_dir / "pku/train.txt").read_text("utf-8").splitlines(keepends=True)
-    (tmp_path / "train").write_text("".join(lines[::5]), "utf-8")
-    params = {"max_iterations": 10}
-    crfseg.train(tmp_path / "train", tmp_path / "m", params=params, crfsuite_model=tmp_path / "p")
+    crfseg.train(data_dir / "pku/train.txt", tmp_path / "m", crfsuite_model=tmp_path / "p")
     gold = list(filter(None, read_corpus(data_dir / "icwb2-data/gold/pku_test_gold.utf8")))
     texts = ["".join(words) for words in gold]
     tagger = pycrfsuite.Tagger()
@@ -181,5 +178,10 @@ def test_the_decoder_keeps_crfsuites_f_on_pku(data_dir, tmp_path):
         )
     ]
     ours = crfseg.evaluate(gold, crfseg.Segmenter(tmp_path / "m", rules=False)).f1
-    assert ours > 0.9
+    assert ours >= 0.943
+
+    # Without a dev corpus, the temperature is still near the one that a dev corpus would give.
+    draft = Draft.of(load_model(tmp_path / "m"))
+    fitted = refit(draft, list(filter(None, read_corpus(data_dir / "pku/dev.txt"))))
+    assert 0.65 < np.abs(fitted.transitions).sum() / np.abs(draft.transitions).sum() < 1.5
     assert ours >= crfseg.score(gold, tagged).f1 - 0.0002

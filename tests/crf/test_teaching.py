@@ -60,12 +60,12 @@ def test_labelling_resumes_only_with_the_same_teacher(school, tiny_model, tmp_pa
 def test_a_rows_worth_is_what_it_changes_not_its_size(tiny_model, sample_corpus):
     lines = sample_corpus.read_text("utf-8").splitlines()
     draft = Draft.of(load_model(tiny_model))
-    learner = Learner(draft.scaled(0.3))
+    learner = Learner(draft.scaled(0.75))
     worths = learner.worths([learner.lesson(lines[:100])])
     cuts = cuts_between(" ".join(lines[:100]).split())[:-1]
 
     def loss_without(keep):
-        pruned = Learner(draft.scaled(0.3))
+        pruned = Learner(draft.scaled(0.75))
         pruned.drop(keep)
         lattices = pruned.draft.finish().lattices([line.replace(" ", "") for line in lines[:100]])
         cut = np.concatenate([lattice.cut_probabilities() for lattice in lattices])
