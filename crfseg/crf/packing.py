@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crfseg.crf import _hashing
 from crfseg.crf.spelling import compress_grams, decompress_grams
-from crfseg.crf.tables import Table, empty_table
+from crfseg.crf.tables import Table, empty_table, run_length
 from crfseg.features.grams import MAX_OFFSET, MAX_SIZE, Channel, distinct, find, keys_of
 from crfseg.lattice import UNITS_PER_NAT
 from crfseg.text.folding import PAD
@@ -58,12 +58,9 @@ class PackedTable:
 
     @property
     def is_windowed(self) -> bool:
-        size = len(self.shape)
-        return (
-            _holds_runs(self)
-            and WINDOW.get(size) == (self.start, self.start + self.width)
-            and (size == 3 or not self.has_gates)
-        )
+        size = run_length(self.channel, self.shape)
+        fits = WINDOW.get(size) == (self.start, self.start + self.width)
+        return fits and (size == 3 or not self.has_gates)
 
     def count_rows(self) -> int:
         return int((self.rows[:, -self.width :] != ZERO).any(axis=1).sum())
@@ -77,7 +74,8 @@ def bytes_per_row(table: Table) -> float:
 
 def trigram_gate(table: Table | PackedTable) -> int | None:
     """The bit of a trigram's gates that announces this table's n-grams, if they are that long."""
-    return len(table.shape) - 4 if _holds_runs(table) and len(table.shape) > 3 else None
+    size = run_length(table.channel, table.shape)
+    return size - 4 if size > 3 else None
 
 
 def pack(tables: Sequence[Table], step: int | None = None) -> tuple[list[PackedTable], int]:
@@ -139,10 +137,6 @@ def _making_up_for_characters(table: Table, tables: Sequence[Table], step: int) 
     return replace(table, rows=rows)
 
 
-def _holds_runs(table: Table | PackedTable) -> bool:
-    return table.channel is Channel.CHARS and table.shape == tuple(range(len(table.shape)))
-
-
 def _lanes(table: Table, step: int) -> NDArray[np.int8]:
     steps = np.rint(table.rows * (UNITS_PER_NAT / step))
     return np.asarray(steps.clip(-127, 127), np.int8)
@@ -150,8 +144,8 @@ def _lanes(table: Table, step: int) -> NDArray[np.int8]:
 
 def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> PackedTable:
     pilots, slot_count = perfect_hash(table.keys)
-    if _holds_runs(table) and len(table.shape) in WINDOW:
-        table = table.spanning(*WINDOW[len(table.shape)])
+    if span := WINDOW.get(run_length(table.channel, table.shape)):
+        table = table.spanning(*span)
     width = table.rows.shape[1]
     rows = np.zeros((1 + slot_count, 2 + (gates is not None) + width), np.uint8)
     rows[:, -width:] = ZERO

@@ -29,7 +29,7 @@ class Table:
         return keys_of(self.grams)
 
     def holds_runs_of(self, size: int) -> bool:
-        return self.channel is Channel.CHARS and self.shape == tuple(range(size))
+        return run_length(self.channel, self.shape) == size
 
     def select(self, keep: NDArray[np.bool_]) -> "Table":
         return replace(
@@ -51,6 +51,11 @@ class Table:
         own = index[: len(self.grams)]
         rows[own], frequencies[own] = self.rows, self.frequencies
         return replace(self, grams=merged, rows=rows, frequencies=frequencies)
+
+
+def run_length(channel: Channel, shape: tuple[int, ...]) -> int:
+    """How many adjacent characters a table's n-grams are, or 0 if they are anything else."""
+    return len(shape) if channel is Channel.CHARS and shape == tuple(range(len(shape))) else 0
 
 
 def empty_table(size: int) -> Table:
