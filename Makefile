@@ -1,17 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml setup.py \
-	$(shell find crfseg cluster_tools -name '_[a-z]*.py' -o -name '*.pxd')
+	$(shell find crfseg cluster_tools -name '*.pxd') \
+	$(shell grep -rlE '^(import|from) cython' --include='*.py' crfseg cluster_tools)
 
 .PHONY: test lint demo bench
 
 test: lint
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/developing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 demo: $(BIN)/crfseg
 	@mkdir -p runs/demo

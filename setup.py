@@ -1,6 +1,7 @@
-"""Compiles the kernels: the private modules that import cython."""
+"""Compiles the kernels: the modules that import from cython."""
 
 import os
+import re
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -12,8 +13,8 @@ CHECKED = bool(os.environ.get("CRFSEG_CHECKED"))
 kernels = [
     path.as_posix()
     for package in ("crfseg", "cluster_tools")
-    for path in sorted(Path(package).rglob("_[a-z]*.py"))
-    if "import cython" in path.read_text(encoding="utf-8")
+    for path in sorted(Path(package).rglob("*.py"))
+    if re.search(r"^(import|from) cython\b", path.read_text(encoding="utf-8"), re.MULTILINE)
 ]
 directives = {
     "language_level": 3,

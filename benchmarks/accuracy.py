@@ -24,13 +24,13 @@ import click
 import crfseg
 from crfseg.corpus.files import read_lines
 from crfseg.corpus.formats import read_corpus
-from crfseg.evaluation.scores import percent
-from crfseg.evaluation.tables import markdown_table
+from crfseg.evaluation.experiment.tables import markdown_table
+from crfseg.scoring.scores import percent
 
 Cut = Callable[[str], list[str]]
 
 ROOT = Path(__file__).resolve().parents[1]
-DATA = Path(os.environ.get("CRFSEG_DATA", ROOT.parent / "shared/data"))
+DATA = Path(os.environ.get("CRFSEG_DATA", "corpora"))
 GOLD_SETS = {
     "News": "pku-whole-names/test.txt",
     "Dermatology": "domains/dermatology-test.txt",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from processes import CRFSEG, best_of, parser, write_text
 
-from crfseg.corpus.outputs import OUTPUT_FORMATS
+from crfseg.pipeline.outputs import OUTPUT_FORMATS
 
 PEER = Path(__file__).with_name("rjieba_segment.py")
 

@@ -22,7 +22,7 @@ from timing import Call, held_out_lines, race, shapes, thinned
 
 import crfseg.jieba
 from crfseg import Segmenter
-from crfseg.text.dictionary_file import read_dictionary
+from crfseg.corpus.wordlists import read_word_lists
 
 HUGE_DICTIONARY = Path(jieba.__file__).with_name("dict.txt")
 # Where the peer is written in Python, this share of the text is enough.
@@ -67,14 +67,14 @@ def batches(model: str | None, lines: list[str]) -> Iterator[Contest]:
             return list(chain(*pool.map(peer, [texts[:half], texts[half:]])))
 
     cut_batch = Segmenter(model).cut_batch
-    for threads, rival in [(1, peer), (2, threaded_peer)]:
+    for threads, predicted in [(1, peer), (2, threaded_peer)]:
         ours = partial(cut_batch, threads=threads)
-        yield Contest(f"`cut_batch`, threads={threads}", ours, "rjieba", rival, lines, True)
+        yield Contest(f"`cut_batch`, threads={threads}", ours, "rjieba", predicted, lines, True)
 
 
 def dictionaries(model: str | None, lines: list[str]) -> Iterator[Contest]:
     plain = Segmenter(model).cut
-    few = read_dictionary(HUGE_DICTIONARY).words[::350]
+    few = read_word_lists(HUGE_DICTIONARY).words[::350]
     peer = rjieba.Jieba()
     for word in few:
         peer.add_word(word, None, None)

@@ -20,11 +20,11 @@ from torch.nn.utils.rnn import pad_sequence
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.neural.convnet import BIGRAM, CONTINUES, LEFT
 from crfseg.neural.devices import choose_device
+from crfseg.neural.initialisation import starting_point
 from crfseg.neural.layers import fold_norms
 from crfseg.neural.model import NeuralModel, build, stored_weights
 from crfseg.neural.optimiser import Optimiser
 from crfseg.neural.settings import Settings
-from crfseg.neural.start import starting_point
 from crfseg.neural.stream import Stream, gold_cuts
 from crfseg.text.folding import Folding
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from crfseg.corpus.files import read_lines
 
 CRFSEG = [sys.executable, "-m", "crfseg"]
-DATA = Path(os.environ.get("CRFSEG_DATA", Path(__file__).parents[2] / "shared/data"))
+DATA = Path(os.environ.get("CRFSEG_DATA", "corpora"))
 MEGABYTE = 10**6
 
 # A child's peak memory starts from its parent's, so a bare interpreter stands in between.

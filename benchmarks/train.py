@@ -11,12 +11,12 @@ from processes import CRFSEG, DATA, best_of
 
 from crfseg import score
 from crfseg.corpus.formats import read_training_corpus
-from crfseg.crf.crfsuite import item_sequences
-from crfseg.crf.parameters import checked_parameters
-from crfseg.crf.training import dev_score
 from crfseg.features.extraction import Extraction
-from crfseg.features.featureset import load_features
+from crfseg.features.featureset import FeatureSettings, load_features
+from crfseg.lattice.held_out import held_out_score
 from crfseg.models import load_model
+from crfseg.training.crfsuite import item_sequences
+from crfseg.training.parameters import checked_parameters
 
 PEER = Path(__file__).with_name("plain_train.py")
 
@@ -26,7 +26,7 @@ def taggers_f(model: Path, gold: list[list[str]]) -> float:
     tagger = pycrfsuite.Tagger()
     tagger.open(str(model))
     texts = ["".join(words) for words in gold]
-    items = item_sequences(Extraction(load_features(), texts))
+    items = item_sequences(Extraction(load_features(FeatureSettings()), texts))
     spaced = (
         "".join(f" {c}" if label in "BS" else c for c, label in zip(text, labels, strict=True))
         for text, labels in zip(texts, map(tagger.tag, items), strict=True)
@@ -51,7 +51,7 @@ def main() -> None:
             [sys.executable, PEER, args.text, plain, json.dumps(params)],
         ]
         ours, theirs = best_of(commands, args.repeats)
-        our_f, their_f = dev_score(load_model(compiled), gold).f1, taggers_f(kept, gold)
+        our_f, their_f = held_out_score(load_model(compiled), gold).f1, taggers_f(kept, gold)
     print("| Training | Seconds | `crfseg train` takes | Peak memory, MB |")
     print("|---|--:|--:|--:|")
     for name, cost in [("`crfseg train`", ours), ("The plain script", theirs)]:

@@ -41,4 +41,4 @@ class Work:
                 yield future.result()
 
 
-QUIETLY = Work()
+DEFAULT_WORK = Work()

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluster_tools._merging import Window
-from cluster_tools.blocks import QUIETLY, Work
+from cluster_tools.blocks import DEFAULT_WORK, Work
 from cluster_tools.counts import Counts, Pairs
 from cluster_tools.kmeans import Clusters, check_enough
 
@@ -22,7 +22,7 @@ class BrownClusters(Clusters):
 
 
 def greedy_merges(
-    counts: NDArray[np.int64], pairs: Pairs, clusters: int, work: Work = QUIETLY
+    counts: NDArray[np.int64], pairs: Pairs, clusters: int, work: Work = DEFAULT_WORK
 ) -> NDArray[np.int32]:
     """Merge all types into one tree. Each row is the type that stays and the one that joins it.
 
@@ -46,7 +46,9 @@ def greedy_merges(
     return merges
 
 
-def brown(chunks: Counts, pairs: Pairs, clusters: int = 100, work: Work = QUIETLY) -> BrownClusters:
+def brown(
+    chunks: Counts, pairs: Pairs, clusters: int = 100, work: Work = DEFAULT_WORK
+) -> BrownClusters:
     """Cluster `chunks`, given how often each row follows each other. Frequent ones enter first."""
     check_enough(chunks, clusters)
     by_frequency = np.argsort(-chunks.counts, kind="stable")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cluster_tools.blocks import QUIETLY, Work
+from cluster_tools.blocks import DEFAULT_WORK, Work
 from cluster_tools.chunks import LINE_END, SIZES, Chunks, Codes, Keys, windows
 from cluster_tools.errors import ClusterError
 
@@ -53,7 +53,7 @@ class Counts(Chunks):
         return self.counts >= min_count
 
 
-def count_chunks(text: Codes, size: int, work: Work = QUIETLY) -> Counts:
+def count_chunks(text: Codes, size: int, work: Work = DEFAULT_WORK) -> Counts:
     """Count the chunks of `size` characters. None spans a line end."""
     if size not in SIZES:
         raise ClusterError(f"chunks have 1, 2 or 3 characters, not {size}")
@@ -73,7 +73,9 @@ def merge_counts(parts: Iterable[Counts]) -> Counts:
     return Counts(parts[0].size, *add_tallies((part.keys, part.counts) for part in parts))
 
 
-def chunk_rows(text: Codes, chunks: Chunks, work: Work = QUIETLY, out: Rows | None = None) -> Rows:
+def chunk_rows(
+    text: Codes, chunks: Chunks, work: Work = DEFAULT_WORK, out: Rows | None = None
+) -> Rows:
     """The text as a sequence: the row in `chunks` of the chunk at each position."""
     rows = np.empty(len(text), np.int32) if out is None else out
 
@@ -100,7 +102,7 @@ class Pairs:
 
 
 def count_pairs(
-    first: Rows, second: Rows | Codes, work: Work = QUIETLY, *, offset: int = 1
+    first: Rows, second: Rows | Codes, work: Work = DEFAULT_WORK, *, offset: int = 1
 ) -> Pairs:
     """Count `first[i], second[i + offset]`, leaving out negative values.
 

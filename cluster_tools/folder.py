@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any, ClassVar, Self, TypeVar
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -72,42 +73,36 @@ class Representations:
     stages: dict[str, Stage] = field(default_factory=dict)
     unfinished: list[str] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        if not (isinstance(self.characters, int) and isinstance(self.folding, str)):
-            raise TypeError("characters is a number and folding is a name")
+    error: ClassVar[type[ClusterError]] = ClusterError
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str], folding: str | None = None) -> "Representations":
+    def open(cls, path: str | os.PathLike[str], folding: str | None = None) -> Self:
         """Open a finished folder. If `folding` is given, the text must have been folded by it."""
         folder = cls.open_unfinished(Path(path))
         if folder.unfinished:
-            raise ClusterError(
+            raise cls.error(
                 f"{path} is half-written: learning has not finished {folder.unfinished[0]}; "
                 "run the same command again to resume"
             )
         if folding not in (None, folder.folding):
-            raise ClusterError(
+            raise cls.error(
                 f"{path} was learnt from text with another folding ({folder.folding}, not "
                 f"{folding}), so its chunks would not match: learn it again"
             )
         return folder
 
     @classmethod
-    def open_unfinished(cls, path: Path) -> "Representations":
+    def open_unfinished(cls, path: Path) -> Self:
         if not (path / MANIFEST).is_file():
             reason = f"it has no {MANIFEST}" if path.exists() else "it does not exist"
-            raise ClusterError(f"{path} is not a folder of representations: {reason}")
+            raise cls.error(f"{path} is not a folder of representations: {reason}")
         try:
             stored = json.loads((path / MANIFEST).read_bytes())
-            version = stored.pop("format_version")
-            if version == FORMAT_VERSION:
-                stages = {name: Stage(**stage) for name, stage in stored.pop("stages").items()}
-                return cls(path, stages=stages, unfinished=[*stored.pop("unfinished")], **stored)
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-            raise ClusterError(
-                f"{path / MANIFEST} is damaged: delete it and learn again"
-            ) from error
-        raise ClusterError(
+            if (version := stored["format_version"]) == FORMAT_VERSION:
+                return msgspec.convert(stored | {"path": path}, cls)
+        except (ValueError, TypeError, KeyError, RecursionError) as error:
+            raise cls.error(f"{path / MANIFEST} is damaged: delete it and learn again") from error
+        raise cls.error(
             f"{path} has format version {version!r}, and this release reads {FORMAT_VERSION}"
         )
 
@@ -178,11 +173,11 @@ class Representations:
     def _read(self, table: type[Table], kind: str, size: int) -> Table:
         name = f"{kind}-{size}"
         if name not in self.stages:
-            raise ClusterError(
+            raise self.error(
                 f"{self.path} has no {kind} for {size}-character chunks: it holds "
                 f"{', '.join(self.stages) or 'nothing'}"
             )
-        damaged = ClusterError(
+        damaged = self.error(
             f"{self._file(name)} is missing or damaged: learn into this folder again to repair it"
         )
         if not self.is_intact(name):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cluster_tools.brown import BrownClusters
 from cluster_tools.chunks import SIZES, Keys, keys_of
 from cluster_tools.errors import ClusterError
-from cluster_tools.settings import LIMITS
+from cluster_tools.settings import MAX_DIMENSIONS
 from cluster_tools.vectors import Vectors
 
 Value = TypeVar("Value")
@@ -42,9 +42,8 @@ def read_word2vec(lines: Iterable[str], name: str, fold: Fold = str) -> list[Vec
         if dimensions is None:
             is_header = len(fields) == 2 and all(_is_count(field) for field in fields)
             promised, dimensions = map(int, fields) if is_header else (None, len(fields) - 1)
-            least, most = LIMITS["dimensions"]
-            if dimensions is None or not least <= dimensions <= most:
-                raise ClusterError(f"{place}: vectors must have {least} to {most} dimensions")
+            if dimensions is None or not 1 <= dimensions <= MAX_DIMENSIONS:
+                raise ClusterError(f"{place}: vectors must have 1 to {MAX_DIMENSIONS} dimensions")
             if is_header:
                 continue
         try:

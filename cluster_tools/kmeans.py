@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cluster_tools.blocks import QUIETLY, Work
+from cluster_tools.blocks import DEFAULT_WORK, Work
 from cluster_tools.chunks import Chunks
 from cluster_tools.errors import ClusterError
 from cluster_tools.vectors import Vectors, normalise
@@ -26,7 +26,7 @@ def check_enough(chunks: Chunks, clusters: int) -> None:
 
 
 def kmeans(
-    vectors: Vectors, clusters: int = 100, work: Work = QUIETLY, *, seed: int = 0
+    vectors: Vectors, clusters: int = 100, work: Work = DEFAULT_WORK, *, seed: int = 0
 ) -> Clusters:
     """Cluster the directions of the vectors."""
     from sklearn.cluster import MiniBatchKMeans

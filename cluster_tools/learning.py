@@ -78,12 +78,12 @@ def learn(
         for size in settings.sizes if characters else ():
             if f"counts-{size}" not in folder.unfinished:
                 _check_vocabulary(folder.vocabulary(size), settings)
-        maker = _Maker(folder, text, scratch_file, count)
+        runner = _StageRunner(folder, text, scratch_file, count)
         for step in steps:
             started, cpu_started = time.perf_counter(), time.process_time()
             with progress(step.name) as report:
                 work = Work(threads or usable_cores(), report)
-                table = maker.make(step, work)
+                table = runner.make(step, work)
                 work.report(1)
             if step.kind == "counts":
                 _check_vocabulary(table, settings)
@@ -179,7 +179,7 @@ def _check_vocabulary(chunks: Chunks, settings: Settings) -> None:
 
 
 @dataclass
-class _Maker:
+class _StageRunner:
     """Makes each table from the text and from the tables before it."""
 
     folder: Representations

@@ -1,49 +1,42 @@
 """What to learn, and the defaults that follow the size of the text."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Literal, get_args, get_type_hints
+
+from msgspec import Meta, ValidationError, convert
 
 from cluster_tools.chunks import SIZES
 from cluster_tools.errors import ClusterError
 
-KINDS = ("pmi", "vectors", "kmeans", "brown")
-
-LIMITS = {
-    "clusters": (2, 2000),
-    "dimensions": (1, 1000),
-    "window": (1, 100),
-    "epochs": (1, 1000),
-    "min_count": (1, 2**31 - 1),
-    "max_chunks": (2, 2**31 - 1),
-    "seed": (0, 2**31 - 1),
-}
+Kind = Literal["pmi", "vectors", "kmeans", "brown"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+MAX_DIMENSIONS = 1000
+Count = Annotated[int, Meta(ge=1, lt=1 << 31)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
-    """`epochs` and `min_count` follow the size of the text unless they are given."""
+    """What to learn. `epochs` and `min_count` follow the size of the text unless they are given."""
 
-    kinds: tuple[str, ...] = KINDS
-    sizes: tuple[int, ...] = SIZES
-    clusters: int = 100
-    dimensions: int = 100
-    window: int = 2
-    epochs: int | None = None
-    min_count: int | None = None
-    max_chunks: int = 1_000_000
-    seed: int = 0
+    kinds: Annotated[tuple[Kind, ...], Meta(min_length=1, description="What to learn.")] = KINDS
+    sizes: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=max(SIZES))], ...],
+        Meta(min_length=1, description="Chunk sizes, in characters."),
+    ] = SIZES
+    clusters: Annotated[int, Meta(ge=2, le=2000, description="For K-Means and Brown.")] = 100
+    dimensions: Annotated[int, Meta(ge=1, le=MAX_DIMENSIONS, description="Of the vectors.")] = 100
+    window: Annotated[int, Meta(ge=1, le=100, description="Chunks of context on each side.")] = 2
+    epochs: Annotated[Count | None, Meta(description="Of skip-gram: 1 to 5, by text size.")] = None
+    min_count: Annotated[Count | None, Meta(description="Drop rarer chunks.")] = None
+    max_chunks: Annotated[Count, Meta(description="The most to keep of each size.")] = 1_000_000
+    seed: Annotated[int, Meta(ge=0, lt=1 << 31, description="Repeats a run on one core.")] = 0
 
     def __post_init__(self) -> None:
-        for name, known in (("kinds", KINDS), ("sizes", SIZES)):
-            given = getattr(self, name)
-            if not given or any(item not in known for item in given):
-                raise ClusterError(
-                    f"{name} must be some of {', '.join(map(str, known))}, not {given!r}"
-                )
-        for name, (least, most) in LIMITS.items():
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, int) and least <= value <= most):
-                raise ClusterError(f"{name} must be from {least} to {most}, not {value!r}")
+        for name, hint in get_type_hints(Settings, include_extras=True).items():
+            try:
+                convert(getattr(self, name), hint)
+            except ValidationError as error:
+                raise ClusterError(f"{name} cannot be {getattr(self, name)!r}: {error}") from error
 
     def stages(self) -> list[tuple[str, int]]:
         """Each kind and size to make, with those that they need."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cluster_tools.blocks import QUIETLY, Work
+from cluster_tools.blocks import DEFAULT_WORK, Work
 from cluster_tools.chunks import CODE_BITS, Codes
 from cluster_tools.counts import Counts, Rows, count_pairs
 
@@ -42,7 +42,9 @@ def vocabulary(counts: Counts, min_count: int = 1, max_chunks: int = 2**31 - 1) 
     return Vocabulary(counts.size, counts.keys[kept], counts.counts[kept], pmi)
 
 
-def statistics(chunks: Vocabulary, text: Codes, rows: Rows, work: Work = QUIETLY) -> Statistics:
+def statistics(
+    chunks: Vocabulary, text: Codes, rows: Rows, work: Work = DEFAULT_WORK
+) -> Statistics:
     """Measure branching entropy. The end of a line counts as one more character."""
 
     def entropy(offset: int, work: Work) -> NDArray[np.float32]:

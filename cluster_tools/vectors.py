@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from cluster_tools.blocks import QUIETLY, Work
+from cluster_tools.blocks import DEFAULT_WORK, Work
 from cluster_tools.chunks import Chunks
 from cluster_tools.counts import BREAK, RARE, Counts, Rows
 
@@ -34,7 +34,7 @@ def normalise(vectors: NDArray[np.float32], scale: float = 1.0) -> NDArray[np.fl
 def skip_gram(
     chunks: Counts,
     rows: Rows,
-    work: Work = QUIETLY,
+    work: Work = DEFAULT_WORK,
     *,
     dimensions: int = 100,
     window: int = 2,
@@ -58,7 +58,7 @@ def skip_gram(
     )
     names = [f"{row:0{len(str(len(chunks)))}}" for row in range(len(chunks))]
     model.build_vocab_from_freq(dict(zip(names, chunks.counts.tolist(), strict=True)))
-    spelling = np.array([f"{name} " for name in names] + ["\n".rjust(len(names[0]) + 1), ""], "S")
+    encoded = np.array([f"{name} " for name in names] + ["\n".rjust(len(names[0]) + 1), ""], "S")
 
     random = np.random.default_rng(seed)
     starts = np.concatenate([random.permutation(range(0, len(rows), PIECE)) for _ in range(epochs)])
@@ -74,7 +74,7 @@ def skip_gram(
             with corpus.open("wb") as stream:
                 for start in pieces:
                     piece = np.append(rows[start : start + PIECE], BREAK)
-                    stream.write(spelling[piece[piece != RARE]].tobytes())
+                    stream.write(encoded[piece[piece != RARE]].tobytes())
                     tokens += int(np.count_nonzero(piece >= 0))
             if tokens:
                 model.train(

@@ -3,59 +3,53 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from crfseg.errors import CrfsegError
-
-if TYPE_CHECKING:
-    from crfseg.adaptation.adapting import adapt
-    from crfseg.crf.training import train
-    from crfseg.evaluation.models import evaluate
-    from crfseg.evaluation.scores import Score, score
-    from crfseg.features.export import extract_features
-    from crfseg.learning import learn
-    from crfseg.neural.training import train_neural
-    from crfseg.segmenter import Segmenter, Token, cut
-    from crfseg.teaching.teach import teach
-
-__version__ = "0.1.0"
-__all__ = [
-    "CrfsegError",
-    "Score",
-    "Segmenter",
-    "Token",
-    "adapt",
-    "cut",
-    "evaluate",
-    "extract_features",
-    "learn",
-    "score",
-    "teach",
-    "train",
-    "train_neural",
-]
+from crfseg.errors import CrfsegError as CrfsegError
+from crfseg.version import __version__ as __version__
 
 # A process that only segments should not pay for importing the trainer.
 _HOMES = {
-    "Score": "evaluation.scores",
+    "CrfsegError": "errors",
+    "Score": "scoring.scores",
     "Segmenter": "segmenter",
-    "Token": "segmenter",
-    "adapt": "adaptation.adapting",
+    "Token": "text.tokens",
+    "adapt": "training.adaptation.adapt",
+    "compare": "evaluation.comparison",
     "cut": "segmenter",
-    "evaluate": "evaluation.models",
+    "evaluate": "evaluation.evaluate",
+    "experiment": "evaluation.experiment",
     "extract_features": "features.export",
     "learn": "learning",
-    "score": "evaluation.scores",
-    "teach": "teaching.teach",
-    "train": "crf.training",
-    "train_neural": "neural.training",
+    "score": "scoring.scores",
+    "segment_files": "pipeline",
+    "teach": "training.distillation.teach",
+    "train": "training.train",
+    "train_neural": "neural.train",
 }
 
+if TYPE_CHECKING:
+    from crfseg.evaluation.comparison import compare as compare
+    from crfseg.evaluation.evaluate import evaluate as evaluate
+    from crfseg.evaluation.experiment import experiment as experiment
+    from crfseg.features.export import extract_features as extract_features
+    from crfseg.learning import learn as learn
+    from crfseg.neural.train import train_neural as train_neural
+    from crfseg.pipeline import segment_files as segment_files
+    from crfseg.scoring.scores import Score as Score
+    from crfseg.scoring.scores import score as score
+    from crfseg.segmenter import Segmenter as Segmenter
+    from crfseg.segmenter import cut as cut
+    from crfseg.text.tokens import Token as Token
+    from crfseg.training.adaptation.adapt import adapt as adapt
+    from crfseg.training.distillation.teach import teach as teach
+    from crfseg.training.train import train as train
+else:  # hidden from a type checker, which would otherwise accept any name
+    __all__ = list(_HOMES)
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'crfseg' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"crfseg.{_HOMES[name]}"), name)
-    return globals()[name]
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'crfseg' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"crfseg.{_HOMES[name]}"), name)
+        return globals()[name]
 
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

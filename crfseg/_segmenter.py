@@ -1,8 +1,8 @@
 """The calls that are made once for each text. On a clause, a Python frame around them shows."""
 
 import cython
-from cython.cimports.crfseg.text._cutter import Cutter
-from cython.cimports.crfseg.text._tokens import add_offsets
+from cython.cimports.crfseg.text.cutter import Cutter
+from cython.cimports.crfseg.text.offsets import add_offsets
 
 from crfseg.text.tokens import Token
 
@@ -13,7 +13,10 @@ Text = str
 @cython.auto_pickle(False)
 @cython.cclass
 class BaseSegmenter:
-    """A subclass sets `_cutter` if its model is a marker, and has a general path for the rest."""
+    """The compiled half of `Segmenter`.
+
+    A subclass sets `_cutter` if its model is a marker, and has a general path for the rest.
+    """
 
     _cutter = cython.declare(Cutter, visibility="public")
     _forbidden = cython.declare(set, visibility="public")

@@ -4,27 +4,27 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 
+from crfseg.corpus.wordlists import WordList
 from crfseg.segmenter import Segmenter, Settings
 from crfseg.text import dictionary
-from crfseg.text._trie import Trie
-from crfseg.text.dictionary_file import Entries
+from crfseg.text.trie import Trie
 
 _SPARE_CHARACTERS = 4096
 
 
 class EditableSegmenter(Segmenter):
-    """What `crfseg.jieba` works on. Threads may go on cutting while another one edits."""
+    """The segmenter of `crfseg.jieba`. Threads may go on cutting while another one edits."""
 
-    def __getstate__(self) -> Settings:
+    def _current_settings(self) -> Settings:
         with self._lock:
             return self._settings._replace(
                 user_words=list(self._entries), forbidden=list(self._forbidden)
             )
 
-    def __setstate__(self, settings: Settings) -> None:
+    def _configure(self, settings: Settings) -> None:
         self._lock = threading.Lock()
         self._entries = set(map(dictionary.plain_form, settings.user_words))
-        super().__setstate__(settings)
+        super()._configure(settings)
 
     def add(self, words: Iterable[str]) -> None:
         """Make these user words."""
@@ -45,7 +45,7 @@ class EditableSegmenter(Segmenter):
             self._forbidden.update(words)
             self._connect()
 
-    def favour(self, entries: Entries) -> None:
+    def favour(self, entries: WordList) -> None:
         """Replace the soft dictionary."""
         with self._lock:
             self._soft = dictionary.word_set(entries.words)

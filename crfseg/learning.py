@@ -1,73 +1,95 @@
 """Learning representations from files of unlabelled text."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import cluster_tools
 from cluster_tools import (
     BrownClusters,
     Counts,
-    Representations,
-    Settings,
     Vectors,
     read_paths,
     read_word2vec,
 )
-from crfseg.corpus.files import StrPath, display_name, read_blocks, read_lines, readable_paths
-from crfseg.extras import require
-from crfseg.features.representations import crfseg_errors
-from crfseg.progress import progress
+from crfseg.corpus.files import (
+    display_name,
+    read_blocks,
+    read_lines,
+    readable_paths,
+)
+from crfseg.errors import CrfsegError
+from crfseg.features.folder import Representations, RepresentationsError
+from crfseg.jobs import JobSettings, job
+from crfseg.jobs.options import (
+    Count,
+    Encoding,
+    about,
+)
+from crfseg.support.extras import require
+from crfseg.support.paths import Paths, StrPath
+from crfseg.support.progress import progress
 from crfseg.text.folding import Folding
 
-Paths = StrPath | Iterable[StrPath]
+
+@dataclass(frozen=True)
+class LearnSettings(JobSettings, cluster_tools.Settings):
+    """The options of `learn`."""
+
+    raw: Annotated[Paths, about("Files of unlabelled text, plain or compressed.", "inputs")]
+    output: Annotated[StrPath, about("The folder to fill.", "folder", "-o --output", "DIR")]
+    _: KW_ONLY
+    word2vec: Annotated[Paths, about("Use these vectors, in the text format.", "inputs")] = ()
+    brown_paths: Annotated[Paths, about("Use these Brown clusters.", "inputs")] = ()
+    export: Annotated[bool, about("Also write word2vec and paths files.")] = False
+    jobs: Annotated[Count | None, about("Cores to use, if not all.", flags="-j --jobs")] = None
+    encoding: Encoding = None
+    count: Annotated[
+        Callable[[int], Counts] | None,
+        about("Supplies the counts of one size of chunk, for example from a cluster.", "python"),
+    ] = None
+
+    def check(self) -> None:
+        if not (self.raw or self.word2vec or self.brown_paths):
+            raise CrfsegError("give some raw text to learn from")
 
 
-def learn(
-    raw: Paths,
-    output: StrPath,
-    *,
-    word2vec: Paths = (),
-    brown_paths: Paths = (),
-    export: bool = False,
-    encoding: str | None = None,
-    threads: int | None = None,
-    count: Callable[[int], Counts] | None = None,
-    **settings: Any,
-) -> Representations:
-    """Learn from the files `raw` into the folder `output`, or finish doing so.
+@job(LearnSettings)
+def learn(settings: LearnSettings) -> Representations:
+    """Learn vectors, clusters and PMI from unlabelled text, for training's `representations`.
 
-    Vectors and Brown clusters that `word2vec` and `brown_paths` files hold are used as they are.
-    `export` also writes such files. `settings` are those of `cluster_tools.Settings`.
-    `count(size)` may supply the chunk counts of `raw`, for example from a cluster.
+    After an interruption, the same call resumes.
     """
-    raw, word2vec, brown_paths = map(readable_paths, (raw, word2vec, brown_paths))
-    folding = Folding.default()
-    with crfseg_errors():
-        wanted = Settings(**settings)
-        if raw and {"vectors", "kmeans"} & set(wanted.kinds):
-            require("gensim", "learn")
-        if (raw or word2vec) and "kmeans" in wanted.kinds:
-            require("sklearn", "learn")
+    raw, word2vec = readable_paths(settings.raw), readable_paths(settings.word2vec)
+    brown_paths, folding = readable_paths(settings.brown_paths), Folding.default()
+    if raw and {"vectors", "kmeans"} & set(settings.kinds):
+        require("gensim", "learn")
+    if (raw or word2vec) and "kmeans" in settings.kinds:
+        require("sklearn", "learn")
+    try:
         given: list[Vectors | BrownClusters] = []
         for read, paths in ((read_word2vec, word2vec), (read_paths, brown_paths)):
             for path in paths:
-                lines = progress(read_lines(path, encoding), desc="reading", unit="line")
+                lines = progress(read_lines(path, settings.encoding), desc="reading", unit="line")
                 given += read(lines, display_name(path), folding.fold)
-        folder = cluster_tools.learn(
-            folded_lines(raw, folding, encoding) if raw else None,
-            output,
+        cluster_tools.learn(
+            folded_lines(raw, folding, settings.encoding) if raw else None,
+            settings.output,
             folding.name,
-            wanted,
+            settings,
             given=given,
-            count=count,
-            threads=threads,
+            count=settings.count,
+            threads=settings.jobs,
             progress=_stage_bar,
         )
-        if export:
-            folder.export()
-        return folder
+    except cluster_tools.ClusterError as error:
+        raise RepresentationsError(str(error)) from error
+    folder = Representations.open(settings.output)
+    if settings.export:
+        folder.export()
+    return folder
 
 
 def folded_lines(paths: list[StrPath], folding: Folding, encoding: str | None) -> Iterator[str]:

@@ -1,39 +1,24 @@
-"""What a model of any kind offers, and loading one."""
+"""Loading a model of any kind."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
-from crfseg.corpus.files import StrPath
+from crfseg.bundled import DEFAULT, is_bundled, model_path
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
-from crfseg.lattice import Lattice
-from crfseg.modelfile import DEFAULT_MODEL, FORMAT_VERSION, ModelFile, model_path, read_model
-from crfseg.text._search import MAX_SUBWORD_LENGTH
-from crfseg.text._trie import Trie
+from crfseg.lattice.model import Model
+from crfseg.modelfile import ModelFile, read_model
+from crfseg.support.extras import require
+from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
-
-
-class Model(Protocol):
-    @property
-    def words(self) -> list[str]:
-        """The words that it was taught, from which search mode takes sub-words."""
-
-    def lattices(self, runs: Sequence[str]) -> list[Lattice]:
-        """Scores for each run: a non-empty text without whitespace, as typed."""
-
-    def describe(self) -> dict[str, Any]: ...
+from crfseg.text.trie import MAX_WORD_LENGTH, Trie
 
 
 @dataclass(frozen=True, eq=False)
 class StoredModel:
-    """A model with the file that it came from.
-
-    It pickles as the file's content, so it opens where the file is not; the default model, which
-    is everywhere, pickles as its name.
-    """
+    """A model with the file that it came from."""
 
     file: ModelFile = field(repr=False)
     model: Model
@@ -41,18 +26,35 @@ class StoredModel:
     @cached_property
     def vocabulary(self) -> Trie:
         """The model's words, to be found inside longer ones in either script."""
-        words = [word for word in self.model.words if 1 < len(word) <= MAX_SUBWORD_LENGTH]
+        words = [word for word in self.model.words if 1 < len(word) <= MAX_WORD_LENGTH]
         return Trie(words, Folding.default().changes)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self.file.path == DEFAULT_MODEL:
-            return open_model, ()
-        return _interpret, (self.file,)
+    def to_plain(self) -> str | dict[str, Any]:
+        """The file's content, which opens where the file is not; or a bundled model's name."""
+        return DEFAULT if is_bundled(self.file.path) else self.file.to_plain()
+
+    @staticmethod
+    def from_plain(plain: str | dict[str, Any]) -> "StoredModel":
+        return open_model() if isinstance(plain, str) else _interpret(ModelFile.from_plain(plain))
 
 
-def open_model(path: StrPath | None = None) -> StoredModel:
-    """The model at `path`, or the default one. Opening an unchanged file again is free."""
-    path = model_path(path)
+@runtime_checkable
+class HasModel(Protocol):
+    """A `Segmenter`, as the modules below it see one."""
+
+    @property
+    def stored_model(self) -> StoredModel: ...
+
+
+# A path, a segmenter, or for the bundled model, None or "default".
+ModelSource = StrPath | HasModel | None
+
+
+def open_model(model: ModelSource = None) -> StoredModel:
+    """Opening an unchanged file again is free. Stored pickles name this, and `_interpret`."""
+    if isinstance(model, HasModel):
+        return model.stored_model
+    path = model_path(model)
     try:
         status = path.stat()
     except OSError as error:
@@ -61,17 +63,17 @@ def open_model(path: StrPath | None = None) -> StoredModel:
     return _open(path, version)
 
 
-def load_model(path: StrPath | None = None) -> Model:
-    return open_model(path).model
+def load_model(model: ModelSource = None) -> Model:
+    return open_model(model).model
 
 
-def describe_model(path: StrPath | None = None) -> dict[str, Any]:
+def describe_model(model: ModelSource = None) -> dict[str, Any]:
     """A model's kind, size, features and provenance, ready for JSON."""
-    stored = open_model(path)
+    stored = open_model(model)
     return {
         "path": str(stored.file.path),
         "kind": stored.file.kind,
-        "format": FORMAT_VERSION,
+        "format": stored.file.version,
         "bytes": stored.file.path.stat().st_size,
         **stored.model.describe(),
     }
@@ -86,6 +88,7 @@ def _interpret(file: ModelFile) -> StoredModel:
     if file.kind == "crf":
         return StoredModel(file, CrfModel.from_file(file))
     if file.kind == "neural":
+        require("torch", "neural")
         from crfseg.neural.model import NeuralModel
 
         return StoredModel(file, NeuralModel.from_file(file))

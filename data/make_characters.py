@@ -6,40 +6,43 @@ import unicodedata
 import numpy as np
 import regex
 
-from crfseg.text.characters import TABLES, Kind
+from crfseg.text.characters import TABLES, Category
 
 EVERY_CHARACTER = "".join(map(chr, range(sys.maxunicode + 1)))
 
 # Later lines win. What no line matches is punctuation.
 PATTERNS = [
-    (Kind.SYMBOL, r"[-+.:@－＋＠−±]"),
-    (Kind.LETTER, r"[\p{L}\p{Nl}\p{Mc}]"),
-    (Kind.SYLLABLE, r"[\p{L}&&[\p{scx=Hira}\p{scx=Kana}\p{Hangul}\p{Bopomofo}\p{Line_Break=SA}]]"),
-    (Kind.SYLLABLE, r"\p{GCB=V}"),
-    (Kind.HAN, r"[\p{Han}\p{Ideographic}○]"),
-    (Kind.DIGIT, r"\p{Nd}"),
+    (Category.SYMBOL, r"[-+.:@－＋＠−±]"),
+    (Category.LETTER, r"[\p{L}\p{Nl}\p{Mc}]"),
     (
-        Kind.INDEX,
+        Category.SYLLABLE,
+        r"[\p{L}&&[\p{scx=Hira}\p{scx=Kana}\p{Hangul}\p{Bopomofo}\p{Line_Break=SA}]]",
+    ),
+    (Category.SYLLABLE, r"\p{GCB=V}"),
+    (Category.HAN, r"[\p{Han}\p{Ideographic}○]"),
+    (Category.DIGIT, r"\p{Nd}"),
+    (
+        Category.INDEX,
         r"[\p{No}&&[\p{Decomposition_Type=Super}\p{Decomposition_Type=Sub}]&&\P{scx=Han}]",
     ),
-    (Kind.MIDDLE_DOT, r"[·•‧・･]"),
-    (Kind.LONG_MARK, r"[—―─…⋯]"),
-    (Kind.PUNCTUATION, r"[\p{Default_Ignorable_Code_Point}&&\p{GCB=Other}]"),
-    (Kind.PICTOGRAPH, r"\p{Extended_Pictographic}"),
-    (Kind.FLAG_HALF, r"\p{GCB=Regional_Indicator}"),
-    (Kind.PREFIX, r"\p{GCB=Prepend}"),
-    (Kind.MARK, r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]"),
+    (Category.MIDDLE_DOT, r"[·•‧・･]"),
+    (Category.LONG_MARK, r"[—―─…⋯]"),
+    (Category.PUNCTUATION, r"[\p{Default_Ignorable_Code_Point}&&\p{GCB=Other}]"),
+    (Category.PICTOGRAPH, r"\p{Extended_Pictographic}"),
+    (Category.FLAG_HALF, r"\p{GCB=Regional_Indicator}"),
+    (Category.PREFIX, r"\p{GCB=Prepend}"),
+    (Category.MARK, r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]"),
 ]
 # Signs that play an ASCII sign's part in words and numbers, though Unicode does not equate them.
 SAME_PART = dict(zip("∶−‐‑’‰‱٪±٫٬", ":---'%%%+.,", strict=True))
 
 
-def kinds():
-    table = np.full(len(EVERY_CHARACTER), Kind.PUNCTUATION, np.uint8)
-    for kind, pattern in PATTERNS:
+def categories():
+    table = np.full(len(EVERY_CHARACTER), Category.PUNCTUATION, np.uint8)
+    for category, pattern in PATTERNS:
         for match in regex.finditer(f"(?V1){pattern}+", EVERY_CHARACTER):
-            table[match.start() : match.end()] = kind
-    table[[ord(char) for char in EVERY_CHARACTER if char.isspace()]] = Kind.SPACE
+            table[match.start() : match.end()] = category
+    table[[ord(char) for char in EVERY_CHARACTER if char.isspace()]] = Category.SPACE
     return table
 
 
@@ -64,7 +67,7 @@ def pairs(characters, change):
 
 
 if __name__ == "__main__":
-    table = kinds()
+    table = categories()
     starts = np.flatnonzero(np.diff(table, prepend=255))
     np.savez_compressed(
         TABLES,

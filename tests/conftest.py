@@ -22,10 +22,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def data_dir():
-    path = Path(os.environ.get("CRFSEG_DATA", ROOT / "../shared/data"))
-    if not path.is_dir():
+    if "CRFSEG_DATA" not in os.environ:
         pytest.skip("no corpora: set CRFSEG_DATA")
-    return path
+    return Path(os.environ["CRFSEG_DATA"])
 
 
 @pytest.fixture(scope="session")

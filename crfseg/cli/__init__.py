@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
-from crfseg import CrfsegError, __version__
+from crfseg.cli.options import naming_flags
+from crfseg.errors import CrfsegError
+from crfseg.version import __version__
 
 COMMANDS = (
     "segment",
@@ -38,9 +40,17 @@ class Commands(click.Group):
         command: click.Command = import_module(f"crfseg.cli.{cmd_name.replace('-', '_')}").command
         return command
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        name, command, args = super().resolve_command(ctx, args)
+        for option in command.params if command else ():
+            if isinstance(option, click.Option):
+                ctx.meta.setdefault("flags", {})[option.name] = max(option.opts, key=len)
+        return name, command, args
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with naming_flags(ctx.meta.setdefault("flags", {})):
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
         except click.UsageError as error:

@@ -1,24 +1,17 @@
+"""crfseg adapt"""
+
 from typing import Any
 
 import click
 
-from crfseg.adaptation.adapting import LIST_SUFFIX, adapt
+from crfseg.cli.job_options import job_options
+from crfseg.training.adaptation.adapt import AdaptSettings, adapt
 
 _SHOWN = 10
 
 
 @click.command("adapt")
-@click.argument("raw", nargs=-1, type=click.Path())
-@click.option("-m", "--model", type=click.Path(), help="The CRF to start from.  [default: bundled]")
-@click.option("-o", "--output", required=True, type=click.Path(), help="The model to write.")
-@click.option(
-    "--list",
-    "word_list",
-    type=click.Path(),
-    help=f"Where to list the new words.  [default: OUTPUT{LIST_SUFFIX}]",
-)
-@click.option("--words", type=click.Path(), help="Teach these words, and look for none.")
-@click.option("--encoding", help="Of the text and the words.  [default: detected]")
+@job_options(AdaptSettings)
 def command(**options: Any) -> None:
     """Find the new words of unlabelled text, and write a model that knows them.
 

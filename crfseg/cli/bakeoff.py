@@ -3,11 +3,12 @@
 import click
 
 from crfseg.cli import Commands
-from crfseg.cli.score import encoding_option, warn
+from crfseg.cli.options import encoding_option
+from crfseg.cli.reports import warn
 from crfseg.corpus.atomic import atomic_text
 from crfseg.corpus.files import read_lines
 from crfseg.evaluation.bakeoff import maximum_match, summarize
-from crfseg.evaluation.sentences import read_words
+from crfseg.scoring.sentences import read_words
 
 
 class Scripts(Commands):

@@ -1,11 +1,13 @@
 """crfseg compare"""
 
 import json
+from typing import Any
 
 import click
 
-from crfseg.cli.score import encoding_option, json_option, warn, words_option
-from crfseg.corpus.atomic import check_outputs
+from crfseg.cli.options import corpus_options, json_option, words_option
+from crfseg.cli.reports import warn
+from crfseg.corpus.atomic import check_writable
 from crfseg.evaluation.comparison import compare
 from crfseg.evaluation.page import MAX_SENTENCES, write_page
 
@@ -53,24 +55,11 @@ from crfseg.evaluation.page import MAX_SENTENCES, write_page
 )
 @click.option("--seed", type=click.IntRange(0), default=0, help="For the resampling.")
 @json_option
-@encoding_option
-def command(
-    gold: str,
-    models: tuple[str, ...],
-    outputs: tuple[str, ...],
-    words: str | None,
-    output: str,
-    sentences: int,
-    resamples: int,
-    seed: int,
-    as_json: bool,
-    encoding: str | None,
-) -> None:
+@corpus_options
+def command(output: str, sentences: int, as_json: bool, **options: Any) -> None:
     """Compare models and other tools' outputs: a table here, and a full report as a web page."""
-    check_outputs([output], [gold, *models, *outputs, words])
-    result = compare(
-        gold, models, outputs, words, resamples=resamples, seed=seed, encoding=encoding
-    )
+    check_writable(output)
+    result = compare(**options)
     for entrant in result.entrants:
         warn(entrant.score, entrant.name)
     write_page(result, output, sentences)

@@ -4,9 +4,10 @@ from typing import Any
 
 import click
 
-from crfseg.cli.score import encoding_option, json_option, show, words_option
+from crfseg.cli.options import corpus_options, json_option, words_option
+from crfseg.cli.reports import show
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
-from crfseg.evaluation.models import evaluate
+from crfseg.evaluation.evaluate import evaluate
 
 
 @click.command("evaluate")
@@ -14,9 +15,8 @@ from crfseg.evaluation.models import evaluate
 @segmenter_options
 @words_option
 @json_option
-@encoding_option
-def command(
-    gold: str, words: str | None, as_json: bool, encoding: str | None, **options: Any
-) -> None:
+@corpus_options
+def command(gold: str, as_json: bool, **options: Any) -> None:
     """Segment a gold standard's text with a model, and score the result."""
-    show(evaluate(gold, make_segmenter(**options), words, encoding=encoding), as_json)
+    reading = {name: options.pop(name) for name in ("words", "encoding", "corpus_format")}
+    show(evaluate(gold, make_segmenter(**options), **reading), as_json)

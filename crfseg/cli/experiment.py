@@ -1,6 +1,7 @@
 """crfseg experiment"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -20,30 +21,16 @@ from crfseg.evaluation.experiment import check_recipe, experiment
 )
 @click.option("--only", metavar="PATTERN", multiple=True, help="Build just the matching runs.")
 @click.option("--check", is_flag=True, help="Check the recipe and list its runs; build nothing.")
-def command(
-    recipe: str,
-    output: str | None,
-    store: str | None,
-    data: str | None,
-    only: tuple[str, ...],
-    check: bool,
-) -> None:
+def command(recipe: str, output: str | None, check: bool, **options: Any) -> None:
     """Train and score the runs of a TOML recipe.
 
     Finished runs are kept, so the same command resumes after a kill.
     """
     if check:
-        for run in check_recipe(recipe, data).select(only or ["*"]):
+        for run in check_recipe(recipe, options["data"]).select(options["only"] or ["*"]):
             click.echo(f"{run.name}\t{run.kind_name}-{run.key}")
         return
     if output is None:
         raise click.UsageError("Missing option '--output' / '-o'.")
-    experiment(
-        recipe,
-        output,
-        store=store,
-        data=data,
-        only=only,
-        log=lambda step: click.echo(step, err=True),
-    )
+    experiment(recipe, output, on_progress=lambda step: click.echo(step, err=True), **options)
     click.echo(Path(output, "results.md").read_text(encoding="utf-8"), nl=False)

@@ -1,16 +1,20 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from crfseg.corpus.formats import FORMATS
+from crfseg.errors import CrfsegError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -19,17 +23,32 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-feature_options = _together(
-    click.option("--features", metavar="SET", help="Named sets, joined by +.  [default: baseline]"),
-    click.option("--templates", type=click.Path(), help="A template file, ours or CRF++'s."),
-    click.option("-r", "--representations", type=click.Path(), help="A folder from `learn`."),
-    click.option("--lexicon", type=click.Path(), help="A word list, to take features from."),
-)
-corpus_options = _together(
-    click.option("--encoding", help="The corpus's encoding.  [default: detected]"),
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+encoding_option = click.option("--encoding", help="The files' encoding.  [default: detected]")
+corpus_options = together(
+    encoding_option,
     click.option(
         "--corpus-format",
         type=click.Choice(list(FORMATS)),
-        help="The corpus's format.  [default: detected]",
+        help="The gold's format.  [default: detected]",
     ),
 )
+words_option = click.option(
+    "--words",
+    "-w",
+    metavar="WORDLIST",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    callback=lambda context, option, paths: paths or None,
+    help="The training vocabulary, or the training corpus itself. Adds the OOV figures.",
+)
+
+
+@contextmanager
+def naming_flags(flags: Mapping[str, str]) -> Iterator[None]:
+    """Where an error names one of the library's options, show the flag that stands for it."""
+    try:
+        yield
+    except CrfsegError as error:
+        message = re.sub(r"`(\w+)`", lambda name: flags.get(name[1], name[0]), str(error))
+        raise CrfsegError(message) from error

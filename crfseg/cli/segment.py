@@ -7,10 +7,9 @@ from typing import Any
 import click
 
 from crfseg.cli.segmenter_options import PATH, make_segmenter, segmenter_options
-from crfseg.corpus.atomic import check_outputs
-from crfseg.corpus.outputs import OUTPUT_FORMATS, OutputFormat
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
+from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
 
 
 @click.command()
@@ -61,6 +60,4 @@ def command(
     elif output and (output.endswith(("/", os.sep)) or Path(output).is_dir()):
         segment_each(segmenter, inputs, output, output_format, encoding=encoding, jobs=jobs)
     else:
-        # Its own input may be replaced, since the output holds all of that text.
-        check_outputs([output], [options[name] for name in ("model", "user_dict", "soft_dict")])
         segment_files(segmenter, inputs, output, output_format, encoding=encoding, jobs=jobs)

@@ -6,14 +6,14 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
 from crfseg.corpus import compression
-from crfseg.corpus.compression import StrPath
 from crfseg.errors import CrfsegError
+from crfseg.support.paths import StrPath
 
 DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 # Names in these folders stand for a device or an open descriptor, whatever they resolve to.
@@ -29,15 +29,19 @@ def check_writable(path: StrPath | None) -> None:
         _create_partial(path).unlink()
 
 
-def check_outputs(outputs: Sequence[StrPath | None], inputs: Sequence[StrPath | None]) -> None:
-    """Refuse an output that cannot be written, or that would replace an input or another output."""
+def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None]) -> None:
+    """Refuse an output that cannot be written, or that would replace an input or another output.
+
+    A folder among the inputs stands for the files in it.
+    """
     taken = {Path(path).resolve() for path in inputs if path is not None}
+    taken |= {file.resolve() for path in taken if path.is_dir() for file in path.rglob("*")}
     for path in outputs:
-        check_writable(path)
         if path is not None and not is_stream(path):
             if Path(path).resolve() in taken:
                 raise CrfsegError(f"{path}: the output would replace another file of this run")
             taken.add(Path(path).resolve())
+        check_writable(path)
 
 
 def is_stream(path: StrPath | None) -> bool:

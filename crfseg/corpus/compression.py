@@ -6,11 +6,10 @@ import lzma
 import zlib
 from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase
-from os import PathLike
 from pathlib import PurePath
 from typing import Any, Literal
 
-StrPath = str | PathLike[str]
+from crfseg.support.paths import StrPath
 
 SUFFIXES = (".gz", ".xz", ".bz2")
 # What reading a damaged or truncated file can raise.

@@ -3,22 +3,14 @@
 import codecs
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import Any, NamedTuple, cast
 
 from crfseg.corpus import compression
-from crfseg.corpus.compression import StrPath
 from crfseg.errors import CrfsegError
-
-__all__ = [
-    "StrPath",
-    "check_readable",
-    "display_name",
-    "read_blocks",
-    "read_lines",
-    "readable_paths",
-]
+from crfseg.support.paths import Paths, StrPath, listed, names_files
 
 MAX_LINE_LENGTH = 30_000_000
 BLOCK_BYTES = 1 << 18
@@ -27,6 +19,17 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5hkscs")
 # Damaged UTF-8 and Latin-1 can be legal GB18030, but as gibberish that scores below this.
 MIN_CONFIDENCE = 0.005
 BOM = "\ufeff"
+
+# A file, several files, or the lines themselves.
+Texts = Paths | Iterable[str | Sequence[str]]
+
+
+class Text(NamedTuple):
+    """Lines that are yet to be read, and what a message calls them."""
+
+    name: str
+    lines: Iterator[str]
+    is_file: bool
 
 
 def display_name(path: StrPath) -> str:
@@ -46,12 +49,21 @@ def check_readable(path: StrPath) -> None:
         raise CrfsegError(f"cannot read {path}: permission denied")
 
 
-def readable_paths(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+def readable_paths(paths: Paths | None) -> list[StrPath]:
     """One path or several as a list, all checked before any is read."""
-    listed: list[StrPath] = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    for path in listed:
+    paths = listed(paths)
+    for path in paths:
         check_readable(path)
-    return listed
+    return paths
+
+
+def read_texts(texts: Texts | None, encoding: str | None = None) -> list[Text]:
+    """A text for each file, or one for lines in memory, which may be given as lists of words."""
+    items: list[Any] = listed(cast(Paths, texts))
+    if names_files(items[:1]) or (len(items) == 1 and isinstance(items[0], str)):
+        return [Text(display_name(p), read_lines(p, encoding), True) for p in readable_paths(items)]
+    lines = (item if isinstance(item, str) else " ".join(item) for item in items)
+    return [Text("the text in memory", lines, False)]
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
@@ -89,7 +101,7 @@ def read_blocks(
     except UnicodeError as error:
         raise CrfsegError(
             f"{display_name(path)}, line {line_number}: not valid {error}; "
-            "if the file has another encoding, name it with --encoding"
+            "if the file has another encoding, name it with `encoding`"
         ) from error
     except compression.ERRORS as error:
         reason = getattr(error, "strerror", None) or error

@@ -5,11 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, filterfalse, groupby
+from typing import Literal
 
-from crfseg.corpus.files import BOM, StrPath, display_name, read_lines, readable_paths
+from crfseg.corpus.files import BOM, Text, Texts, display_name, read_lines, read_texts
 from crfseg.errors import CrfsegError
+from crfseg.support.paths import StrPath
 
 Sentence = list[str]
+FormatName = Literal["words", "tagged", "bies", "conllu", "jsonl"]
 NumberedLines = Iterable[tuple[int, str]]
 
 # The format is told from this much of the start of a file.
@@ -61,24 +64,28 @@ def parse_corpus(text: Iterable[str], name: str, format: str | None = None) -> I
         raise CrfsegError(f"{name}, line {number}: {reason}") from None
 
 
+def sentences_of(text: Text, format: str | None = None) -> Iterator[Sentence]:
+    """Sentences in memory are plain words unless `format` says otherwise."""
+    return parse_corpus(text.lines, text.name, format or (None if text.is_file else "words"))
+
+
 def read_training_corpus(
-    paths: StrPath | Iterable[StrPath], encoding: str | None = None, format: str | None = None
+    corpora: Texts | None, encoding: str | None = None, format: str | None = None
 ) -> list[Sentence]:
-    """The sentences of all the files, each of which must hold segmented text."""
-    paths = readable_paths(paths)
-    if not paths:
+    """The sentences of all the corpora, each of which must be segmented. None has none."""
+    texts = read_texts(corpora, encoding)
+    if not texts and corpora is not None:
         raise CrfsegError("no corpus was given")
     corpus = []
-    for path in paths:
-        sentences = list(filter(None, read_corpus(path, encoding, format)))
-        check_segmented(sentences, path)
+    for text in texts:
+        sentences = list(filter(None, sentences_of(text, format)))
+        check_segmented(sentences, text.name)
         corpus += sentences
     return corpus
 
 
-def check_segmented(sentences: list[Sentence], path: StrPath) -> None:
+def check_segmented(sentences: list[Sentence], name: str) -> None:
     """Refuse a corpus, or the start of one, that is empty or is not cut into words."""
-    name = display_name(path)
     if not any(sentences):
         raise CrfsegError(f"{name}: the corpus is empty")
     lengths = Counter(map(len, filterfalse(str.isascii, chain.from_iterable(sentences))))

@@ -12,7 +12,6 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
-from cython.cimports.crfseg._chain import best_path
 from cython.cimports.crfseg.crf._decoder import (
     ALWAYS,
     BIAS,
@@ -31,15 +30,15 @@ from cython.cimports.crfseg.crf._decoder import (
     ZERO,
     Py_UNICODE_ISSPACE,
 )
-from cython.cimports.crfseg.crf._hashing import bucket_of, fingerprint_of, slot_of
-from cython.cimports.crfseg.text._gaps import CUT, JOIN, Marker, prefetch
+from cython.cimports.crfseg.crf.hashing import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.lattice.chain import best_path
+from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker, prefetch
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy
 
 from crfseg.crf import packing
-from crfseg.features import grams
-from crfseg.text import folding
+from crfseg.text import folding, grams
 
 Size = cython.typedef(cython.Py_ssize_t)
 Row = cython.typedef(cython.pointer[cython.const[uint8_t]])
@@ -75,7 +74,7 @@ Loose = cython.struct(
     width=Size,
     following=Size,  # the next table behind the same gate, or 0
 )
-# For one run. `gated` lists the places whose trigram opened gates, with the gates in the low bits.
+# For one sentence. `gated` lists the places whose trigram opened gates, with those in the low bits.
 Scratch = cython.struct(letters=Letters, scores=cython.p_short, gated=cython.pointer[Size])
 
 
@@ -211,7 +210,7 @@ class Decoder(Marker):
         while start < length:
             while start and not self.letters[chars[start - 1]].code & IS_SPACE:
                 start -= 1
-            size: Size = self.fold_run(chars + start, length - start, scratch.letters)
+            size: Size = self.fold_sentence(chars + start, length - start, scratch.letters)
             if size > 1:
                 self.add_up(size, scratch, gaps + start)
                 best_path(scratch.scores, self.transitions, size, gaps + start)
@@ -220,12 +219,12 @@ class Decoder(Marker):
             free(memory)
         return 0
 
-    def scores(self, run: str) -> np.ndarray:
-        """The chain's scores for a run, up to its first whitespace."""
-        memory: uint64_t[::1] = np.empty(_scratch_words(len(run)), np.uint64)
-        scratch: Scratch = _lay_out(cython.address(memory[0]), len(run))
-        chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(run)
-        size: Size = self.fold_run(chars, len(run), scratch.letters)
+    def scores(self, sentence: str) -> np.ndarray:
+        """The chain's scores for a sentence, up to its first whitespace."""
+        memory: uint64_t[::1] = np.empty(_scratch_words(len(sentence)), np.uint64)
+        scratch: Scratch = _lay_out(cython.address(memory[0]), len(sentence))
+        chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(sentence)
+        size: Size = self.fold_sentence(chars, len(sentence), scratch.letters)
         PyMem_Free(chars)
         all_open: bytes = bytes(size + 1)
         self.add_up(size, scratch, cython.cast(cython.p_schar, all_open))
@@ -235,7 +234,7 @@ class Decoder(Marker):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def fold_run(self, chars: Chars, length: Size, folded: Letters) -> Size:
+    def fold_sentence(self, chars: Chars, length: Size, folded: Letters) -> Size:
         """Fold up to the first whitespace, and return how far that is."""
         letters: Letters = self.letters
         i: Size
@@ -302,7 +301,7 @@ class Decoder(Marker):
             count: Size = min(BLOCK, size + 2 - first)
             letters: Letters = scratch.letters + first
             scores: cython.p_short = scratch.scores + 2 * (first - 2)
-            # Ask memory for every pilot of the block, then for every row, before reading any.
+            # Ask memory for every pilot of the block, then for every row, before scored any.
             for i in range(count):
                 key: uint64_t = letters[i].code * self.factors[0]
                 key += letters[i + 1].code * self.factors[1]

@@ -9,21 +9,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.corpus.files import StrPath
 from crfseg.crf._decoder import Decoder
 from crfseg.crf.packing import PackedTable
-from crfseg.features.grams import Channel
-from crfseg.lattice import Lattice
-from crfseg.modelfile import ModelFile, unpack_words, write_model
+from crfseg.lattice.model import Lattice
+from crfseg.modelfile import ModelFile, write_model
+from crfseg.modelfile.words import unpack_words
+from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
+from crfseg.text.grams import Channel
 
 KIND = "crf"
 _HEADER_BYTES = 20_000
+_LAYOUT = ("channel", "shape", "start", "width", "has_gates", "reads_padding")
 
 
 @dataclass(frozen=True, eq=False)
 class CrfModel:
-    """`provenance` says what it was trained on, and how."""
+    """A CRF as look-up tables. `provenance` says what it was trained on, and how."""
 
     tables: Sequence[PackedTable]
     step: int
@@ -47,19 +49,16 @@ class CrfModel:
         """An upper bound on the bytes of its file."""
         return sum(array.nbytes for array in self._arrays().values()) + _HEADER_BYTES
 
-    def lattices(self, runs: Sequence[str]) -> list[Lattice]:
+    def lattices(self, sentences: Sequence[str]) -> list[Lattice]:
         transitions = self.transitions.astype(np.int32)
-        return [Lattice(self.decoder.scores(run), transitions) for run in runs]
+        return [Lattice(self.decoder.scores(sentence), transitions) for sentence in sentences]
 
     def describe(self) -> dict[str, Any]:
         rows = sum(table.count_rows() for table in self.tables)
         return {"rows": rows, "words": len(self.words), **self.provenance}
 
     def save(self, path: StrPath) -> None:
-        layouts = [
-            {name: value for name, value in vars(table).items() if isinstance(value, int | tuple)}
-            for table in self.tables
-        ]
+        layouts = [{name: getattr(table, name) for name in _LAYOUT} for table in self.tables]
         header = {"tables": layouts, "step": self.step, "provenance": self.provenance}
         write_model(path, KIND, header, self._arrays())
 
@@ -73,8 +72,8 @@ class CrfModel:
             starts = np.flatnonzero(np.diff(self.classes.astype(int), prepend=-1))
             arrays["classes"] = np.stack([starts, self.classes[starts]], axis=1).astype(np.uint32)
         for number, table in enumerate(self.tables):
-            fields = vars(table).items()
-            arrays |= {f"{number}.{name}": it for name, it in fields if isinstance(it, np.ndarray)}
+            arrays |= {f"{number}.pilots": table.pilots, f"{number}.rows": table.rows}
+            arrays[f"{number}.spelling"] = table.packed_grams
         return arrays
 
     @classmethod
@@ -105,7 +104,7 @@ def _read_table(file: ModelFile, number: int, layout: dict[str, Any]) -> PackedT
         reads_padding=bool(layout["reads_padding"]),
         pilots=file.array(f"{number}.pilots", np.uint16, 1),
         rows=file.array(f"{number}.rows", np.uint8, 2),
-        spelling=file.array(f"{number}.spelling", np.uint8, 1),
+        packed_grams=file.array(f"{number}.spelling", np.uint8, 1),
     )
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.crf import _hashing
-from crfseg.crf.spelling import compress_grams, decompress_grams
-from crfseg.crf.tables import Table, empty_table, run_length
-from crfseg.features.grams import MAX_OFFSET, MAX_SIZE, Channel, distinct, find, keys_of
-from crfseg.lattice import UNITS_PER_NAT
+from crfseg.crf import hashing
+from crfseg.crf.gram_codec import compress_grams, decompress_grams
+from crfseg.crf.tables import Table, empty_table, ngram_size
+from crfseg.lattice.labels import UNITS_PER_NAT
 from crfseg.text.folding import PAD
+from crfseg.text.grams import MAX_OFFSET, MAX_SIZE, Channel, distinct, find, keys_of
 
 # The lanes that the decoder's window takes from a character, a bigram and a trigram.
 WINDOW = {1: (-4, 7), 2: (-2, 7), 3: (0, 7)}
@@ -25,11 +25,12 @@ _LOAD = 0.98
 
 @dataclass(frozen=True)
 class PackedTable:
-    """A row is a fingerprint, a byte of gates if `has_gates`, and `width` lanes around ZERO.
+    """A table as the decoder reads it.
 
+    A row is a fingerprint, a byte of gates if `has_gates`, and `width` lanes around ZERO.
     The first row is blank, and the hash's slots follow it. The gates on a trigram's row say which
-    longer n-grams start with it, so that the decoder seldom looks for one in vain. `spelling` lists
-    the n-grams, and is read only to edit the model.
+    longer n-grams start with it, so that the decoder seldom looks for one in vain. `packed_grams`
+    lists the n-grams, and is read only to edit the model.
     """
 
     channel: Channel
@@ -40,7 +41,7 @@ class PackedTable:
     reads_padding: bool
     pilots: NDArray[np.uint16]
     rows: NDArray[np.uint8]
-    spelling: NDArray[np.uint8]
+    packed_grams: NDArray[np.uint8]
 
     def __post_init__(self) -> None:
         """Check all that the decoder indexes with."""
@@ -58,7 +59,7 @@ class PackedTable:
 
     @property
     def is_windowed(self) -> bool:
-        size = run_length(self.channel, self.shape)
+        size = ngram_size(self.channel, self.shape)
         fits = WINDOW.get(size) == (self.start, self.start + self.width)
         return fits and (size == 3 or not self.has_gates)
 
@@ -68,13 +69,15 @@ class PackedTable:
 
 def bytes_per_row(table: Table) -> float:
     size, width = table.grams.shape[1], table.rows.shape[1]
-    spelling = 0.7 * size
-    return float((2 + table.holds_runs_of(3) + width) / _LOAD + 2 / _KEYS_PER_BUCKET + spelling)
+    packed_grams = 0.7 * size
+    return float(
+        (2 + table.holds_ngrams_of(3) + width) / _LOAD + 2 / _KEYS_PER_BUCKET + packed_grams
+    )
 
 
 def trigram_gate(table: Table | PackedTable) -> int | None:
     """The bit of a trigram's gates that announces this table's n-grams, if they are that long."""
-    size = run_length(table.channel, table.shape)
+    size = ngram_size(table.channel, table.shape)
     return size - 4 if size > 3 else None
 
 
@@ -82,27 +85,27 @@ def pack(tables: Sequence[Table], step: int | None = None) -> tuple[list[PackedT
     """The packed tables, and their step: how many of the chain's units a lane counts in."""
     largest = max((float(np.abs(table.rows).max(initial=0)) for table in tables), default=0)
     step = step or int(np.clip(np.ceil(largest * UNITS_PER_NAT / 127), 1, MAX_STEP))
-    tables = [_making_up_for_characters(table, tables, step) for table in tables]
+    tables = [_absorb_unigram_error(table, tables, step) for table in tables]
     tables = [table.select(np.count_nonzero(_lanes(table, step), axis=1) > 0) for table in tables]
     tables = [table for table in tables if len(table.grams)]
     longer = [(table, gate) for table in tables if (gate := trigram_gate(table)) is not None]
     if not longer:
         return [_pack(table, step) for table in tables], step
 
-    trigrams = next((table for table in tables if table.holds_runs_of(3)), empty_table(3))
+    trigrams = next((table for table in tables if table.holds_ngrams_of(3)), empty_table(3))
     trigrams = trigrams.including(np.concatenate([table.grams[:, :3] for table, _ in longer]))
     gates = np.zeros(len(trigrams.grams), np.uint8)
     for table, gate in longer:
         gates[find(trigrams.keys, keys_of(table.grams[:, :3]))] |= 1 << gate
-    others = [_pack(table, step) for table in tables if not table.holds_runs_of(3)]
+    others = [_pack(table, step) for table in tables if not table.holds_ngrams_of(3)]
     return [_pack(trigrams, step, gates), *others], step
 
 
 def unpack(table: PackedTable, step: int) -> Table:
     """The table that packs to this one, without its frequencies."""
     size = 1 if table.channel is Channel.SAME else len(table.shape)
-    grams, _ = distinct(decompress_grams(table.spelling, size, len(table.rows)))
-    slots = _hashing.locate(keys_of(grams), table.pilots, len(table.rows) - 1)
+    grams, _ = distinct(decompress_grams(table.packed_grams, size, len(table.rows)))
+    slots = hashing.locate(keys_of(grams), table.pilots, len(table.rows) - 1)
     lanes = table.rows[1 + slots, -table.width :].astype(np.float32) - ZERO
     rows = lanes * np.float32(step / UNITS_PER_NAT)
     return Table(table.channel, table.shape, table.start, grams, rows, np.zeros(len(grams)))
@@ -116,16 +119,16 @@ def perfect_hash(sorted_keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint16], i
     """The pilots, and the number of slots that they spread the keys over."""
     pilots = np.zeros(len(sorted_keys) // _KEYS_PER_BUCKET + 1, np.uint16)
     slot_count = int(len(sorted_keys) / _LOAD) + 1
-    while not _hashing.choose_pilots(sorted_keys, pilots, slot_count):
+    while not hashing.choose_pilots(sorted_keys, pilots, slot_count):
         slot_count += slot_count // 50 + 1
         pilots = np.zeros(len(pilots) + len(pilots) // 10 + 1, np.uint16)
     return pilots, slot_count
 
 
-def _making_up_for_characters(table: Table, tables: Sequence[Table], step: int) -> Table:
+def _absorb_unigram_error(table: Table, tables: Sequence[Table], step: int) -> Table:
     """A bigram takes on what rounding costs its first character, so that the two err only once."""
-    characters = next((each for each in tables if each.holds_runs_of(1)), None)
-    if not table.holds_runs_of(2) or characters is None:
+    characters = next((each for each in tables if each.holds_ngrams_of(1)), None)
+    if not table.holds_ngrams_of(2) or characters is None:
         return table
     first = max(table.start, characters.start)
     last = min(each.start + each.rows.shape[1] for each in (table, characters))
@@ -144,13 +147,13 @@ def _lanes(table: Table, step: int) -> NDArray[np.int8]:
 
 def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> PackedTable:
     pilots, slot_count = perfect_hash(table.keys)
-    if span := WINDOW.get(run_length(table.channel, table.shape)):
+    if span := WINDOW.get(ngram_size(table.channel, table.shape)):
         table = table.spanning(*span)
     width = table.rows.shape[1]
     rows = np.zeros((1 + slot_count, 2 + (gates is not None) + width), np.uint8)
     rows[:, -width:] = ZERO
-    slots = 1 + _hashing.locate(table.keys, pilots, slot_count)
-    rows[slots, :2] = _hashing.fingerprints(table.keys).view(np.uint8).reshape(-1, 2)
+    slots = 1 + hashing.locate(table.keys, pilots, slot_count)
+    rows[slots, :2] = hashing.fingerprints(table.keys).view(np.uint8).reshape(-1, 2)
     rows[slots, -width:] = _lanes(table, step).view(np.uint8) ^ ZERO
     if gates is not None:
         rows[slots, 2] = gates
@@ -163,5 +166,5 @@ def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> Pa
         reads_padding=bool((table.grams[:, 0] == ord(PAD)).any()),
         pilots=pilots,
         rows=rows,
-        spelling=compress_grams(table.grams),
+        packed_grams=compress_grams(table.grams),
     )

@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.features.grams import Channel, Grams, distinct, keys_of
+from crfseg.text.grams import Channel, Grams, distinct, keys_of
 
 
 @dataclass(frozen=True)
 class Table:
-    """`grams` are distinct and in the order of their keys; `rows` are in nats."""
+    """Rows in nats, for distinct n-grams of one shape in the order of their keys."""
 
     channel: Channel
     shape: tuple[int, ...]
@@ -28,8 +28,8 @@ class Table:
     def keys(self) -> NDArray[np.uint64]:
         return keys_of(self.grams)
 
-    def holds_runs_of(self, size: int) -> bool:
-        return run_length(self.channel, self.shape) == size
+    def holds_ngrams_of(self, size: int) -> bool:
+        return ngram_size(self.channel, self.shape) == size
 
     def select(self, keep: NDArray[np.bool_]) -> "Table":
         return replace(
@@ -53,13 +53,13 @@ class Table:
         return replace(self, grams=merged, rows=rows, frequencies=frequencies)
 
 
-def run_length(channel: Channel, shape: tuple[int, ...]) -> int:
+def ngram_size(channel: Channel, shape: tuple[int, ...]) -> int:
     """How many adjacent characters a table's n-grams are, or 0 if they are anything else."""
     return len(shape) if channel is Channel.CHARS and shape == tuple(range(len(shape))) else 0
 
 
 def empty_table(size: int) -> Table:
-    """For runs of `size` characters, with lanes from the cut before a run to the cut after it."""
+    """For n-grams of `size` characters, with lanes from the cut before one to the cut after it."""
     start, width = 0, 2 * size + 1
     grams, rows = np.empty((0, size), np.uint32), np.empty((0, width), np.float32)
     return Table(Channel.CHARS, tuple(range(size)), start, grams, rows, np.empty(0))

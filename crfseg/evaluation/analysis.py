@@ -91,7 +91,7 @@ def _gold_words(comparison: Comparison) -> Counter[str]:
 
 
 def _bands(
-    comparison: Comparison, measure: Callable[[str], int], starts: tuple[int, ...]
+    comparison: Comparison, measure: Callable[[str], float], starts: tuple[int, ...]
 ) -> list[Band]:
     def grouped(words: Counter[str]) -> Counter[int]:
         totals: Counter[int] = Counter()

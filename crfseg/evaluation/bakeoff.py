@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from crfseg.evaluation.alignment import changes
-from crfseg.evaluation.scores import Score, tally
-from crfseg.evaluation.sentences import Pair, Sentences, Words, name_of, pairs, vocabulary
+from crfseg.corpus.wordlists import WordLists
+from crfseg.scoring.alignment import changes
+from crfseg.scoring.scores import Score, tally
+from crfseg.scoring.sentences import Pair, Sentences, name_of, pairs, vocabulary
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Summary:
 
 
 def summarize(
-    words: Words, gold: Sentences, system: Sentences, *, encoding: str | None = None
+    words: WordLists, gold: Sentences, system: Sentences, *, encoding: str | None = None
 ) -> Summary:
     """Score as the official script does: by aligning words, on every line."""
     substitutions = 0

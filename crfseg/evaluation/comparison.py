@@ -1,5 +1,6 @@
 """Several segmenters, or their outputs, on one gold standard."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
@@ -11,17 +12,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from crfseg.corpus.files import StrPath, display_name
+from crfseg.bundled import DEFAULT
+from crfseg.corpus.wordlists import WordLists
 from crfseg.errors import CrfsegError
+from crfseg.evaluation.evaluate import resegment
 from crfseg.evaluation.resampling import Counts, Interval, bootstrap, interval, p_value
-from crfseg.evaluation.scores import RATES, Score, missed, percent, tally
-from crfseg.evaluation.sentences import Pair, numbered, pairs, read_words
-from crfseg.modelfile import model_path
-from crfseg.models import load_model
-from crfseg.progress import progress
-from crfseg.segmenter import Segmenter
+from crfseg.models import ModelSource, load_model
+from crfseg.scoring.scores import RATES, Score, missed, percent, tally
+from crfseg.scoring.sentences import Pair, Sentences, name_of, numbered, pairs, vocabulary
+from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.support.paths import Paths, StrPath, listed, names_files
+from crfseg.support.progress import progress
 
-Entries = Iterable[StrPath] | Mapping[str, StrPath]
+Models = ModelSource | Iterable[ModelSource] | Mapping[str, ModelSource]
 
 MAX_TIMED_PASSES, ENOUGH_SECONDS = 5, 1.0
 SIGNIFICANCE = 0.05
@@ -35,7 +38,7 @@ class _Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entrant:
+class System:
     """One model's or one file's results. Only a model has a speed and a size."""
 
     letter: str
@@ -49,17 +52,17 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class Difference:
     """The second entrant's F less the first's."""
 
-    first: Entrant
-    second: Entrant
+    first: System
+    second: System
     difference: float
     interval: Interval | None
     p_value: float
 
     @property
-    def winner(self) -> Entrant | None:
+    def winner(self) -> System | None:
         if self.p_value >= SIGNIFICANCE:
             return None
         return self.second if self.difference > 0 else self.first
@@ -67,14 +70,18 @@ class Contrast:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`vocabulary` says which words count as known; `frequencies` are theirs, where given."""
+    """Several systems' scores on one gold standard, and the differences between them.
+
+    `vocabulary` names the known words, `frequencies` has their counts, `sources` the files read.
+    """
 
     gold: str
     vocabulary: str | None
     resamples: int
-    entrants: list[Entrant]
-    contrasts: list[Contrast]
-    frequencies: Mapping[str, int] = field(repr=False)
+    entrants: list[System]
+    contrasts: list[Difference]
+    frequencies: Mapping[str, float] = field(repr=False)
+    sources: list[StrPath] = field(repr=False)
 
     @property
     def rates(self) -> dict[str, str]:
@@ -118,38 +125,45 @@ class Comparison:
 
 
 def compare(
-    gold: StrPath,
-    models: Entries = (),
-    outputs: Entries = (),
-    words: StrPath | None = None,
+    gold: Sentences,
+    models: Models = (),
+    outputs: Paths | Mapping[str, StrPath] = (),
+    words: WordLists | None = None,
     *,
     resamples: int = 1000,
     seed: int = 0,
     encoding: str | None = None,
+    corpus_format: str | None = None,
 ) -> Comparison:
-    """Compare model files, and files that other tools have segmented.
+    """Compare `models`, and `outputs`: files that other tools have segmented.
 
-    Each group is a list of paths, or a mapping from names to paths. The model "default" is the
-    built-in one. Without `words`, single characters and the first model's words are known.
+    Each is one, a list, or a mapping from names. A model is a path, "default" or a `Segmenter`.
+    Without `words`, single characters and the first model's words are known. `resamples` and `seed`
+    serve the intervals and tests. `gold`, `encoding` and `corpus_format` are as for `score`.
     """
-    named_models = [(name, model_path(path)) for name, path in _named(models)]
+    named_models = [(name, as_segmenter(model)) for name, model in _named(models)]
     named_outputs = _named(outputs)
     if not 2 <= len(named_models) + len(named_outputs) <= len(ascii_uppercase):
         raise CrfsegError(f"give from 2 to {len(ascii_uppercase)} models and output files")
     if resamples < 1 or seed < 0:
         raise CrfsegError("resamples must be positive, and the seed not negative")
-    lines = dict(numbered(gold, "the gold standard", encoding))
+    lines = dict(numbered(gold, "the gold standard", encoding, corpus_format))
     # Blank lines are put back, so that messages and the page keep the file's line numbers.
     sentences = [lines.get(line, []) for line in range(1, max(lines) + 1)]
-    # Every input is opened before the first model is put to work.
-    segmenters = [(name, Segmenter(path), path) for name, path in named_models]
     files = [_Entry(name, list(pairs(sentences, path, encoding))) for name, path in named_outputs]
+    words = None if words is None else listed(Path(words) if isinstance(words, str) else words)
+    word_files = words if words and names_files(words) else []
     source, frequencies = _vocabulary(words, named_models, sentences, encoding)
-    ran = [_run(*model, sentences) for model in progress(segmenters, desc="segmenting")]
+    ran = [_run(*model, sentences) for model in progress(named_models, desc="segmenting")]
     known = frequencies.keys() if source else None
-    entrants, contrasts = _judge(ran + files, known, resamples, seed)
-    name = Path(display_name(gold)).name
-    return Comparison(name, source, resamples, entrants, contrasts, frequencies)
+    entrants, contrasts = _score_systems(ran + files, known, resamples, seed)
+    read = [
+        *(path for _, segmenter in named_models for path in segmenter.sources),
+        *(path for _, path in named_outputs),
+        *(path for path in [gold, *word_files] if isinstance(path, str | os.PathLike)),
+    ]
+    name = Path(name_of(gold, "the gold standard")).name
+    return Comparison(name, source, resamples, entrants, contrasts, frequencies, read)
 
 
 def compact(number: float) -> str:
@@ -158,30 +172,32 @@ def compact(number: float) -> str:
     return f"{number / scale:.3g}{suffix}"
 
 
-def _named(entries: Entries) -> list[tuple[str, StrPath]]:
+def _named(entries: Any) -> list[tuple[str, Any]]:
     """A path is named by as little of its end as tells it from the others: pages get shared."""
     if isinstance(entries, Mapping):
         return list(entries.items())
-    paths = list(entries)
-    parts = [Path(path).parts for path in paths]
+    items = [entries] if isinstance(entries, Segmenter) else listed(entries)
+    parts = [
+        (f"segmenter {number}",) if isinstance(item, Segmenter) else Path(item or DEFAULT).parts
+        for number, item in enumerate(items, 1)
+    ]
     depth = 1
     while len({part[-depth:] for part in parts}) < len(set(parts)):
         depth += 1
-    return [
-        (Path(*part[-depth:]).as_posix(), path) for part, path in zip(parts, paths, strict=True)
-    ]
+    return [(Path(*part[-depth:]).as_posix(), it) for part, it in zip(parts, items, strict=True)]
 
 
 def _vocabulary(
-    words: StrPath | None,
-    models: list[tuple[str, Path]],
+    words: list[StrPath] | None,
+    models: list[tuple[str, Segmenter]],
     gold: list[list[str]],
     encoding: str | None,
-) -> tuple[str | None, Mapping[str, int]]:
+) -> tuple[str | None, Mapping[str, float]]:
     if words is not None:
-        return Path(words).name, read_words(words, encoding)
-    for name, path in models:
-        if known := load_model(path).words:
+        names = (Path(path).name for path in words) if names_files(words) else ["the given words"]
+        return ", ".join(names), vocabulary(words, encoding) or {}
+    for name, segmenter in models:
+        if known := load_model(segmenter).words:
             # A model lists no single characters.
             singles = (word for word in chain.from_iterable(gold) if len(word) == 1)
             source = f"the word list of {name} (single characters count as listed)"
@@ -189,37 +205,38 @@ def _vocabulary(
     return None, {}
 
 
-def _run(name: str, segmenter: Segmenter, path: Path, gold: list[list[str]]) -> _Entry:
+def _run(name: str, segmenter: Segmenter, gold: list[list[str]]) -> _Entry:
     """Segment the gold's text, timing the fastest of a few passes."""
     texts = ["".join(words) for words in gold if words]
     segmenter.cut(texts[0])  # what is loaded on first use is not timed
     times: list[float] = []
     while len(times) < MAX_TIMED_PASSES and sum(times) < ENOUGH_SECONDS:
         started = time.perf_counter()
-        system = segmenter.cut_batch(texts, 1)
+        system = list(resegment(gold, segmenter, threads=1))
         times.append(time.perf_counter() - started)
     speed = sum(map(len, texts)) / min(times)
-    return _Entry(name, list(pairs(gold, system)), speed, path.stat().st_size / 1e6)
+    size = sum(array.nbytes for array in segmenter.stored_model.file.arrays.values())
+    return _Entry(name, list(pairs(gold, system)), speed, size / 1e6)
 
 
-def _judge(
+def _score_systems(
     entries: list[_Entry], known: Set[str] | None, resamples: int, seed: int
-) -> tuple[list[Entrant], list[Contrast]]:
-    judged = []
+) -> tuple[list[System], list[Difference]]:
+    scored = []
     for letter, entry in zip(ascii_uppercase, entries, strict=False):
         outcomes = [(pair, missed(pair)) for pair in entry.sentences]
         counts = _counts(outcomes, known)
         samples = bootstrap(counts, resamples, seed)
-        entrant = Entrant(
+        entrant = System(
             letter=letter,
             score=tally(outcomes, known),
             intervals={rate: interval(values) for rate, values in samples.items()},
             missed=Counter(chain.from_iterable(words for _, words in outcomes)),
             **entry._asdict(),
         )
-        judged.append((entrant, counts, samples["f1"]))
+        scored.append((entrant, counts, samples["f1"]))
     contrasts = [
-        Contrast(
+        Difference(
             first,
             second,
             second.score.f1 - first.score.f1,
@@ -227,10 +244,10 @@ def _judge(
             p_value(first_counts, second_counts, resamples, seed),
         )
         for (first, first_counts, first_f1), (second, second_counts, second_f1) in combinations(
-            judged, 2
+            scored, 2
         )
     ]
-    return [entrant for entrant, _, _ in judged], contrasts
+    return [entrant for entrant, _, _ in scored], contrasts
 
 
 def _counts(outcomes: list[tuple[Pair, list[str]]], known: Set[str] | None) -> Counts:
@@ -244,7 +261,7 @@ def _counts(outcomes: list[tuple[Pair, list[str]]], known: Set[str] | None) -> C
     )
 
 
-def _with_margin(entrant: Entrant, rate: str) -> str:
+def _with_margin(entrant: System, rate: str) -> str:
     bounds = entrant.intervals[rate]
     margin = f" ±{50 * (bounds[1] - bounds[0]):.2f}" if bounds else ""
     return percent(getattr(entrant.score, rate)) + margin

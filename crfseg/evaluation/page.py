@@ -7,11 +7,11 @@ from itertools import islice
 
 import jinja2
 
-from crfseg.corpus.atomic import atomic_text
-from crfseg.corpus.files import StrPath
+from crfseg.corpus.atomic import atomic_text, check_outputs
 from crfseg.evaluation import analysis
-from crfseg.evaluation.comparison import SIGNIFICANCE, Comparison, Entrant, compact
-from crfseg.evaluation.scores import percent
+from crfseg.evaluation.comparison import SIGNIFICANCE, Comparison, System, compact
+from crfseg.scoring.scores import percent
+from crfseg.support.paths import StrPath
 
 MAX_SENTENCES = 500
 
@@ -32,6 +32,7 @@ class Axis:
 
 def write_page(comparison: Comparison, path: StrPath, max_sentences: int = MAX_SENTENCES) -> None:
     """Write the page, with the first `max_sentences` on which the entrants differ."""
+    check_outputs([path], comparison.sources)
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
@@ -55,7 +56,7 @@ def write_page(comparison: Comparison, path: StrPath, max_sentences: int = MAX_S
         stream.write(page)
 
 
-def _accuracy_axis(entrants: list[Entrant]) -> Axis:
+def _accuracy_axis(entrants: list[System]) -> Axis:
     values = [100 * f1 for e in entrants for f1 in (e.score.f1, *(e.intervals["f1"] or ()))]
     low, high = min(values), max(values)
     step = next(step for step in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20) if high - low <= 5 * step)
@@ -64,7 +65,7 @@ def _accuracy_axis(entrants: list[Entrant]) -> Axis:
     return Axis([round(step * tick, 1) for tick in range(first, last + 1)])
 
 
-def _speed_axis(entrants: list[Entrant]) -> Axis | None:
+def _speed_axis(entrants: list[System]) -> Axis | None:
     powers = [math.log10(e.characters_per_second) for e in entrants if e.characters_per_second]
     if not powers:
         return None

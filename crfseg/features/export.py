@@ -1,41 +1,53 @@
 """Features in CRFsuite's text format."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from itertools import chain, islice, pairwise
+from typing import Annotated
 
 import numpy as np
 
-from crfseg.corpus.atomic import atomic_text, check_outputs
-from crfseg.corpus.files import StrPath
-from crfseg.corpus.formats import check_segmented, read_corpus
+from crfseg.corpus.atomic import atomic_text
+from crfseg.corpus.files import Texts, read_texts
+from crfseg.corpus.formats import check_segmented, sentences_of
 from crfseg.features.extraction import Extraction
-from crfseg.features.featureset import FeatureSet, load_features
-from crfseg.lattice import spell_labels
-from crfseg.progress import progress
+from crfseg.features.featureset import FeatureSet, FeatureSettings, load_features
+from crfseg.jobs import job
+from crfseg.jobs.options import (
+    CorpusFormat,
+    about,
+)
+from crfseg.lattice.labels import label_string
+from crfseg.support.paths import StrPath
+from crfseg.support.progress import progress
 
 _CHUNK_CHARACTERS = 50_000
 
 
-def extract_features(
-    corpus: StrPath,
-    output: StrPath | None = None,
-    *,
-    features: str | None = None,
-    templates: StrPath | None = None,
-    representations: StrPath | None = None,
-    lexicon: StrPath | None = None,
-    encoding: str | None = None,
-    corpus_format: str | None = None,
-) -> None:
-    """Write a line for each character, and a blank one after each sentence, in flat memory."""
-    check_outputs([output], [corpus, templates, lexicon])
-    feature_set = load_features(features, templates, representations, lexicon)
-    sentences = filter(None, read_corpus(corpus, encoding, corpus_format))
-    head = list(islice(sentences, 1000))
-    check_segmented(head, corpus)
-    with atomic_text(output) as stream:
-        for chunk in _chunks(progress(chain(head, sentences), desc="extracting", unit=" lines")):
-            stream.writelines(_format(feature_set, chunk))
+@dataclass(frozen=True)
+class ExtractSettings(FeatureSettings):
+    """The options of `extract_features`."""
+
+    corpus: Annotated[Texts, about("Segmented text.", "input")]
+    output: Annotated[
+        StrPath | None, about("The file to write, if not standard output.", "output", "-o --output")
+    ] = None
+    _: KW_ONLY
+    corpus_format: CorpusFormat = None
+
+
+@job(ExtractSettings)
+def extract_features(settings: ExtractSettings) -> None:
+    """Write a corpus's features in CRFsuite's text format, in flat memory."""
+    feature_set = load_features(settings)
+    with atomic_text(settings.output) as stream:
+        for text in read_texts(settings.corpus, settings.encoding):
+            sentences = filter(None, sentences_of(text, settings.corpus_format))
+            head = list(islice(sentences, 1000))
+            check_segmented(head, text.name)
+            lines = progress(chain(head, sentences), desc="extracting", unit=" lines")
+            for chunk in _chunks(lines):
+                stream.writelines(_format(feature_set, chunk))
 
 
 def _chunks(sentences: Iterable[list[str]]) -> Iterator[list[list[str]]]:
@@ -55,7 +67,7 @@ def _format(features: FeatureSet, sentences: list[list[str]]) -> Iterator[str]:
     # Folding has taken out tabs, line ends and NUL. These two are the format's own.
     escaped = "\n\t".join(["", *extraction.names]).replace("\\", "\\\\").replace(":", "\\:")
     names = np.array(escaped.split("\n")[1:], object)
-    labels = iter(spell_labels(chain(*sentences)))
+    labels = iter(label_string(chain(*sentences)))
     for batch in extraction.batches():
         fields = names[batch.ids].tolist()
         if batch.values is not None:

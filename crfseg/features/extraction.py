@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.features.featureset import FeatureSet
-from crfseg.features.grams import Channel, Grams, Strip, distinct
 from crfseg.features.sources import Attributes, Source
 from crfseg.features.templates import Template
+from crfseg.text.grams import Channel, Grams, PaddedText, distinct
 
 # Attributes gathered at a time: enough to hide numpy's overhead, few enough to stay in cache.
 _BATCH_ATTRIBUTES = 1 << 18
@@ -24,7 +24,7 @@ class GramSet:
     shape: tuple[int, ...]
     grams: Grams
     frequencies: NDArray[np.float64]
-    index: NDArray[np.int32]  # of the n-gram that starts at each place of the strip
+    index: NDArray[np.int32]  # of the n-gram that starts at each place of the padded text
     columns: list["Column"] = field(default_factory=list)
 
 
@@ -38,7 +38,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Batch:
+class AttributeBatch:
     """Some whole sentences. Character `i` has `ids[ends[i]:ends[i + 1]]`, and `values` alike."""
 
     lengths: list[int]
@@ -54,7 +54,7 @@ class Extraction:
         self, features: FeatureSet, sentences: Sequence[str], *, with_vocabulary: bool = False
     ) -> None:
         """`with_vocabulary` adds the n-grams that the sources know and the sentences lack."""
-        self.strip = Strip(sentences, features.folding)
+        self.padded = PaddedText(sentences, features.folding)
         self.gram_sets: list[GramSet] = []
         self.names: list[str] = []
         groups: dict[tuple[Channel, tuple[int, ...]], list[Template]] = {}
@@ -71,7 +71,7 @@ class Extraction:
             self.gram_sets.append(gram_set)
 
     def _collect(self, channel: Channel, shape: tuple[int, ...], sources: list[Source]) -> GramSet:
-        seen = self.strip.grams(channel, shape)
+        seen = self.padded.grams(channel, shape)
         known = [source.vocabulary(seen.shape[1]) for source in sources]
         grams, index = distinct(np.concatenate([seen, *(grams for grams, _ in known)]))
         in_corpus, elsewhere = index[: len(seen)], index[len(seen) :]
@@ -92,20 +92,20 @@ class Extraction:
         """About how many attributes all the characters have together."""
         total = 0
         for gram_set in self.gram_sets:
-            uses = np.bincount(gram_set.index[self.strip.places], minlength=len(gram_set.grams))
+            uses = np.bincount(gram_set.index[self.padded.places], minlength=len(gram_set.grams))
             for column in gram_set.columns:
                 total += int(uses @ (column.attributes.ids >= 0).sum(axis=1))
         return total
 
-    def batches(self) -> Iterator[Batch]:
-        bounds = self.strip.bounds
+    def batches(self) -> Iterator[AttributeBatch]:
+        bounds = self.padded.bounds
         width = sum(column.attributes.ids.shape[1] for column in self.columns)
         firsts = np.unique(bounds[:-1] * width // _BATCH_ATTRIBUTES, return_index=True)[1]
         for first, last in pairwise([*firsts, len(bounds) - 1]):
             yield self._gather(bounds[first : last + 1])
 
-    def _gather(self, bounds: NDArray[np.intp]) -> Batch:
-        places = self.strip.places[bounds[0] : bounds[-1]]
+    def _gather(self, bounds: NDArray[np.intp]) -> AttributeBatch:
+        places = self.padded.places[bounds[0] : bounds[-1]]
         weighted = self.is_weighted
         ids, values = [], []
         for gram_set in self.gram_sets:
@@ -119,7 +119,7 @@ class Extraction:
                     values.append(np.ones(own.shape, np.float32))
         table = np.hstack(ids)
         present = table >= 0
-        return Batch(
+        return AttributeBatch(
             lengths=np.diff(bounds).tolist(),
             ids=table[present],
             values=np.hstack(values)[present] if weighted else None,

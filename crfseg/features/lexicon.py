@@ -5,13 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.corpus.counts import check_columns, word_counts
-from crfseg.corpus.files import StrPath, display_name, read_lines
+from crfseg.corpus.counts import check_columns
+from crfseg.corpus.wordlists import WordLists, read_word_lists
 from crfseg.errors import CrfsegError
-from crfseg.features.grams import MAX_SIZE, Grams, distinct, find, keys_of
 from crfseg.features.sources import Attributes, Chunks
-from crfseg.text.dictionary_file import parse_dictionary
 from crfseg.text.folding import Folding
+from crfseg.text.grams import MAX_SIZE, Grams, distinct, find, keys_of
 
 # One template for each length of word and each place in it.
 TEMPLATES = "\n".join(
@@ -28,7 +27,7 @@ class Lexicon(Chunks):
 
     max_size = MAX_SIZE
 
-    def __init__(self, counts: Mapping[str, int], folding: Folding) -> None:
+    def __init__(self, counts: Mapping[str, float], folding: Folding) -> None:
         self.words = [word for word in counts if word.split() == [word]]
         self._total = sum(counts.values()) or 1
         self._by_size = {}
@@ -39,16 +38,13 @@ class Lexicon(Chunks):
             self._by_size[size] = grams, np.bincount(index, weights).astype(np.float64)
 
     @classmethod
-    def read(cls, path: StrPath, folding: Folding) -> "Lexicon":
-        """From a file laid out as a user dictionary. A word without a count has a count of 1."""
-        lines = list(read_lines(path))
-        words = parse_dictionary(lines, display_name(path)).words
-        if not words:
-            raise CrfsegError(f"{display_name(path)}: the lexicon is empty")
-        counts = word_counts(lines, 1)
-        for reading in (words, counts):
-            check_columns(reading, display_name(path))
-        return cls({word: counts.get(word, 1) for word in words}, folding)
+    def read(cls, lists: WordLists, folding: Folding, encoding: str | None = None) -> "Lexicon":
+        """A word without a count has a count of 1."""
+        entries = read_word_lists(lists, encoding)
+        if not entries.words:
+            raise CrfsegError("the lexicon is empty")
+        check_columns(entries.counts or entries.words, "the lexicon")
+        return cls({word: entries.counts.get(word, 1) for word in entries.words}, folding)
 
     def attributes(self, grams: Grams) -> Attributes:
         listed, counts = self._by_size[grams.shape[1]]

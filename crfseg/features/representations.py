@@ -1,8 +1,7 @@
 """A folder of representations as sources of features."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -11,37 +10,26 @@ from numpy.typing import NDArray
 import cluster_tools
 from cluster_tools import (
     BrownClusters,
-    ClusterError,
     Clusters,
-    Representations,
     Statistics,
     Vectors,
 )
-from crfseg.corpus.files import StrPath
-from crfseg.errors import CrfsegError
-from crfseg.features.grams import Grams
+from crfseg.features.folder import Representations
 from crfseg.features.sources import Attributes, Chunks, Source
+from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
+from crfseg.text.grams import Grams
 
 Table = TypeVar("Table", bound=cluster_tools.Chunks)
 
 # docs/representations.md tells how these were chosen.
-VECTOR_LENGTH = 1.0
 BROWN_PREFIXES = (4, 5, 6)
 PMI_BUCKETS = np.arange(-4.0, 15)
 ENTROPY_BUCKETS = np.arange(0.5, 9, 0.5)
 
 
-@contextmanager
-def crfseg_errors() -> Iterator[None]:
-    try:
-        yield
-    except ClusterError as error:
-        raise CrfsegError(str(error)) from error
-
-
 class Learnt(Chunks, Generic[Table]):
-    """One kind of table. A chunk that the table lacks has no attributes."""
+    """A source over one kind of table. A chunk that the table lacks has no attributes."""
 
     max_size = max(cluster_tools.SIZES)
 
@@ -54,17 +42,15 @@ class Learnt(Chunks, Generic[Table]):
         """The attributes of these rows."""
 
     def attributes(self, grams: Grams) -> Attributes:
-        with crfseg_errors():
-            table = self._read(grams.shape[1])
+        table = self._read(grams.shape[1])
         rows = table.find(cluster_tools.pack(grams))
         described = self.describe(table, rows)
         ids = np.where(rows[:, None] < 0, np.int32(-1), described.ids.astype(np.int32, copy=False))
         return Attributes(described.names, ids, described.values)
 
     def vocabulary(self, size: int) -> tuple[Grams, NDArray[np.float64]]:
-        with crfseg_errors():
-            table = self._read(size)
-            return table.grams(), self._folder.frequencies(table)
+        table = self._read(size)
+        return table.grams(), self._folder.frequencies(table)
 
     def refusal(self, shape: tuple[int, ...]) -> str | None:
         missing = f"{self._folder.path} has no {self._kind} for {len(shape)}-character chunks"
@@ -75,7 +61,7 @@ class Vector(Learnt[Vectors]):
     """One real-valued attribute for each dimension."""
 
     def describe(self, table: Vectors, rows: NDArray[np.intp]) -> Attributes:
-        values = cluster_tools.normalise(table.vectors[rows], VECTOR_LENGTH)
+        values = cluster_tools.normalise(table.vectors[rows])
         dimensions = np.arange(values.shape[1], dtype=np.int32)
         return Attributes(list(map(str, dimensions)), dimensions[None], values)
 
@@ -127,8 +113,7 @@ def _bucketed(columns: dict[str, NDArray[np.float32]], edges: NDArray[np.float64
 
 def load_sources(path: StrPath, folding: Folding) -> dict[str, Source]:
     """The sources by their names in templates. Tables are read when they are used."""
-    with crfseg_errors():
-        folder = Representations.open(path, folding.name)
+    folder = Representations.open(path, folding.name)
     return {
         "vector": Vector(folder, "vectors", folder.vectors),
         "kmeans": KMeans(folder, "kmeans", folder.kmeans),
@@ -140,8 +125,7 @@ def load_sources(path: StrPath, folding: Folding) -> dict[str, Source]:
 
 def best_features(path: StrPath) -> str:
     """The best combination of named sets that the folder has the tables for."""
-    with crfseg_errors():
-        tables = Representations.open(path).stages
+    tables = Representations.open(path).stages
     # Vectors add nothing to their own clusters, and take many times the memory.
     names = [
         name.replace("-", "")

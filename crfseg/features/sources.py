@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.features.grams import Channel, Grams, spell
 from crfseg.text.folding import PAD
+from crfseg.text.grams import Channel, Grams, spell
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from crfseg.errors import CrfsegError
-from crfseg.features.grams import MAX_OFFSET, MAX_SIZE
 from crfseg.features.sources import Source
+from crfseg.text.grams import MAX_OFFSET, MAX_SIZE
 
 MAX_TEMPLATES = 256
 
@@ -26,7 +26,7 @@ _CRFPP_MACRO = re.compile(rf"%x\[({_NUMBER}),({_NUMBER})\]")
 class Template:
     """A source, read at ascending offsets from the character being labelled."""
 
-    kind: str
+    source_name: str
     offsets: tuple[int, ...]
     source: Source
 
@@ -36,7 +36,7 @@ class Template:
         return tuple(offset - self.offsets[0] for offset in self.offsets)
 
     def __str__(self) -> str:
-        return f"{self.kind}({','.join(map(str, self.offsets))})"
+        return f"{self.source_name}({','.join(map(str, self.offsets))})"
 
 
 def parse_templates(
@@ -46,8 +46,10 @@ def parse_templates(
     templates: dict[str, Template] = {}
     for number, line in enumerate(lines, 1):
         try:
-            for kind, offsets in _expand(line.partition("#")[0].strip()):
-                template = Template(kind, tuple(sorted(set(offsets))), source_named(kind))
+            for source_name, offsets in _expand(line.partition("#")[0].strip()):
+                template = Template(
+                    source_name, tuple(sorted(set(offsets))), source_named(source_name)
+                )
                 _check(template)
                 templates.setdefault(str(template), template)
                 if len(templates) > MAX_TEMPLATES:

@@ -12,14 +12,16 @@ from typing import Any
 
 from cluster_tools import Counts, Representations, Work, count_chunks, encode, merge_counts
 from cluster_tools.counts import add_tallies
-from crfseg.corpus.atomic import discard_partials
-from crfseg.corpus.files import StrPath, display_name, readable_paths
+from crfseg.corpus.atomic import check_outputs, discard_partials
+from crfseg.corpus.files import display_name, readable_paths
 from crfseg.errors import CrfsegError
-from crfseg.extras import require
 from crfseg.learning import folded_lines, learn
+from crfseg.models import ModelSource
 from crfseg.pipeline import WORDS, OutputFormat, plan_outputs, segment_files
-from crfseg.progress import progress
-from crfseg.segmenter import Segmenter
+from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.support.extras import require
+from crfseg.support.paths import Paths, StrPath
+from crfseg.support.progress import progress
 from crfseg.text.folding import Folding
 
 dask = require("dask", "dask")
@@ -29,12 +31,12 @@ LINES_AT_ONCE = 20_000
 MERGED_AT_ONCE = 4
 
 
-def cut(texts: Any, segmenter: Segmenter | None = None) -> Any:
+def cut(texts: Any, segmenter: ModelSource = None) -> Any:
     """`Segmenter.cut` of each text of a bag or a data frame's column, lazily and in order.
 
     A missing value gives None.
     """
-    shared = dask.delayed(segmenter or Segmenter(), traverse=False)
+    shared = dask.delayed(as_segmenter(segmenter), traverse=False)
     if isinstance(texts, require("dask.bag", "dask").Bag):
         return texts.map_partitions(_cut_partition, shared)
     if isinstance(texts, require("dask.dataframe", "dask").Series):
@@ -58,7 +60,7 @@ def _cut_column(column: Any, segmenter: Segmenter) -> Any:
 def segment_on_cluster(
     scheduler: str,
     segmenter: Segmenter,
-    inputs: StrPath | Iterable[StrPath],
+    inputs: Paths,
     folder: StrPath,
     format: OutputFormat = WORDS,
     *,
@@ -68,6 +70,7 @@ def segment_on_cluster(
     """`pipeline.segment_each`, a file a task. The workers must see the same paths as we do."""
     plan = plan_outputs(inputs, folder, format)
     _check_shareable(plan)
+    check_outputs(plan.values(), segmenter.sources)
     shared = dask.delayed(segmenter, traverse=False)
     tasks = [
         dask.delayed(segment_files)(shared, path, output, format, encoding=encoding, jobs=jobs)
@@ -81,7 +84,7 @@ def segment_on_cluster(
 
 def learn_on_cluster(
     scheduler: str,
-    raw: StrPath | Iterable[StrPath],
+    raw: Paths,
     output: StrPath,
     *,
     encoding: str | None = None,

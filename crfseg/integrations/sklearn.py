@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from crfseg.segmenter import Segmenter
-from crfseg.text._search import terms
+from crfseg.models import ModelSource
+from crfseg.segmenter import as_segmenter
 from crfseg.text.dictionary import word_list
+from crfseg.words.terms import terms
 
 
 class Tokenizer:
@@ -13,8 +14,8 @@ class Tokenizer:
     Drops whitespace, punctuation and stop words, and pickles with a fitted pipeline.
     """
 
-    def __init__(self, segmenter: Segmenter | None = None, stop_words: Iterable[str] = ()) -> None:
-        self.segmenter = segmenter or Segmenter()
+    def __init__(self, segmenter: ModelSource = None, stop_words: Iterable[str] = ()) -> None:
+        self.segmenter = as_segmenter(segmenter)
         words = word_list(stop_words)
         # A vectoriser has already put the text in lower case, unless told not to.
         self.stop_words = frozenset([*words, *map(str.lower, words)])

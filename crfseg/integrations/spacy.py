@@ -7,11 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
+from crfseg.bundled import is_bundled
 from crfseg.corpus.atomic import atomic_text
 from crfseg.errors import CrfsegError
-from crfseg.extras import require
-from crfseg.modelfile import DEFAULT_MODEL, write_model
-from crfseg.segmenter import Segmenter
+from crfseg.modelfile import write_model
+from crfseg.models import ModelSource
+from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.support.extras import require
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -52,9 +54,10 @@ class Tokenizer:
     def to_disk(self, path: str | Path, **_: Any) -> None:
         folder = Path(path)
         folder.mkdir(exist_ok=True)
-        options = self.segmenter.__getstate__()._asdict()
-        file = options.pop("stored").file
-        has_model = file.path != DEFAULT_MODEL
+        options = self.segmenter.__getstate__()
+        del options["version"], options["model"]
+        file = self.segmenter.stored_model.file
+        has_model = not is_bundled(file.path)
         if has_model:
             write_model(folder / _MODEL, file.kind, file.header, file.arrays)
         saved = {"version": FORMAT_VERSION, "has_model": has_model, "options": options}
@@ -113,11 +116,11 @@ def create_tokenizer(
 spacy.registry.tokenizers.register(NAME, func=create_tokenizer)
 
 
-def blank(segmenter: Segmenter | None = None) -> "Language":
+def blank(segmenter: ModelSource = None) -> "Language":
     """An empty Chinese pipeline that cuts with `segmenter`."""
     nlp: Language = spacy.blank("zh", config={"nlp": {"tokenizer": {"@tokenizers": NAME}}})
     if segmenter is not None:
-        nlp.tokenizer.segmenter = segmenter  # type: ignore[union-attr]
+        nlp.tokenizer.segmenter = as_segmenter(segmenter)  # type: ignore[union-attr]
     return nlp
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from crfseg.extras import require
-from crfseg.segmenter import Segmenter
-from crfseg.text._search import is_content
+from crfseg.models import ModelSource
+from crfseg.segmenter import as_segmenter
+from crfseg.support.extras import require
 from crfseg.text.dictionary import plain_form, word_list
+from crfseg.words.terms import is_content
 
 analysis = require("whoosh.analysis", "whoosh")
 
@@ -18,8 +19,8 @@ class Analyzer(analysis.Tokenizer):  # type: ignore[misc,name-defined]
     are in narrow lower case. Whitespace, punctuation and stop words are dropped.
     """
 
-    def __init__(self, segmenter: Segmenter | None = None, stop_words: Iterable[str] = ()) -> None:
-        self.segmenter = segmenter or Segmenter()
+    def __init__(self, segmenter: ModelSource = None, stop_words: Iterable[str] = ()) -> None:
+        self.segmenter = as_segmenter(segmenter)
         self.stop_words = frozenset(map(plain_form, word_list(stop_words)))
 
     def __call__(

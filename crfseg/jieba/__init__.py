@@ -1,7 +1,7 @@
 """jieba's interface: `import crfseg.jieba as jieba`. docs/jieba.md lists the differences."""
 
 import logging
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from crfseg.jieba.refusals import refuse
 from crfseg.jieba.tokenizer import Tokenizer
@@ -37,5 +37,7 @@ def disable_parallel() -> None:
     """Changes nothing, like `enable_parallel`."""
 
 
-def __getattr__(name: str) -> NoReturn:
-    refuse(__name__, name)
+if not TYPE_CHECKING:  # a type checker would otherwise accept any name
+
+    def __getattr__(name: str) -> NoReturn:
+        refuse(__name__, name)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import cython
-from cython.cimports.crfseg.text._tokens import add_offsets
+from cython.cimports.crfseg.text.offsets import add_offsets
 
 from crfseg.errors import CrfsegError
 
@@ -16,7 +16,10 @@ Triple = tuple[str, int, int]
 @cython.auto_pickle(False)
 @cython.cclass
 class Cutting:
-    """A subclass has `_load`, which sets `_segmenter` and returns it."""
+    """The compiled half of `Tokenizer`, under the name that stored pickles hold.
+
+    A subclass has `_load`, which sets `_segmenter` and returns it.
+    """
 
     _segmenter = cython.declare(object, visibility="public")
 
@@ -62,9 +65,9 @@ class Cutting:
 
     @cython.cfunc
     @cython.final
-    def _search(self, sentence: Text, kind: type) -> list:  # type: ignore[type-arg]
+    def _search(self, sentence: Text, token_type: type) -> list:  # type: ignore[type-arg]
         words = self._words(sentence, False)
-        return self._segmenter._subwords.expand(words, kind)
+        return self._segmenter._subwords.expand(words, token_type)
 
 
 @cython.ccall

@@ -5,11 +5,12 @@ import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from crfseg.corpus.files import StrPath
+from crfseg.corpus.wordlists import parse_word_list, read_word_lists
 from crfseg.editable import EditableSegmenter
 from crfseg.jieba._cutting import Cutting, Text, decoded
 from crfseg.jieba.refusals import Refused
-from crfseg.text.dictionary_file import parse_dictionary, read_dictionary
+from crfseg.models import ModelSource
+from crfseg.support.paths import StrPath
 
 _LOADING = threading.Lock()
 
@@ -23,13 +24,16 @@ class Tokenizer(Cutting):
     get_dict_file = Refused()
     user_word_tag_tab = Refused()
 
-    def __init__(self, dictionary: StrPath | None = None, *, model: StrPath | None = None) -> None:
+    def __init__(self, dictionary: StrPath | None = None, *, model: ModelSource = None) -> None:
         self.dictionary = dictionary
         self._model = model
         self._segmenter: EditableSegmenter | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Cutting.__new__, (type(self),), (vars(self), {"_segmenter": self._segmenter})
+        # A path would not load on another system, nor perhaps be there.
+        segmenter = self._load() if self.dictionary or self._model else self._segmenter
+        state = {**vars(self), "dictionary": self.dictionary and os.fspath(self.dictionary)}
+        return Cutting.__new__, (type(self),), (state | {"_model": None}, {"_segmenter": segmenter})
 
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
@@ -68,16 +72,16 @@ class Tokenizer(Cutting):
     def load_userdict(self, f: StrPath | Iterable[Text]) -> None:
         """From a path, an open file or a list of lines."""
         if isinstance(f, str | os.PathLike):
-            entries = read_dictionary(f)
+            entries = read_word_lists(f)
         else:
-            entries = parse_dictionary(map(decoded, f), getattr(f, "name", "the dictionary"))
+            entries = parse_word_list(map(decoded, f), getattr(f, "name", "the dictionary"))
         segmenter = self._load()
         segmenter.add(entries.words)
         segmenter.forbid(entries.forbidden)
 
     def set_dictionary(self, dictionary_path: StrPath) -> None:
         """Make this file the soft dictionary."""
-        entries = read_dictionary(dictionary_path)
+        entries = read_word_lists(dictionary_path)
         self.dictionary = None  # so that a first load does not read the file being replaced
         self._load().favour(entries)
         self.dictionary = dictionary_path

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from crfseg.neural import integer
+from crfseg.neural import quantisation
 from crfseg.neural.devices import generator
 from crfseg.neural.heads import HEADS
-from crfseg.neural.integer import IntegerConv, IntegerLinear
 from crfseg.neural.layers import DenseBlock, GatedConv, ResidualBlock, fold_norms, glorot, normal
 from crfseg.neural.network import Network
+from crfseg.neural.quantisation import IntegerConv, IntegerLinear
 from crfseg.neural.settings import ConvShape, Settings
 from crfseg.neural.stream import EDGE, Stream
 from crfseg.neural.vocabulary import UNKNOWN, Vocabulary, bigram_keys, look_up, masked
@@ -113,7 +113,7 @@ class ConvNet(Network):
         return scores
 
     def simplified(self, device: torch.device) -> Self:
-        if isinstance(self.block, DenseBlock) and integer.is_faster(device):
+        if isinstance(self.block, DenseBlock) and quantisation.is_faster(device):
             self._round(self.block)
         else:
             fold_norms(self)
@@ -121,8 +121,8 @@ class ConvNet(Network):
 
     def _round(self, block: DenseBlock) -> None:
         """Hand each layer the steps of the integers that it will read."""
-        self.characters.data, character_steps = integer.rounded(self.characters, 0)
-        bigrams, bigram_steps = integer.rounded(self.bigrams, 0)
+        self.characters.data, character_steps = quantisation.rounded(self.characters, 0)
+        bigrams, bigram_steps = quantisation.rounded(self.bigrams, 0)
         self.bigrams = nn.Parameter(bigrams, requires_grad=False)
         columns = [character_steps] * BIGRAM + [bigram_steps] * (CONTINUES - BIGRAM)
         steps = torch.cat(columns[self.character_columns] + columns[self.bigram_columns])

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from crfseg.lattice import Lattice
+from crfseg.lattice.model import Lattice
 from crfseg.neural.settings import HeadName
 
 B, I, E, S = range(4)  # noqa: E741

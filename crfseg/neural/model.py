@@ -11,10 +11,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from crfseg.corpus.files import StrPath
 from crfseg.errors import CrfsegError
-from crfseg.lattice import Lattice
-from crfseg.modelfile import ModelFile, pack_words, unpack_words, write_model
+from crfseg.lattice.model import Lattice
+from crfseg.modelfile import ModelFile, write_model
+from crfseg.modelfile.provenance import provenance
+from crfseg.modelfile.words import pack_words, unpack_words
 from crfseg.neural.convnet import ConvNet
 from crfseg.neural.devices import choose_device
 from crfseg.neural.encoder import Encoder
@@ -23,6 +24,7 @@ from crfseg.neural.network import Network
 from crfseg.neural.settings import MAX_MEMBERS, ConvShape, Shape
 from crfseg.neural.stream import Stream
 from crfseg.neural.vocabulary import Vocabulary
+from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
 
 Weights = Mapping[str, Tensor]
@@ -55,7 +57,7 @@ def stored_weights(network: Network) -> dict[str, Tensor]:
 
 @dataclass(frozen=True, eq=False)
 class NeuralModel:
-    """The members' scores are averaged, and divided by `temperature` to make them log-odds."""
+    """One network or several, whose mean scores over `temperature` are log-odds."""
 
     shape: Shape
     vocabulary: Vocabulary
@@ -66,10 +68,10 @@ class NeuralModel:
     packed_words: NDArray[np.uint8] = field(default_factory=lambda: pack_words([]))
     provenance: dict[str, Any] = field(default_factory=dict)
 
-    def lattices(self, runs: Sequence[str]) -> list[Lattice]:
-        if not runs:
+    def lattices(self, sentences: Sequence[str]) -> list[Lattice]:
+        if not sentences:
             return []
-        stream = Stream.of(runs, self.folding, self.device)
+        stream = Stream.of(sentences, self.folding, self.device)
         return self.head.lattices(self.scores(stream), stream.offsets)
 
     @torch.inference_mode()
@@ -115,8 +117,8 @@ class NeuralModel:
             "network": msgspec.to_builtins(self.shape),
             "members": len(self.members),
             "weights": len(self.members) * self.weights_each,
-            "characters": len(self.vocabulary.characters) - 1,
-            "bigrams": len(self.vocabulary.bigrams) - 1,
+            "character_embeddings": len(self.vocabulary.characters) - 1,
+            "bigram_embeddings": len(self.vocabulary.bigrams) - 1,
             "temperature": self.temperature,
             **self.provenance,
         }
@@ -174,7 +176,8 @@ def ensemble(models: Sequence[NeuralModel]) -> NeuralModel:
     members = [weights for model in models for weights in model.members]
     if len(members) > MAX_MEMBERS:
         raise CrfsegError(f"an ensemble holds at most {MAX_MEMBERS} networks")
-    return replace(first, members=members, provenance={"parts": [m.provenance for m in models]})
+    record = provenance("ensemble", parts=[model.provenance for model in models])
+    return replace(first, members=members, provenance=record)
 
 
 def _read(file: ModelFile, name: str, like: Tensor) -> Tensor:

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 
 from crfseg.errors import CrfsegError
-from crfseg.extras import require
 from crfseg.neural.settings import EncoderShape
 from crfseg.neural.stream import EDGE
 from crfseg.neural.vocabulary import Vocabulary, repeated, table
+from crfseg.support.extras import require
 from crfseg.text.folding import Folding
 
 FAMILIES = ("bert", "roberta", "xlm-roberta")

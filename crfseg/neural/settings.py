@@ -7,6 +7,8 @@ import msgspec
 from msgspec import Meta
 
 from crfseg.errors import CrfsegError
+from crfseg.jobs import JobSettings
+from crfseg.jobs.options import Count, Seed, about
 
 MAX_MEMBERS = 32
 
@@ -14,6 +16,7 @@ Context = Literal["both", "unigram", "bigram"]
 HeadName = Literal["gap", "greedy", "crf"]
 Depth = Annotated[int, Meta(ge=1, le=128)]
 Width = Annotated[int, Meta(ge=1, le=16384)]
+Factor = Annotated[float, Meta(gt=0, le=1)]
 Rate = Annotated[float, Meta(ge=0, lt=1)]
 
 
@@ -44,46 +47,44 @@ Shape = ConvShape | EncoderShape
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    """The choices of `train-neural`. None stands for the architecture's own default."""
+class Settings(JobSettings):
+    """A network and how to train it. None stands for the architecture's own default."""
 
-    arch: Literal["densenet", "resnet", "encoder"] = "densenet"
-    encoder: str | None = None
-    layers: Depth | None = None
-    growth: Width = 128
-    width: Width = 512
-    context: Context = "both"
-    head: HeadName = "gap"
-    fold_punctuation: bool = False
-    members: Annotated[int, Meta(ge=1, le=MAX_MEMBERS)] = 1
-    epochs: Annotated[int, Meta(ge=1, le=10_000)] | None = None
-    batch_size: Annotated[int, Meta(ge=16, le=1 << 20)] | None = None
-    learning_rate: Annotated[float, Meta(gt=0, le=1)] | None = None
-    schedule: Literal["linear", "paper"] = "linear"
-    layer_decay: Annotated[float, Meta(gt=0, le=1)] = 0.75
-    dropout: Rate | None = None
-    embedding_dropout: Rate | None = None
-    masking: Rate | None = None
-    smoothing: Rate = 0.1
-    seed: Annotated[int, Meta(ge=0, lt=1 << 32)] = 0
+    arch: Annotated[
+        Literal["densenet", "resnet", "encoder"] | None,
+        about("A DenseNet, unless `encoder` is set."),
+    ] = None
+    encoder: Annotated[str | None, about("A pretrained encoder.", metavar="NAME|DIR")] = None
+    layers: Annotated[Depth | None, about("Depth; an encoder keeps all by default.")] = None
+    growth: Annotated[Width, about("Channels that a dense layer adds.")] = 128
+    width: Annotated[Width, about("Channels of a gap's representation.")] = 512
+    context: Annotated[Context, about("Which embeddings a gap sees.")] = "both"
+    head: Annotated[HeadName, about("Label gaps, or characters greedily or with a CRF.")] = "gap"
+    fold_punctuation: Annotated[bool, about("Read all punctuation as one symbol.")] = False
+    members: Annotated[Count, Meta(le=MAX_MEMBERS), about("Networks in the ensemble.")] = 1
+    epochs: Annotated[Count | None, about("Passes over the corpus.")] = None
+    batch_size: Annotated[
+        Annotated[int, Meta(ge=16, le=1 << 20)] | None, about("In gaps; less on a small corpus.")
+    ] = None
+    learning_rate: Annotated[Factor | None, about("Adam's, at its peak.")] = None
+    schedule: Annotated[Literal["linear", "paper"], about("Of the learning rate.")] = "linear"
+    layer_decay: Annotated[Factor, about("An encoder layer's rate over the next's.")] = 0.75
+    dropout: Annotated[Rate | None, about("In the layers.")] = None
+    embedding_dropout: Annotated[Rate | None, about("In the embeddings.")] = None
+    masking: Annotated[Rate | None, about("Share of bigrams or characters to hide.")] = None
+    smoothing: Annotated[Rate, about("Label smoothing.")] = 0.1
+    seed: Seed = 0
 
     def check(self) -> None:
-        try:
-            msgspec.convert(asdict(self), Settings)
-        except msgspec.ValidationError as error:
-            reason, _, name = str(error).partition(" - at `$.")
-            name = name.rstrip("`")
-            raise CrfsegError(f"{name} cannot be {getattr(self, name)!r}: {reason}") from error
-        if (self.arch == "encoder") != (self.encoder is not None):
-            raise CrfsegError("arch 'encoder' and an encoder's name or folder go together")
-        if self.arch == "encoder":
-            for name in ("growth", "width", "context", "head"):
-                if getattr(self, name) != getattr(Settings, name):
-                    raise CrfsegError(f"{name} is a setting of the ConvNets, not of an encoder")
+        if self.arch and (self.arch == "encoder") != (self.encoder is not None):
+            raise CrfsegError("the `arch` encoder and a pretrained `encoder` go together")
+        for name in sorted(self.changed().keys() & {"growth", "width", "context", "head"}):
+            if self.encoder is not None:
+                raise CrfsegError(f"`{name}` is a setting of the ConvNets, not of an encoder")
 
     def completed(self, gaps: int, *, pretrained: bool = False) -> "Settings":
         """With the defaults for a corpus of so many gaps, and for such embeddings, filled in."""
-        defaults = ENCODER if self.arch == "encoder" else CONVNET if pretrained else FROM_SCRATCH
+        defaults = ENCODER if self.encoder else CONVNET if pretrained else FROM_SCRATCH
         # A small corpus needs small batches to get enough steps out of an epoch.
         batch_size = min(defaults["batch_size"], max(256, gaps // 128 // 256 * 256))
         given = {name: value for name, value in asdict(self).items() if value is not None}
@@ -91,6 +92,7 @@ class Settings:
 
 
 CONVNET: dict[str, Any] = {
+    "arch": "densenet",
     "layers": 12,
     "epochs": 20,
     "batch_size": 6144,
@@ -102,6 +104,7 @@ CONVNET: dict[str, Any] = {
 # Embeddings that are learnt from the corpus alone would memorise it.
 FROM_SCRATCH = CONVNET | {"embedding_dropout": 0.35, "masking": 0.3}
 ENCODER: dict[str, Any] = {
+    "arch": "encoder",
     "epochs": 4,
     "batch_size": 8192,
     "learning_rate": 3e-4,

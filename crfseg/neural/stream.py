@@ -25,9 +25,9 @@ class Stream:
     offsets: NDArray[np.int64]
 
     @staticmethod
-    def of(runs: Sequence[str], folding: Folding, device: torch.device) -> "Stream":
-        offsets = np.cumsum([0, *(len(run) + 1 for run in runs)])
-        codes = folding.codes(PAD.join(["", *runs, ""])).view(np.int32)
+    def of(sentences: Sequence[str], folding: Folding, device: torch.device) -> "Stream":
+        offsets = np.cumsum([0, *(len(sentence) + 1 for sentence in sentences)])
+        codes = folding.codes(PAD.join(["", *sentences, ""])).view(np.int32)
         codes[offsets] = EDGE
         return Stream(torch.from_numpy(codes).to(device), offsets)
 

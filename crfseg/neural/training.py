@@ -1,32 +1,34 @@
-"""`train_neural`: from a segmented corpus to a model file."""
+"""Training networks: from a segmented corpus to a model file."""
 
 import hashlib
 import math
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from crfseg.corpus.atomic import check_outputs, is_stream
-from crfseg.corpus.files import StrPath, readable_paths
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.errors import CrfsegError
-from crfseg.evaluation.scores import score
-from crfseg.modelfile import pack_words
+from crfseg.lattice.held_out import held_out_score
+from crfseg.modelfile.provenance import provenance
+from crfseg.modelfile.words import pack_words
 from crfseg.neural.checkpoint import Checkpoint, Position
 from crfseg.neural.devices import choose_device
+from crfseg.neural.initialisation import Initialisation, folding_for, starting_point
 from crfseg.neural.model import NeuralModel, build, stored_weights
 from crfseg.neural.optimiser import Optimiser, rate_factor
 from crfseg.neural.settings import Settings
-from crfseg.neural.start import Start, folding_for, starting_point
 from crfseg.neural.stream import Stream, gold_cuts
-from crfseg.progress import progress
-from crfseg.text.gaps import words_between
+from crfseg.support.progress import progress
+
+if TYPE_CHECKING:
+    from crfseg.neural.train import TrainNeuralSettings
 
 Sentences = Sequence[Sequence[str]]
 
@@ -47,39 +49,13 @@ class Epoch:
     seconds: float
 
 
-def train_neural(
-    corpora: StrPath | Iterable[StrPath],
-    output: StrPath,
-    settings: Settings = Settings(),  # noqa: B008
-    *,
-    representations: StrPath | None = None,
-    dev: StrPath | None = None,
-    device: str | None = None,
-    encoding: str | None = None,
-    corpus_format: str | None = None,
-    compiled: bool = False,
-    checkpoint_seconds: float = 60,
-    report: Callable[[Epoch], object] = lambda epoch: None,
-) -> NeuralModel:
-    """Train a network or an ensemble, write it to `output`, and return it.
-
-    With `dev`, each member keeps its best epoch by word F; otherwise its last. The same call
-    resumes from `output`.checkpoint, which is removed at the end.
-    """
-    settings.check()
-    if compiled and settings.arch == "encoder":
-        raise CrfsegError("only the ConvNets can be compiled")
-    chosen = choose_device(device)
-    paths, checkpoint_path = readable_paths(corpora), Path(f"{output}.checkpoint")
-    if is_stream(output):
-        raise CrfsegError(f"{output}: the output must be a file, to keep a checkpoint beside")
-    check_outputs([output, checkpoint_path], [*paths, dev])
-    sentences = read_training_corpus(paths, encoding, corpus_format)
+def fit(job: "TrainNeuralSettings") -> NeuralModel:
+    """With a dev corpus, each member keeps its best epoch by word F; otherwise its last."""
+    settings, representations, chosen = job.network, job.representations, choose_device(job.device)
+    sentences = read_training_corpus(job.corpora, job.encoding, job.corpus_format)
     words = sorted(set(chain.from_iterable(sentences)))
-    if dev is None:
-        sentences, held_out = _hold_out(sentences)
-    else:
-        held_out = read_training_corpus(dev, encoding, corpus_format)
+    selecting = read_training_corpus(job.dev, job.encoding, job.corpus_format)
+    sentences, held_out = (sentences, selecting) if selecting else _hold_out(sentences)
 
     folding = folding_for(settings)
     stream = Stream.of(_texts(sentences), folding, chosen)
@@ -89,37 +65,40 @@ def train_neural(
     model = NeuralModel(start.shape, start.vocabulary, folding, [], chosen)
     if (weights := model.weights_each) > MAX_WEIGHTS:
         raise CrfsegError(f"a network of {weights:,} weights is above the limit of {MAX_WEIGHTS:,}")
-    selecting = held_out if dev is not None else None
     fingerprint = _fingerprint(settings, selecting, stream.codes, cuts, start)
-    checkpoint = Checkpoint.open(checkpoint_path, fingerprint)
-    run = Run(settings, start, stream, cuts, selecting, model, checkpoint, checkpoint_seconds)
+    checkpoint = Checkpoint.open(job.checkpoint, fingerprint)
+    trainer = MemberTrainer(
+        settings, start, stream, cuts, selecting, model, checkpoint, job.checkpoint_seconds
+    )
     try:
         while checkpoint.position.member < settings.members:
-            run.train_member(compiled, report)
+            trainer.train_member(job.compiled, job.on_progress or (lambda epoch: None))
     except torch.OutOfMemoryError as error:
         raise CrfsegError(f"out of memory on {chosen}: try a smaller batch size") from error
 
     members = [checkpoint.parts[f"member{index}"] for index in range(settings.members)]
     model = replace(model, members=members, packed_words=pack_words(words))
-    provenance = {
-        "settings": asdict(settings) | {"encoder": _public_name(settings.encoder)},
+    facts = (job.record() | settings.record()) | {
+        "encoder": _public_name(settings.encoder),
         "sentences": len(sentences),
-        "pretrained_embeddings": representations is not None,
-        "dev_f1": word_f1(model, selecting) if selecting else None,
+        "characters": len(stream) - len(sentences),
+        "dev_f1": word_f1(model, selecting),
     }
-    model = replace(calibrated(model, held_out), provenance=provenance)
-    model.save(output)
+    model = replace(calibrated(model, held_out), provenance=provenance("train-neural", **facts))
+    model.save(job.output)
     checkpoint.path.unlink(missing_ok=True)
     return model
 
 
 @dataclass
-class Run:
+class MemberTrainer:
+    """The training loop, for one member of an ensemble at a time."""
+
     settings: Settings
-    start: Start
+    start: Initialisation
     stream: Stream
     cuts: Tensor
-    dev: Sentences | None
+    dev: Sentences
     empty_model: NeuralModel
     checkpoint: Checkpoint
     checkpoint_seconds: float
@@ -149,7 +128,7 @@ class Run:
                 raise CrfsegError("training diverged: try a lower learning rate")
             weights = stored_weights(self.network)
             model = replace(self.empty_model, members=[weights])
-            f1 = word_f1(model, self.dev) if self.dev else None
+            f1 = word_f1(model, self.dev)
             if f1 is None or f1 >= at.best_f1:
                 parts[f"member{at.member}"], at.best_f1 = weights, f1 or 0
             at.epoch, at.batch, at.loss = at.epoch + 1, 0, 0.0
@@ -178,13 +157,9 @@ class Run:
         return loss.item() / len(batches)
 
 
-def segmented(model: NeuralModel, texts: Sequence[str]) -> list[list[str]]:
-    """The network's own words, with no rules."""
-    return list(map(words_between, texts, (lattice.best() for lattice in model.lattices(texts))))
-
-
-def word_f1(model: NeuralModel, gold: Sentences) -> float:
-    return score(gold, segmented(model, _texts(gold))).f1
+def word_f1(model: NeuralModel, gold: Sentences) -> float | None:
+    result = held_out_score(model, gold)
+    return result.f1 if result else None
 
 
 @torch.inference_mode()
@@ -215,7 +190,7 @@ def _hold_out(sentences: list[list[str]]) -> tuple[list[list[str]], list[list[st
 
 
 def _fingerprint(
-    settings: Settings, dev: Sentences | None, codes: Tensor, cuts: Tensor, start: Start
+    settings: Settings, dev: Sentences, codes: Tensor, cuts: Tensor, start: Initialisation
 ) -> str:
     digest = hashlib.sha256(ascii((settings, dev, start.shape)).encode())
     for tensor in (codes, cuts, start.vocabulary.characters, start.vocabulary.bigrams):

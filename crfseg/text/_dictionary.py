@@ -1,8 +1,8 @@
 """Marks the gaps in and around a dictionary's words."""
 
 import cython
-from cython.cimports.crfseg.text._gaps import CUT, FREE, JOIN, Marker
-from cython.cimports.crfseg.text._trie import BLOCK, LONGEST, Trie
+from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, Marker
+from cython.cimports.crfseg.text.trie import BLOCK, LONGEST, Trie
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.stdlib import calloc, free
 

@@ -6,9 +6,9 @@ it has read, or reads a bounded stretch, or stops at the character that could se
 """
 
 import cython
-from cython.cimports.crfseg.text._gaps import CUT, FREE, JOIN, Marker
+from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, Marker
 
-from crfseg.text.characters import Kind, ascii_forms, kinds, viramas
+from crfseg.text.characters import Category, ascii_forms, categories, viramas
 
 Position = cython.typedef(cython.Py_ssize_t)
 Text = cython.struct(
@@ -31,24 +31,24 @@ Span = cython.struct(
 )
 SpanPointer = cython.typedef(cython.pointer[Span])
 
-KINDS = cython.declare(cython.const[cython.uchar][::1], kinds())
+CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
 ASCII_FORMS = cython.declare(cython.const[cython.uchar][::1], ascii_forms())
 VIRAMAS = cython.declare(cython.const[cython.uchar][::1], viramas())
 
-HAN = cython.declare(cython.int, Kind.HAN)
-PUNCTUATION = cython.declare(cython.int, Kind.PUNCTUATION)
-SYMBOL = cython.declare(cython.int, Kind.SYMBOL)
-SPACE = cython.declare(cython.int, Kind.SPACE)
-DIGIT = cython.declare(cython.int, Kind.DIGIT)
-LETTER = cython.declare(cython.int, Kind.LETTER)
-SYLLABLE = cython.declare(cython.int, Kind.SYLLABLE)
-INDEX = cython.declare(cython.int, Kind.INDEX)
-MARK = cython.declare(cython.int, Kind.MARK)
-PREFIX = cython.declare(cython.int, Kind.PREFIX)
-PICTOGRAPH = cython.declare(cython.int, Kind.PICTOGRAPH)
-FLAG_HALF = cython.declare(cython.int, Kind.FLAG_HALF)
-MIDDLE_DOT = cython.declare(cython.int, Kind.MIDDLE_DOT)
-LONG_MARK = cython.declare(cython.int, Kind.LONG_MARK)
+HAN = cython.declare(cython.int, Category.HAN)
+PUNCTUATION = cython.declare(cython.int, Category.PUNCTUATION)
+SYMBOL = cython.declare(cython.int, Category.SYMBOL)
+SPACE = cython.declare(cython.int, Category.SPACE)
+DIGIT = cython.declare(cython.int, Category.DIGIT)
+LETTER = cython.declare(cython.int, Category.LETTER)
+SYLLABLE = cython.declare(cython.int, Category.SYLLABLE)
+INDEX = cython.declare(cython.int, Category.INDEX)
+MARK = cython.declare(cython.int, Category.MARK)
+PREFIX = cython.declare(cython.int, Category.PREFIX)
+PICTOGRAPH = cython.declare(cython.int, Category.PICTOGRAPH)
+FLAG_HALF = cython.declare(cython.int, Category.FLAG_HALF)
+MIDDLE_DOT = cython.declare(cython.int, Category.MIDDLE_DOT)
+LONG_MARK = cython.declare(cython.int, Category.LONG_MARK)
 
 LONGEST_IPV6 = cython.declare(cython.int, 45)
 
@@ -69,7 +69,7 @@ class Whitespace(Marker):
         at: Position
         after_space: cython.bint = False
         for at in range(length):
-            space: cython.bint = KINDS[chars[at]] == SPACE
+            space: cython.bint = CATEGORIES[chars[at]] == SPACE
             if at and (space or after_space):
                 gaps[at] = JOIN if space and after_space else CUT
             after_space = space
@@ -92,40 +92,45 @@ class Rules(Marker):
         whole = cython.declare(Text)
         whole.chars, whole.length, whole.gaps = chars, length, gaps
         text: TextPointer = cython.address(whole)
-        table: cython.pointer[cython.const[cython.uchar]] = cython.address(KINDS[0])
+        table: cython.pointer[cython.const[cython.uchar]] = cython.address(CATEGORIES[0])
         at: Position = 0
         end: Position
-        kind: cython.int
+        category: cython.int
         loose: cython.bint = False
         # 0 where what came last may share a word with a Chinese character after it, else 1.
         closed: cython.int = 1
         while at < length:
-            kind = table[chars[at]]
-            if kind <= 1:
+            category = table[chars[at]]
+            if category <= 1:
                 # HAN is 0 and PUNCTUATION 1, so most of a text passes here without a branch.
-                gaps[at] = CUT * (closed | kind)
-                closed = kind
+                gaps[at] = CUT * (closed | category)
+                closed = category
                 at += 1
                 continue
             before: cython.int = table[chars[at - 1]] if at else SPACE
-            if kind == MARK and before != SPACE:
+            if category == MARK and before != SPACE:
                 gaps[at] = JOIN
                 at += 1
                 continue
             after_han: cython.bint = not closed and before in (HAN, MARK)
             gaps[at] = CUT
-            if kind == MIDDLE_DOT and after_han and kind_at(text, at + 1) == HAN:
+            if category == MIDDLE_DOT and after_han and category_at(text, at + 1) == HAN:
                 gaps[at] = FREE
                 at += 1
                 continue
-            if kind == LONG_MARK and at and chars[at - 1] == chars[at]:
+            if category == LONG_MARK and at and chars[at - 1] == chars[at]:
                 gaps[at] = FREE
             loose = False
             end = span_end(text, at, cython.address(loose))
             # 第1 may be a word, but no word ends in a decimal or a sign.
-            if loose and after_han and run_end(text, at, kind) == end and kind != SYMBOL:
+            if (
+                loose
+                and after_han
+                and category_end(text, at, category) == end
+                and category != SYMBOL
+            ):
                 gaps[at] = FREE
-            if kind in (LETTER, SYLLABLE) and follows_virama(text, at):
+            if category in (LETTER, SYLLABLE) and follows_virama(text, at):
                 gaps[at] = JOIN
             join(text, at, end)
             closed = not loose
@@ -139,27 +144,27 @@ class Rules(Marker):
 def span_end(text: TextPointer, at: Position, loose: cython.pointer[cython.bint]) -> Position:
     """Never empty. Sets `loose` for a plain number or a single letter."""
     end: Position = at
-    while kind_at(text, at) == PREFIX and kind_at(text, at + 1) != SPACE:
+    while category_at(text, at) == PREFIX and category_at(text, at + 1) != SPACE:
         at += 1
-    if kind_at(text, at) == SPACE:
-        return run_end(text, at, SPACE)
-    kind: cython.int = kind_at(text, at)
-    if kind in (LETTER, DIGIT):
+    if category_at(text, at) == SPACE:
+        return category_end(text, at, SPACE)
+    category: cython.int = category_at(text, at)
+    if category in (LETTER, DIGIT):
         return word_end(text, at, loose)
-    if kind == SYMBOL:
+    if category == SYMBOL:
         return symbol_end(text, at, loose)
-    if kind == SYLLABLE:
-        end = run_end(text, at, SYLLABLE)
-        while kind_at(text, end) == MARK:
-            end = run_end(text, run_end(text, end, MARK), SYLLABLE)
+    if category == SYLLABLE:
+        end = category_end(text, at, SYLLABLE)
+        while category_at(text, end) == MARK:
+            end = category_end(text, category_end(text, end, MARK), SYLLABLE)
         loose[0] = end == at + 1
         return end
-    if kind == PICTOGRAPH:
-        end = run_end(text, at + 1, MARK)
-        while text.chars[end - 1] == "\u200d" and kind_at(text, end) == PICTOGRAPH:
-            end = run_end(text, end + 1, MARK)
+    if category == PICTOGRAPH:
+        end = category_end(text, at + 1, MARK)
+        while text.chars[end - 1] == "\u200d" and category_at(text, end) == PICTOGRAPH:
+            end = category_end(text, end + 1, MARK)
         return end
-    if kind == FLAG_HALF and kind_at(text, at + 1) == FLAG_HALF:
+    if category == FLAG_HALF and category_at(text, at + 1) == FLAG_HALF:
         return at + 2
     return at + 1
 
@@ -188,7 +193,7 @@ def symbol_end(text: TextPointer, at: Position, loose: cython.pointer[cython.bin
 @cython.exceptval(check=False)
 def follows_virama(text: TextPointer, at: Position) -> cython.bint:
     """A virama draws the next consonant into its cluster, even where it follows no letter."""
-    while at > 0 and not VIRAMAS[text.chars[at - 1]] and kind_at(text, at - 1) == MARK:
+    while at > 0 and not VIRAMAS[text.chars[at - 1]] and category_at(text, at - 1) == MARK:
         at -= 1
     return at > 0 and VIRAMAS[text.chars[at - 1]]
 
@@ -221,7 +226,7 @@ def word_end(text: TextPointer, start: Position, loose: cython.pointer[cython.bi
             break
         link: cython.Py_UCS4 = form_at(text, span.end)
         span.links += 1
-        span.points += link == "." or kind_at(text, span.end) == MIDDLE_DOT
+        span.points += link == "." or category_at(text, span.end) == MIDDLE_DOT
         span.colons += link == ":"
         span.slashes += link == "/"
         read_part(text, span, span.end + 1)
@@ -240,12 +245,12 @@ def word_end(text: TextPointer, start: Position, loose: cython.pointer[cython.bi
 def read_part(text: TextPointer, span: SpanPointer, at: Position) -> cython.void:
     span.part = at
     while True:
-        kind: cython.int = kind_at(text, at)
-        if kind in (LETTER, INDEX):
+        category: cython.int = category_at(text, at)
+        if category in (LETTER, INDEX):
             span.letters += 1
-        elif kind == DIGIT:
+        elif category == DIGIT:
             span.digits += 1
-        elif kind != MARK:
+        elif category != MARK:
             break
         at += 1
     span.end = at
@@ -257,7 +262,7 @@ def read_part(text: TextPointer, span: SpanPointer, at: Position) -> cython.void
 def is_link(text: TextPointer, span: SpanPointer) -> cython.bint:
     """Whether the character at the span's end ties it to the letters or digits that follow."""
     at: Position = span.end
-    following: cython.int = kind_at(text, at + 1)
+    following: cython.int = category_at(text, at + 1)
     if following not in (LETTER, DIGIT):
         return False
     link: cython.Py_UCS4 = form_at(text, at)
@@ -268,7 +273,7 @@ def is_link(text: TextPointer, span: SpanPointer) -> cython.bint:
         return "A" <= form_at(text, span.start) <= "Z" and not lower
     if link == "'":
         return following == LETTER
-    if following == DIGIT and kind_at(text, at - 1) == DIGIT:
+    if following == DIGIT and category_at(text, at - 1) == DIGIT:
         return is_number_link(text, span)
     if link == ".":
         return not is_list_number(text, span)
@@ -290,9 +295,9 @@ def is_number_link(text: TextPointer, span: SpanPointer) -> cython.bint:
     """`is_link`, between two digits."""
     at: Position = span.end
     link: cython.Py_UCS4 = form_at(text, at)
-    end: Position = run_end(text, at + 1, DIGIT)
+    end: Position = category_end(text, at + 1, DIGIT)
     digits: Position = end - at - 1
-    if link == "." or kind_at(text, at) == MIDDLE_DOT:
+    if link == "." or category_at(text, at) == MIDDLE_DOT:
         return True
     if link == "/":
         return span.letters == 0
@@ -307,7 +312,7 @@ def is_number_link(text: TextPointer, span: SpanPointer) -> cython.bint:
         # Between times, decimals or dates, a hyphen marks a range.
         if span.letters or (span.points > 1 and digits <= 2 and form_at(text, end) not in "./"):
             return True
-        continues: cython.bint = form_at(text, end) in ".:" and kind_at(text, end + 1) == DIGIT
+        continues: cython.bint = form_at(text, end) in ".:" and category_at(text, end + 1) == DIGIT
         return span.points + span.colons + span.slashes == 0 and not continues
     return False
 
@@ -322,7 +327,7 @@ def is_list_number(text: TextPointer, span: SpanPointer) -> cython.bint:
     at: Position = span.end + 1
     return (
         not is_lower(form_at(text, at))
-        or run_end(text, at, LETTER) - at > 3
+        or category_end(text, at, LETTER) - at > 3
         or spells(text, at, "www")
     )
 
@@ -339,7 +344,7 @@ def thousands_end(text: TextPointer, start: Position, at: Position) -> Position:
     padded: cython.bint = False
     # Narrow digits around a full-width comma are a list, unless they look too little like one.
     doubtful: cython.bint = comma == "，" and is_ascii(text.chars[start])
-    while char_at(text, end) == comma and run_end(text, end + 1, DIGIT) == end + 4:
+    while char_at(text, end) == comma and category_end(text, end + 1, DIGIT) == end + 4:
         padded |= text.chars[end + 1] == "0"
         if doubtful and at - start == 3 and not padded:
             return at
@@ -352,22 +357,22 @@ def thousands_end(text: TextPointer, start: Position, at: Position) -> Position:
 @cython.exceptval(check=False)
 def is_sign(text: TextPointer, at: Position) -> cython.bint:
     """Whether a plus or minus belongs to the number after it, and not between two things."""
-    if kind_at(text, at + 1) != DIGIT:
+    if category_at(text, at + 1) != DIGIT:
         return False
-    end: Position = run_end(text, at + 1, DIGIT)
-    if text.chars[at] == "+" and kind_at(text, end) == LETTER:
+    end: Position = category_end(text, at + 1, DIGIT)
+    if text.chars[at] == "+" and category_at(text, end) == LETTER:
         return False
     if at == 0:
         return True
-    if kind_at(text, at - 1) == HAN:  # not in 5日-2月 or 10万元-20万元
-        if at > 1 and kind_at(text, at - 2) == DIGIT:
+    if category_at(text, at - 1) == HAN:  # not in 5日-2月 or 10万元-20万元
+        if at > 1 and category_at(text, at - 2) == DIGIT:
             return text.chars[at - 1] in "到至或和与與为為是"
-        if at > 2 and kind_at(text, at - 3) == DIGIT and kind_at(text, at - 2) == HAN:
-            while form_at(text, end) in ".," and kind_at(text, end + 1) == DIGIT:
-                end = run_end(text, end + 1, DIGIT)
+        if at > 2 and category_at(text, at - 3) == DIGIT and category_at(text, at - 2) == HAN:
+            while form_at(text, end) in ".," and category_at(text, end + 1) == DIGIT:
+                end = category_end(text, end + 1, DIGIT)
             return char_at(text, end) != text.chars[at - 2]
-        return kind_at(text, end) != LETTER
-    if is_alphanumeric(text, at - 1) or kind_at(text, at - 1) == INDEX:
+        return category_at(text, end) != LETTER
+    if is_alphanumeric(text, at - 1) or category_at(text, at - 1) == INDEX:
         return False
     return form_at(text, at - 1) not in "%)]+" and text.chars[at - 1] not in "°℃℉"
 
@@ -380,7 +385,7 @@ def suffix_end(text: TextPointer, span: SpanPointer) -> Position:
     at: Position = span.end
     sign: cython.Py_UCS4 = form_at(text, at)
     if sign == "%":
-        return at + (kind_at(text, at - 1) == DIGIT)
+        return at + (category_at(text, at - 1) == DIGIT)
     if sign in "+#":
         if at - span.start > 1 or not span.letters:
             return at
@@ -394,8 +399,8 @@ def suffix_end(text: TextPointer, span: SpanPointer) -> Position:
         return path_end(text, host_end(text, at + 3, wide), wide)
     if not is_host(text, span):
         return at
-    if sign == ":" and kind_at(text, at + 1) == DIGIT:
-        at = run_end(text, at + 1, DIGIT)
+    if sign == ":" and category_at(text, at + 1) == DIGIT:
+        at = category_end(text, at + 1, DIGIT)
     return path_end(text, at, wide)
 
 
@@ -410,7 +415,7 @@ def is_host(text: TextPointer, span: SpanPointer) -> cython.bint:
     if not span.letters:
         return span.points == 3
     suffix: Position = span.end - span.part
-    if not span.points or suffix < 2 or run_end(text, span.part, LETTER) != span.end:
+    if not span.points or suffix < 2 or category_end(text, span.part, LETTER) != span.end:
         return False
     if spells(text, span.start, "www."):
         return True
@@ -523,7 +528,7 @@ def ipv6_end(text: TextPointer, start: Position) -> Position:
             group = 0
             at += 1
             end = at + 1
-        elif sign in ":." and group and (sign == ":" or kind_at(text, at + 1) == DIGIT):
+        elif sign in ":." and group and (sign == ":" or category_at(text, at + 1) == DIGIT):
             colons += sign == ":"
             group = 0
         else:
@@ -553,11 +558,11 @@ def char_at(text: TextPointer, at: Position) -> cython.Py_UCS4:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def kind_at(text: TextPointer, at: Position) -> cython.int:
-    kind: cython.int = KINDS[char_at(text, at)]
-    if kind == DIGIT and char_at(text, at + 1) in "\ufe0f\u20e3":  # a keycap emoji
+def category_at(text: TextPointer, at: Position) -> cython.int:
+    category: cython.int = CATEGORIES[char_at(text, at)]
+    if category == DIGIT and char_at(text, at + 1) in "\ufe0f\u20e3":  # a keycap emoji
         return PUNCTUATION
-    return kind
+    return category
 
 
 @cython.cfunc
@@ -581,8 +586,10 @@ def url_sign_at(text: TextPointer, at: Position, wide: cython.bint) -> cython.Py
 @cython.nogil
 @cython.exceptval(check=False)
 def is_alphanumeric(text: TextPointer, at: Position) -> cython.bint:
-    kind: cython.int = kind_at(text, at)
-    return kind in (LETTER, DIGIT) or (kind == MARK and at > 0 and kind_at(text, at - 1) == LETTER)
+    category: cython.int = category_at(text, at)
+    return category in (LETTER, DIGIT) or (
+        category == MARK and at > 0 and category_at(text, at - 1) == LETTER
+    )
 
 
 @cython.cfunc
@@ -605,8 +612,8 @@ def is_lower(sign: cython.Py_UCS4) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def run_end(text: TextPointer, at: Position, kind: cython.int) -> Position:
-    while at < text.length and kind_at(text, at) == kind:
+def category_end(text: TextPointer, at: Position, category: cython.int) -> Position:
+    while at < text.length and category_at(text, at) == category:
         at += 1
     return at
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 TABLES = Path(__file__).with_name("characters.npz")
 
 
-class Kind(IntEnum):
+class Category(IntEnum):
     """The part that a character plays in the rules."""
 
     HAN = 0
@@ -31,8 +31,8 @@ class Kind(IntEnum):
 
 
 @cache
-def kinds() -> NDArray[np.uint8]:
-    """The `Kind` of every code point."""
+def categories() -> NDArray[np.uint8]:
+    """The `Category` of every code point."""
     with np.load(TABLES) as stored:
         return np.repeat(stored["run_kinds"], stored["run_lengths"])
 

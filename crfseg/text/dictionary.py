@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from crfseg.text._dictionary import HardWords, SoftWords
-from crfseg.text._gaps import Marker
-from crfseg.text._trie import Trie
 from crfseg.text.characters import case_changes
+from crfseg.text.marker import Marker
 from crfseg.text.rules import rules
+from crfseg.text.trie import Trie
 
 # In eighths of a nat. Chosen on the dev sets; docs/dictionaries.md has the figures.
 SOFT_PUSH = 14

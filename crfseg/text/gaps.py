@@ -1,15 +1,16 @@
-"""The constraint array as Python sees it. `_gaps` describes it, and has the kernels' side."""
+"""The constraint array as Python sees it. `marker` describes it, and has the kernels' side."""
 
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.text._words import words_at
+from crfseg.text.marker import GAP_VALUES
+from crfseg.text.slicing import words_at
 
 Gaps = NDArray[np.int8]
 
-JOIN, FREE, CUT = -128, 0, 127
+JOIN, FREE, CUT = GAP_VALUES
 
 
 def cuts_between(words: Iterable[str]) -> NDArray[np.bool_]:

@@ -1,7 +1,7 @@
 """The rules: which spans stay whole, and which edges are boundaries. See docs/rules.md."""
 
-from crfseg.text._gaps import Marker
 from crfseg.text._rules import Rules, Whitespace
+from crfseg.text.marker import Marker
 
 
 def rules(enabled: bool = True) -> Marker:

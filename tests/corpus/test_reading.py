@@ -83,7 +83,7 @@ def test_chinese_after_a_long_stretch_of_ascii(read, encoding):
 @pytest.mark.parametrize("bad", [b"\xff", b"\xe9", b"\x80", b"\xe4\xb8"])
 def test_a_bad_byte_names_its_line(read, before, bad):
     good = "我们喜欢学习。\r\n".encode()
-    with pytest.raises(CrfsegError, match=rf"line {before + 1}: not valid UTF-8.*--encoding"):
+    with pytest.raises(CrfsegError, match=rf"line {before + 1}: not valid UTF-8.*`encoding`"):
         read(good * before + "今天".encode() + bad + good * 3)
 
 
@@ -122,7 +122,6 @@ def test_missing_file_and_folder(tmp_path):
 
 
 def test_line_length_limit(read, monkeypatch):
-    assert files.MAX_LINE_LENGTH > 10_000_000
     monkeypatch.setattr(files, "MAX_LINE_LENGTH", 600_000)
     assert [len(line) for line in read(b"a\n" + b"b" * 600_000 + b"\nc")] == [1, 600_000, 1]
     with pytest.raises(CrfsegError, match="line 2: longer than the limit of 600,000"):

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import crfseg
-from crfseg.evaluation import alignment
-from crfseg.evaluation.alignment import changes
 from crfseg.evaluation.bakeoff import maximum_match, summarize
-from crfseg.evaluation.sentences import read_words
+from crfseg.scoring import alignment
+from crfseg.scoring.alignment import changes
+from crfseg.scoring.sentences import read_words
 
 BIN = Path(__file__).parents[2] / "bin"
 GOLD_SETS = {"pku": "pku_test", "msr": "msr_test", "cityu": "cityu_test", "as": "as_testing"}

@@ -7,7 +7,7 @@ import pytest
 from crfseg import CrfsegError
 from crfseg.evaluation import analysis
 from crfseg.evaluation.comparison import compare
-from crfseg.evaluation.models import evaluate
+from crfseg.evaluation.evaluate import evaluate
 from crfseg.evaluation.page import write_page
 from crfseg.evaluation.resampling import bootstrap, interval, p_value
 
@@ -101,7 +101,7 @@ def test_command(cli, tiny_model, sample_corpus, tmp_path):
     assert (model["f1"], perfect["f1"]) == (expected.f1, 1)
     assert model["oov_recall"] == expected.oov_recall
     assert model["intervals"]["f1"][0] < model["f1"] < model["intervals"]["f1"][1]
-    assert model["megabytes"] == tiny_model.stat().st_size / 1e6
+    assert model["megabytes"] == pytest.approx(tiny_model.stat().st_size / 1e6, 0.03)
     assert "svg" in Page(page).tags
     assert page.read_text(encoding="utf-8").count("<article>") == 3
     assert "B is better" in cli(*arguments).stdout

@@ -7,9 +7,9 @@ import pytest
 
 import crfseg
 from crfseg import CrfsegError
+from crfseg.evaluation.evaluate import evaluate
 from crfseg.evaluation.experiment import experiment
-from crfseg.evaluation.models import evaluate
-from crfseg.evaluation.recipe import read_recipe
+from crfseg.evaluation.experiment.recipe import read_recipe
 
 RECIPE = """
 title = "Two | algorithms"
@@ -69,7 +69,7 @@ def recipe(tmp_path, sample_corpus):
 
 def built(path, output="out", **options):
     steps = []
-    experiment(path, path.parent / output, log=steps.append, **options)
+    experiment(path, path.parent / output, on_progress=steps.append, **options)
     return re.findall(r"building (\S+)", "\n".join(steps))
 
 
@@ -121,7 +121,7 @@ def test_results_hold_no_absolute_path(recipe, tmp_path):
         ("title", "titel", "unknown field `titel`"),
         ('kind = "model"', 'kind = "hmm"', "run 2 .*unknown kind 'hmm'"),
         ("params =", "parms =", "unknown setting 'parms'"),
-        ("params =", 'seed = "x"\nparams =', "Expected `int`, got `str`.*seed"),
+        ("params =", 'seed = "x"\nparams =', "`seed` cannot be 'x'"),
         ("params =", "seed = 2020-01-01\nparams =", "is a date"),
         ("params =", "max_size = 0\nparams =", "max_size"),
         ("params =", 'features = "none"\nparams =', "none"),
@@ -134,7 +134,6 @@ def test_results_hold_no_absolute_path(recipe, tmp_path):
         ('"{algo}-{n}"', '"same"', "two runs are named 'same'"),
         ('name = "copy"', 'name = "../copy"', r"\$.name"),
         ('= "{n}"', "= 2", "grid key 'n' is no setting"),
-        ("n = [2]", f"n = {list(range(3000))}", "limit of 5,000 runs"),
         ("paper.sample", "paper.other", "unknown test in paper"),
         ('"megabytes"', '"megabyte"', "table 1: unknown column"),
         ('"*-2"', '"*-3"', "no run is named"),

@@ -4,7 +4,7 @@ torch = pytest.importorskip("torch")
 
 from crfseg.corpus.formats import read_training_corpus  # noqa: E402
 from crfseg.neural.settings import Settings  # noqa: E402
-from crfseg.neural.training import train_neural  # noqa: E402
+from crfseg.neural.train import train_neural  # noqa: E402
 
 
 @pytest.fixture(scope="session")

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from torch.nn import functional
 
 import crfseg
-from crfseg.neural import convnet, integer
+from crfseg.neural import convnet, quantisation
 from crfseg.neural.encoder import windows
 from crfseg.neural.heads import B, CrfHead, E, GreedyHead, I, S
+from crfseg.neural.initialisation import folding_for, starting_point
 from crfseg.neural.layers import FoldedConv, GatedConv, neighbours
 from crfseg.neural.model import build
 from crfseg.neural.optimiser import rate_factor
 from crfseg.neural.pretrained import read_encoder
 from crfseg.neural.settings import Settings
-from crfseg.neural.start import folding_for, starting_point
 from crfseg.neural.stream import Stream, gold_cuts
 from crfseg.neural.training import word_f1
 from crfseg.text.folding import Folding
@@ -56,19 +56,19 @@ def test_batch_mates_change_nothing(models, name, runs):
         torch.testing.assert_close(together, scores(models[name], [run])[0], atol=1e-4, rtol=0)
 
 
-@pytest.mark.skipif(not integer.is_faster(CPU), reason="no integer kernels on this CPU")
+@pytest.mark.skipif(not quantisation.is_faster(CPU), reason="no integer kernels on this CPU")
 @pytest.mark.parametrize("name", ["densenet", "crf", "unigram", "bigram"])
 def test_integers_stay_close_to_floats(models, sentences, name, monkeypatch):
     texts = list(map("".join, sentences))
     rounded = torch.cat(scores(models[name], texts))
-    monkeypatch.setattr(integer, "is_faster", lambda device: False)
+    monkeypatch.setattr(quantisation, "is_faster", lambda device: False)
     exact = torch.cat(scores(replace(models[name]), texts))
     assert 0 < (rounded - exact).std() < 0.03 * exact.std()
 
 
-@pytest.mark.skipif(not integer.is_faster(CPU), reason="no integer kernels on this CPU")
+@pytest.mark.skipif(not quantisation.is_faster(CPU), reason="no integer kernels on this CPU")
 def test_integer_products_do_not_overflow():
-    linear = integer.IntegerLinear(torch.ones(16, 512), None, torch.ones(512))
+    linear = quantisation.IntegerLinear(torch.ones(16, 512), None, torch.ones(512))
     for extreme in (-127, 127):
         found = linear(torch.full((3, 512), extreme, dtype=torch.int8))
         torch.testing.assert_close(found, torch.full((3, 16), 512.0 * extreme))

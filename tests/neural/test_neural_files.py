@@ -49,7 +49,7 @@ def test_an_encoders_file_stands_alone(train_tiny, make_encoder):
     model, path = train_tiny(arch="encoder", encoder=folder, epochs=1)
     shutil.rmtree(folder)
     assert "".join(Segmenter(path).cut("我们学习" * 50)) == "我们学习" * 50
-    assert model.describe()["settings"]["encoder"] == Path(folder).name
+    assert model.describe()["encoder"] == Path(folder).name
 
 
 @pytest.mark.parametrize("name", STORED)

@@ -124,9 +124,10 @@ def test_the_best_epoch_is_kept(train_tiny, sentences, tmp_path):
     dev, epochs = tmp_path / "dev.txt", []
     lines = [" ".join("".join(words)) for words in sentences[:60]]
     dev.write_text("\n".join([*lines, "北京 大学"]), "utf-8")
-    model, _ = train_tiny(options={"dev": dev, "report": epochs.append})
+    model, _ = train_tiny(options={"dev": dev, "on_progress": epochs.append})
     best = max(epoch.dev_f1 for epoch in epochs)
-    assert word_f1(model, read_training_corpus(dev)) == best > epochs[-1].dev_f1
+    uncalibrated = replace(model, temperature=1.0)  # a temperature moves near ties
+    assert word_f1(uncalibrated, read_training_corpus(dev)) == best > epochs[-1].dev_f1
 
 
 def test_calibration_undoes_a_scaling(densenet, sample_corpus):
@@ -163,7 +164,7 @@ def test_pretrained_bigrams_stay_frozen(train_tiny, sentences, tmp_path):
     assert np.allclose(model.vocabulary.frozen[row], standard[learnt.row("我们")], atol=0.01)
     assert "bigrams" not in model.members[0]
     text = "".join(sentences[0])
-    assert [Segmenter(path, rules=False).cut(text)] == training.segmented(model, [text])
+    assert (Segmenter(path, rules=False).cuts(text) == model.lattices([text])[0].best()).all()
     with pytest.raises(CrfsegError, match="same architecture"):
         ensemble([model, train_tiny(epochs=1)[0]])
 

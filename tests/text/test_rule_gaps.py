@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 import regex
 
-from crfseg.text.characters import Kind, kinds
+from crfseg.text.characters import Category, categories
+from crfseg.text.cutter import Cutter
 from crfseg.text.rules import rules
 
 CUT, JOIN, FREE = 127, -128, 0
@@ -16,10 +17,7 @@ SIGNS = {CUT: "¦", FREE: "‖", JOIN: ""}
 
 
 def gaps_of(text, enabled=True):
-    gaps = np.zeros(len(text) + 1, np.int8)
-    gaps[[0, -1]] = CUT
-    rules(enabled).apply(text, gaps)
-    return gaps
+    return Cutter([rules(enabled)]).gaps(text)
 
 
 def marked(text, enabled=True):
@@ -123,7 +121,7 @@ def test_without_rules_only_whitespace_is_marked():
 
 def test_whitespace_is_what_python_calls_whitespace():
     spaces = [code for code in range(sys.maxunicode + 1) if chr(code).isspace()]
-    assert np.flatnonzero(kinds() == Kind.SPACE).tolist() == spaces
+    assert np.flatnonzero(categories() == Category.SPACE).tolist() == spaces
 
 
 def test_no_cut_falls_inside_a_grapheme_cluster():
@@ -159,10 +157,11 @@ def test_no_rule_looks_past_a_line_end():
     assert marked("\n".join(lines)).split("¦\n¦") == [marked(line) for line in lines]
 
 
-def test_repeats_finish_and_keep_the_ends():
+@pytest.mark.timeout(60)
+def test_repeats_take_linear_time():
     """A quadratic scan of any of these would take minutes."""
     units = [*map("".join, itertools.product("a1.:@-(\u0301\u0600", repeat=2))]
     units += ["111,", "111，", "a://", "a.cn/(", "a@a", "a+", "🇨", "🎉\u200d", "+1a", "中-1"]
     for unit in units:
-        gaps = gaps_of(unit * 300_000)
-        assert gaps[0] == gaps[-1] == CUT
+        start = 10 * len(unit)
+        assert (gaps_of(unit * 300_000)[:start] == gaps_of(unit * 100)[:start]).all()

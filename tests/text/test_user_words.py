@@ -1,10 +1,11 @@
 import pickle
 import random
+from pathlib import Path
 
-import numpy as np
 import pytest
 
 from crfseg import CrfsegError, Segmenter
+from crfseg.text.cutter import Cutter
 from crfseg.text.dictionary import SOFT_PUSH, soft_dictionary, word_set
 
 TEXT = "我们在青禾农场游客中心集合。"
@@ -118,9 +119,15 @@ def test_a_file_adds_and_forbids(tiny_model, tmp_path):
 @pytest.mark.parametrize("offset", [0, 253, 255])
 def test_soft_words_push_their_gaps(offset):
     text = "子" * offset + "子甲乙丙丁子戊己庚子"
-    gaps = np.zeros(len(text) + 1, np.int8)
-    soft_dictionary(word_set(["甲乙丙丁", "乙丙", "戊己", "己庚", "子"])).apply(text, gaps)
-    assert (gaps[offset:] // SOFT_PUSH).tolist() == [0, 1, -1, -1, -1, 1, 1, 0, 0, 1, 0]
+    soft = soft_dictionary(word_set(["甲乙丙丁", "乙丙", "戊己", "己庚", "子"]))
+    gaps = Cutter([soft]).gaps(text)[offset + 1 : -1]
+    assert (gaps // SOFT_PUSH).tolist() == [1, -1, -1, -1, 1, 1, 0, 0, 1]
+
+
+def test_a_soft_word_changes_a_doubtful_cut():
+    model = Path(__file__).parents[1] / "fixtures/crf-format-1.model"
+    assert "青禾" in Segmenter(model, soft_words=["青禾"]).cut("在青禾农场")
+    assert "青禾" not in Segmenter(model).cut("在青禾农场")
 
 
 def test_a_soft_word_loses_a_clear_case(cut):

@@ -1,0 +1,18 @@
+"""The models and lists that ship in the package, by name."""
+
+from pathlib import Path
+
+from crfseg.support.paths import StrPath
+
+FOLDER = Path(__file__).parent
+DEFAULT = "default"
+
+
+def model_path(name: StrPath | None, shipped: str = "default.model") -> Path:
+    """Where a model lies. None and the string "default" stand for the file `shipped`."""
+    return FOLDER / shipped if name is None or name == DEFAULT else Path(name)
+
+
+def is_bundled(path: Path) -> bool:
+    """Whether every install has this file, so that its name can be stored in its place."""
+    return path.parent == FOLDER

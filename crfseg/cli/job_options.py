@@ -1,0 +1,68 @@
+"""A job's options as those of a command."""
+
+from collections.abc import Callable
+from dataclasses import MISSING
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import inspect
+
+from crfseg.cli.options import Command, together
+from crfseg.jobs import JobSettings
+from crfseg.jobs.options import Option, options_of
+
+_SCALARS = {inspect.IntType: int, inspect.FloatType: float, inspect.StrType: str}
+
+
+def job_options(settings: type[JobSettings]) -> Callable[[Command], Command]:
+    return together(*(_parameter(each) for each in options_of(settings) if each.role != "python"))
+
+
+def _parameter(option: Option) -> Callable[[Any], Any]:
+    several = option.role == "inputs"
+    if option.positional and option.role in ("input", "inputs"):
+        name = option.metavar or option.name.upper()
+        metavar, nargs = (f"{name}...", -1) if several else (name, 1)
+        return click.argument(option.name, nargs=nargs, metavar=metavar, **_paths(several))
+    details = _value(option) if option.role == "value" else {"multiple": several, **_paths(several)}
+    details |= {"required": True} if option.default is MISSING else {}
+    details |= {"metavar": option.metavar} if option.metavar else {}
+    flags = option.flags.split() or [f"--{option.name.replace('_', '-')}"]
+    return click.option(*flags, option.name, help=option.help, **details)
+
+
+def _paths(several: bool) -> dict[str, Any]:
+    def as_paths(context: click.Context, parameter: click.Parameter, names: Any) -> Any:
+        """A list of strings could be words."""
+        return [name if name == "-" else Path(name) for name in names]
+
+    # The type is for shell completion. The library checks the paths, and words the errors.
+    return {"type": click.Path(readable=False), "callback": as_paths if several else None}
+
+
+def _value(option: Option) -> dict[str, Any]:
+    kind = inspect.type_info(option.hint)
+    while isinstance(kind, inspect.Metadata | inspect.UnionType):
+        kind = kind.type if isinstance(kind, inspect.Metadata) else kind.types[0]
+    match kind:
+        case inspect.BoolType():
+            return {"is_flag": True}
+        case inspect.DictType():
+            return {"multiple": True, "metavar": "NAME=VALUE", "callback": _pairs}
+        case inspect.VarTupleType():
+            default = ",".join(map(str, option.default))
+            return {"default": default, "show_default": True, "callback": _items}
+        case inspect.LiteralType():
+            parse: Any = click.Choice(kind.values)
+        case _:
+            parse = _SCALARS[type(kind)]
+    return {"type": parse, "default": option.default, "show_default": True}
+
+
+def _pairs(context: click.Context, parameter: click.Parameter, texts: list[str]) -> Any:
+    return {name: value for name, _, value in (text.partition("=") for text in texts)} or None
+
+
+def _items(context: click.Context, parameter: click.Parameter, text: str) -> Any:
+    return [int(item) if item.isdecimal() else item for item in text.replace(",", " ").split()]

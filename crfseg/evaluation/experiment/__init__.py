@@ -1,0 +1,117 @@
+"""Runs a recipe: builds and scores what is not yet in the store, and reports all of it."""
+
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+from crfseg.corpus.atomic import atomic_text, check_writable
+from crfseg.errors import CrfsegError
+from crfseg.evaluation.experiment.plots import draw
+from crfseg.evaluation.experiment.recipe import Recipe, read_recipe
+from crfseg.evaluation.experiment.runs import Run
+from crfseg.evaluation.experiment.store import Store, save
+from crfseg.evaluation.experiment.tables import Result, markdown
+from crfseg.scoring.scores import score
+from crfseg.support.extras import require
+from crfseg.support.paths import StrPath
+from crfseg.version import __version__
+
+
+def experiment(
+    recipe: StrPath,
+    output: StrPath,
+    *,
+    store: StrPath | None = None,
+    data: StrPath | None = None,
+    only: str | Collection[str] = (),
+    on_progress: Callable[[str], object] = lambda _: None,
+) -> dict[str, Any]:
+    """Run a `recipe`, write its results and plots into `output`, and return the results.
+
+    Models are kept in `store`, by default `output/store`, which recipes may share. `only` limits
+    the work to the runs that match its patterns, and those they need. `data` takes the place of
+    the recipe's data folder, and `on_progress` is told of each step.
+    """
+    plan = check_recipe(recipe, data)
+    runs = _with_needs(plan, plan.select([only] if isinstance(only, str) else only or ["*"]))
+    folder = Path(output)
+    folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder / "results.json")
+    shelf = Store(Path(store) if store else folder / "store")
+    for number, run in enumerate(runs, 1):
+        try:
+            worked = _finish(run, shelf, f"[{number}/{len(runs)}]", on_progress)
+        except CrfsegError as error:
+            raise CrfsegError(f"run {run.name}: {error}") from error
+        if worked and run is not runs[-1]:
+            _report(plan, shelf, folder)
+    return _report(plan, shelf, folder)
+
+
+def check_recipe(recipe: StrPath, data: StrPath | None = None) -> Recipe:
+    """Read a recipe, and make sure that what comes after the long work cannot fail."""
+    plan = read_recipe(recipe, data)
+    for test in plan.tests.values():
+        score(test.gold.path, test.gold.path, test.words.path if test.words else None)
+    if plan.plots:
+        require("matplotlib", "plots")
+    return plan
+
+
+def _with_needs(recipe: Recipe, selected: list[Run]) -> list[Run]:
+    needed = set(selected)
+    for run in reversed(recipe.runs.values()):
+        if run in needed:
+            needed.update(run.needs())
+    return [run for run in recipe.runs.values() if run in needed]
+
+
+def _finish(run: Run, store: Store, place: str, log: Callable[[str], object]) -> bool:
+    """Do what is left of a run, and tell whether there was anything."""
+    unbuilt = store.figures(run) is None
+    if unbuilt:
+        log(f"{place} building {run.name}")
+        store.build(run)
+    unscored = [test for test in run.tests if store.scores(run, test) is None]
+    for test in unscored:
+        log(f"{place} scoring {run.name} on {test.name}")
+        store.score(run, test)
+    return unbuilt or bool(unscored)
+
+
+def _report(recipe: Recipe, store: Store, folder: Path) -> dict[str, Any]:
+    results = {name: _result(run, store) for name, run in recipe.runs.items()}
+    document = {
+        "title": recipe.title,
+        "crfseg": __version__,
+        "tests": {
+            name: {"gold": test.gold.name, "sha256": test.gold.key}
+            for name, test in recipe.tests.items()
+        },
+        "runs": {name: vars(result) for name, result in results.items()},
+    }
+    save(folder / "results.json", document)
+    with atomic_text(folder / "results.md") as stream:
+        stream.write(markdown(recipe, results))
+    for plot in recipe.plots:
+        draw(plot, [results[run.name] for run in recipe.select(plot.runs)], folder)
+    return document
+
+
+def _result(run: Run, store: Store) -> Result:
+    figures = store.figures(run)
+    scores = {test.name: store.scores(run, test) for test in run.tests}
+    return Result(
+        label=run.label,
+        kind=run.kind_name,
+        key=run.key,
+        finished=figures is not None and all(scores.values()),
+        settings=run.written(),
+        tags=run.tags,
+        figures=figures or {},
+        scores={name: rates for name, rates in scores.items() if rates and figures},
+        paper={
+            test: {name: round(value / 100, 6) for name, value in rates.items()}
+            for test, rates in run.paper.items()
+        },
+    )

@@ -1,0 +1,43 @@
+"""The runs of a recipe that make a CRF."""
+
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from crfseg.corpus.formats import HEAD_LINES, check_segmented, read_corpus
+from crfseg.evaluation.kinds import JobKind
+from crfseg.features.featureset import load_features, set_names
+from crfseg.support.paths import listed
+from crfseg.training.adaptation.adapt import AdaptSettings, adapt
+from crfseg.training.distillation.teach import TeachSettings, teach
+from crfseg.training.train import TrainSettings, train
+
+
+class Crf(JobKind):
+    """A trained or fine-tuned CRF."""
+
+    settings, job = TrainSettings, train
+
+    def check(self) -> None:
+        settings = TrainSettings(output="output", **self.options)
+        for path in listed(self.options["corpora"]) + listed(self.options.get("dev")):
+            if Path(path).exists():
+                sentences = read_corpus(path, settings.encoding, settings.corpus_format)
+                check_segmented(list(islice(filter(None, sentences), HEAD_LINES)), str(path))
+        sources = replace(settings, corpora=[], dev=None).files("input", "inputs")
+        if all(Path(path).exists() for path in sources):
+            load_features(settings)
+        elif settings.features is not None:  # the representations are yet to be learnt
+            set_names(settings.features)
+
+
+class Teach(JobKind):
+    """A distilled CRF."""
+
+    settings, job = TeachSettings, teach
+
+
+class Adapt(JobKind):
+    """An adapted CRF."""
+
+    settings, job = AdaptSettings, adapt

@@ -1,0 +1,68 @@
+"""The neural runs of a recipe."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from crfseg.corpus.formats import read_training_corpus
+from crfseg.errors import CrfsegError
+from crfseg.evaluation.kinds import JobKind, Kind
+from crfseg.evaluation.kinds.files import Existing
+from crfseg.modelfile import read_model
+from crfseg.neural.train import TrainNeuralSettings, train_neural
+from crfseg.support.extras import require
+
+require("torch", "neural")
+
+from crfseg.neural.model import NeuralModel, ensemble  # noqa: E402
+from crfseg.neural.training import calibrated  # noqa: E402
+
+
+class Neural(JobKind):
+    """A network."""
+
+    settings, job = TrainNeuralSettings, train_neural
+    figures = ("million_weights",)
+
+    def build(self, output: Path) -> dict[str, float]:
+        model = train_neural(output=output, **self.options)
+        return {"million_weights": round(model.describe()["weights"] / 1e6, 1)}
+
+
+@dataclass(frozen=True)
+class Ensemble(Kind):
+    """Networks that differ only in their seeds, as one model. `dev` calibrates it."""
+
+    models: list[Path]
+    dev: Path | None = None
+
+    def check(self) -> None:
+        if not self.models:
+            raise CrfsegError("an ensemble needs models")
+
+    def build(self, output: Path) -> None:
+        model = ensemble([NeuralModel.from_file(read_model(path)) for path in self.models])
+        calibrated(model, read_training_corpus(self.dev)).save(output)
+
+
+@dataclass(frozen=True)
+class Oracle(Kind):
+    """Right at every gap where one of the models is right: a bound, since it reads the gold."""
+
+    models: list[Path]
+
+    def check(self) -> None:
+        if len(self.models) < 2:
+            raise CrfsegError("an oracle needs two models or more")
+
+    def build(self, output: Path) -> None:
+        """There is nothing to train."""
+
+    def segment(self, output: Path, gold: list[list[str]]) -> Iterator[list[str]]:
+        systems = [Existing(path).segment(path, gold) for path in self.models]
+        for truth, *opinions in zip(gold, *systems, strict=True):
+            right, *offered = ({0, *accumulate(map(len, words))} for words in (truth, *opinions))
+            cuts = set.intersection(*offered) | (set.union(*offered) & right)
+            text = "".join(truth)
+            yield [text[start:end] for start, end in pairwise(sorted(cuts))]

@@ -1,0 +1,66 @@
+"""Describing a job's options, in the annotations of its settings class."""
+
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, fields
+from typing import Annotated, Any, Literal, get_type_hints
+
+from msgspec import Meta, ValidationError, convert
+
+from crfseg.corpus.formats import FormatName
+from crfseg.errors import CrfsegError
+from crfseg.support.paths import StrPath
+
+# A value is checked by its type. An input is a path or its content, and "inputs" may be several.
+# A folder is an output too. "python" is what only callers in Python can give.
+Role = Literal["value", "input", "inputs", "model", "output", "folder", "python"]
+
+
+def about(help: str, role: Role = "value", flags: str = "", metavar: str | None = None) -> Meta:
+    """`flags` are the command's, if they are more than the option's own name."""
+    return Meta(description=help, extra={"role": role, "flags": flags, "metavar": metavar})
+
+
+Count = Annotated[int, Meta(ge=1)]
+Megabytes = Annotated[float, Meta(ge=1)]
+Seed = Annotated[int, Meta(ge=0, lt=1 << 31), about("Chooses the random numbers.")]
+Encoding = Annotated[str | None, about("Of the files, if it is not to be detected.")]
+CorpusFormat = Annotated[FormatName | None, about("Of the corpora, if it is not to be detected.")]
+ModelOutput = Annotated[StrPath, about("The model file to write.", "output", "-o --output")]
+OnProgress = Annotated[
+    Callable[[Any], object] | None, about("Called with the report of each pass.", "python")
+]
+
+
+@dataclass(frozen=True)
+class Option:
+    """One field of a settings class. `default` is MISSING if it is required."""
+
+    name: str
+    hint: Any
+    default: Any
+    positional: bool
+    help: str
+    role: Role = "value"
+    flags: str = ""
+    metavar: str | None = None
+
+
+def options_of(settings: type[Any]) -> list[Option]:
+    hints = get_type_hints(settings, include_extras=True)
+    options = []
+    for field in sorted(fields(settings), key=lambda field: bool(field.kw_only)):
+        hint, described = hints[field.name], hints[field.name].__metadata__[-1]
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        details = described.extra or {}
+        options.append(
+            Option(field.name, hint, default, not field.kw_only, described.description, **details)
+        )
+    return options
+
+
+def converted(name: str, value: Any, hint: Any, *, from_text: bool = False) -> Any:
+    """The value as the type `hint` has it, within that type's bounds."""
+    try:
+        return convert(value, hint, strict=not from_text)
+    except ValidationError as error:
+        raise CrfsegError(f"{name} cannot be {value!r}: {str(error).replace('`', '')}") from error

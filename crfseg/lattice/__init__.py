@@ -1,0 +1,1 @@
+"""What every kind of model shares: the chain of labels, and decoding it."""

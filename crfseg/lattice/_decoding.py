@@ -1,0 +1,149 @@
+"""The loops of `decoding`. A sentence is its start, its end and its lattice."""
+
+from collections.abc import Set
+
+import cython
+import numpy as np
+from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE
+from cython.cimports.crfseg.lattice.chain import best_path
+from cython.cimports.crfseg.text.marker import CUT, JOIN
+from numpy.typing import NDArray
+
+from crfseg.lattice.model import Lattice
+from crfseg.text.gaps import Gaps
+
+Size = cython.typedef(cython.Py_ssize_t)
+Sentence = tuple[int, int, Lattice]
+
+# Splitting one forbidden word can form another beside it, and so on down a whole line. After this
+# many rounds the cuts made so far are kept, so that the next rounds can only split.
+_FREE_ROUNDS = 3
+
+
+def open_sentences(text: object, gaps: cython.schar[::1]) -> list[tuple[int, int]]:
+    """The stretches between whitespace that have an open gap."""
+    spans: list[tuple[int, int]] = []
+    start: Size = 0
+    at: Size = 0
+    wanted: cython.bint = False
+    character: cython.Py_UCS4
+    for character in cython.cast(str, text):
+        if Py_UNICODE_ISSPACE(character):
+            if wanted:
+                spans.append((start, at))
+            start, wanted = at + 1, False
+        else:
+            wanted |= at > start and _is_open(gaps[at])
+        at += 1
+    if wanted:
+        spans.append((start, at))
+    return spans
+
+
+def decide(text: object, gaps: Gaps, sentences: list[Sentence], forbidden: Set[str]) -> Gaps:
+    """The best gaps. The cuts that it takes to break up forbidden words are added to `gaps`."""
+    result = gaps.copy()
+    constraints: cython.schar[::1] = gaps
+    best: cython.schar[::1] = result
+    start: Size
+    end: Size
+    at: Size
+    for start, end, lattice in sentences:
+        scores: cython.const[cython.short][::1] = lattice.scores
+        transitions: cython.const[cython.int][::1] = lattice.transitions
+        if not 0 <= start < end < best.shape[0] or scores.shape[0] != 2 * (end - start):
+            raise ValueError("the lattice does not fit its sentence")
+        rounds = 0
+        while True:
+            best_path(
+                cython.address(scores[0]),
+                cython.address(transitions[0]),
+                end - start,
+                cython.address(best[start]),
+            )
+            spans = _spans_of(forbidden, text, best, start, end) if forbidden else []
+            if not spans or not _split(spans, lattice, gaps[start : end + 1]):
+                break
+            rounds += 1
+            for at in range(start + 1, end):
+                if rounds > _FREE_ROUNDS and best[at] == CUT:
+                    constraints[at] = CUT
+                best[at] = constraints[at]
+    return result
+
+
+def word_probabilities(
+    gaps: Gaps, sentences: list[Sentence], best: cython.schar[::1]
+) -> NDArray[np.float64]:
+    """For each word of `best`, the probability that its characters have just these labels."""
+    result = np.ones(best.shape[0])
+    factors: cython.double[::1] = result
+    start: Size
+    end: Size
+    at: Size
+    for start, end, lattice in sentences:
+        joint: cython.double[:, ::1] = lattice.posteriors(gaps[start : end + 1])
+        bits: cython.int = 3
+        for at in range(start, end):
+            bits = (2 * bits + (at + 1 == end or best[at + 1] == CUT)) & 7
+            here: cython.double = joint[at - start, bits]
+            if bits & 2:  # a word's first label, whatever came before
+                factors[at] = min(here + joint[at - start, bits ^ 4], 1.0)
+            else:  # a later label, given the one before
+                factors[at] = here / (here + joint[at - start, bits ^ 1]) if here else 0.0
+    words: Size = 0
+    product: cython.double = 1
+    for at in range(best.shape[0] - 1):
+        product *= factors[at]
+        if best[at + 1] == CUT:
+            factors[words], product = product, 1
+            words += 1
+    return result[:words]
+
+
+@cython.cfunc
+def _spans_of(
+    words: object, text: object, best: cython.schar[::1], start: Size, end: Size
+) -> list[tuple[int, int]]:
+    """Where in a sentence the best gaps make one of `words`."""
+    spans: list[tuple[int, int]] = []
+    first: Size = start
+    at: Size
+    for at in range(start + 1, end + 1):
+        if at == end or best[at] == CUT:
+            if at - first > 1 and cython.cast(str, text)[first:at] in words:
+                spans.append((first - start, at - start))
+            first = at
+    return spans
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _split(spans: list[tuple[int, int]], lattice: object, gaps: object) -> cython.bint:
+    """Cut each span where the model minds least. Returns whether any could be cut.
+
+    One without an open gap belongs to a rule or a user word, and those hold.
+    """
+    constraints: cython.schar[::1] = gaps
+    preference = None
+    splits = []
+    start: Size
+    end: Size
+    at: Size
+    for start, end in spans:
+        choices = [at for at in range(start + 1, end) if _is_open(constraints[at])]
+        if len(choices) > 1:
+            preference = lattice.cut_probabilities(gaps) if preference is None else preference
+            splits.append(max(choices, key=preference.item))
+        else:
+            splits += choices
+    for at in splits:
+        constraints[at] = CUT
+    return len(splits) > 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_open(gap: cython.schar) -> cython.bint:
+    return JOIN < gap < CUT

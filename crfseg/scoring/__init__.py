@@ -1,0 +1,1 @@
+"""Precision, recall and F of a segmentation, and aligning two of them."""

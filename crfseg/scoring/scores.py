@@ -1,0 +1,147 @@
+"""Precision, recall and F over words, as the SIGHAN Bakeoff defines them."""
+
+from collections.abc import Container, Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from crfseg.corpus.wordlists import WordLists
+from crfseg.scoring._matching import missed_words
+from crfseg.scoring.alignment import changes
+from crfseg.scoring.sentences import Pair, Sentences, pairs, vocabulary
+
+# Memory stays flat even when every line differs.
+MAX_NAMED_LINES = 1000
+
+RATES = {
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F",
+    "oov_rate": "OOV rate",
+    "oov_recall": "OOV recall",
+    "iv_recall": "IV recall",
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    """Word counts, and the rates that follow from them as fractions.
+
+    The vocabulary figures are None without a word list, and so is a recall over no words.
+    `mismatches` counts the lines whose characters differ from the gold's, and `mismatched_lines`
+    names the first thousand.
+    """
+
+    gold_words: int
+    system_words: int
+    correct: int
+    oov_words: int | None = None
+    oov_correct: int | None = None
+    mismatches: int = 0
+    mismatched_lines: tuple[int, ...] = ()
+
+    @property
+    def precision(self) -> float:
+        return _ratio(self.correct, self.system_words) or 0.0
+
+    @property
+    def recall(self) -> float:
+        return _ratio(self.correct, self.gold_words) or 0.0
+
+    @property
+    def f1(self) -> float:
+        return _ratio(2 * self.correct, self.gold_words + self.system_words) or 0.0
+
+    @property
+    def oov_rate(self) -> float | None:
+        return _ratio(self.oov_words, self.gold_words)
+
+    @property
+    def oov_recall(self) -> float | None:
+        return _ratio(self.oov_correct, self.oov_words)
+
+    @property
+    def iv_recall(self) -> float | None:
+        if self.oov_words is None or self.oov_correct is None:
+            return None
+        return _ratio(self.correct - self.oov_correct, self.gold_words - self.oov_words)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Rates and counts, ready for JSON; the vocabulary figures only given a word list."""
+        figures = {name: getattr(self, name) for name in RATES} | asdict(self)
+        figures["mismatched_lines"] = list(self.mismatched_lines)
+        if self.oov_words is None:
+            return {name: value for name, value in figures.items() if value is not None}
+        return figures
+
+    def warning(self) -> str | None:
+        """One line that names the mismatched lines, if there are any."""
+        if not self.mismatches:
+            return None
+        shown = self.mismatched_lines[:20]
+        lines = ", ".join(map(str, shown))
+        if self.mismatches > len(shown):
+            lines += f" and {self.mismatches - len(shown):,} more"
+        noun = "line" if self.mismatches == 1 else "lines"
+        return f"the characters differ from the gold's on {noun} {lines}; scored by aligning words"
+
+    def __str__(self) -> str:
+        figures = self.as_dict()
+        rows = {label: percent(figures[name]) for name, label in RATES.items() if name in figures}
+        rows["Gold words"] = f"{self.gold_words:,}"
+        rows["System words"] = f"{self.system_words:,}"
+        return "\n".join(f"{label:<13}{value:>11}" for label, value in rows.items())
+
+
+def score(
+    gold: Sentences,
+    system: Sentences,
+    words: WordLists | None = None,
+    *,
+    encoding: str | None = None,
+    corpus_format: str | None = None,
+) -> Score:
+    """Score a segmentation against a gold standard.
+
+    `gold` and `system` are each the path of a corpus, or sentences as word lists or spaced
+    strings. Whitespace tokens and blank lines are ignored. `words` is the training vocabulary, as
+    files or words, and adds the OOV figures. The files' `encoding` and the gold's `corpus_format`
+    are detected unless they are given.
+    """
+    known = vocabulary(words, encoding)
+    paired = pairs(gold, system, encoding, corpus_format)
+    return tally(((pair, missed(pair)) for pair in paired), known)
+
+
+def missed(pair: Pair) -> list[str]:
+    """The gold words that the system did not find."""
+    if pair.same_text:
+        return missed_words(pair.gold, pair.system)
+    # Offsets mean nothing once the characters differ.
+    return [word for lost, _ in changes(pair.gold, pair.system) for word in lost]
+
+
+def tally(outcomes: Iterable[tuple[Pair, list[str]]], known: Container[str] | None) -> Score:
+    """Sum sentences, each with its missed words, into a score."""
+    gold = system = correct = iv = iv_missed = mismatches = 0
+    named: list[int] = []
+    for pair, lost in outcomes:
+        gold += len(pair.gold)
+        system += len(pair.system)
+        correct += len(pair.gold) - len(lost)
+        if known is not None:
+            iv += sum(map(known.__contains__, pair.gold))
+            iv_missed += sum(map(known.__contains__, lost))
+        if not pair.same_text:
+            mismatches += 1
+            if mismatches <= MAX_NAMED_LINES:
+                named.append(pair.line)
+    oov, oov_correct = (None, None) if known is None else (gold - iv, correct - (iv - iv_missed))
+    return Score(gold, system, correct, oov, oov_correct, mismatches, tuple(named))
+
+
+def percent(rate: float | None) -> str:
+    return "–" if rate is None else f"{100 * rate:.2f}"
+
+
+def _ratio(part: int | None, whole: int | None) -> float | None:
+    return part / whole if part is not None and whole else None

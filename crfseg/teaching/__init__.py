@@ -1,1 +1,0 @@
-"""Teaching a CRF with what a slower, better model makes of unlabelled text."""

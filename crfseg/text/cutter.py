@@ -1,0 +1,114 @@
+"""From a text to its gaps and its words."""
+
+from collections.abc import Sequence
+
+import cython
+import numpy as np
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.cpython.object import PyObject
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_GET_LENGTH
+from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, MAX_MARKERS, SMALL, SMALL_BUFFER
+from cython.cimports.crfseg.text.marker import CUT, Marker
+from cython.cimports.crfseg.text.slicing import SLACK, allocate, words_of
+from cython.cimports.libc.string import memset
+
+Size = cython.typedef(cython.Py_ssize_t)
+Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
+
+
+@cython.final
+@cython.cclass
+class Cutter:
+    """Runs markers over a text, in order."""
+
+    def __init__(self, markers: Sequence[Marker]) -> None:
+        if len(markers) > MAX_MARKERS:
+            raise ValueError(f"more than {MAX_MARKERS} markers")
+        self.owners = tuple(markers)
+        marker: Marker
+        for marker in self.owners:
+            self.markers[self.count] = cython.cast(cython.pointer[PyObject], marker)
+            self.count += 1
+
+    def cut(self, text: object) -> list:  # type: ignore[type-arg]
+        """The words of a text, where the last marker leaves no gap open."""
+        small = cython.declare(cython.Py_UCS4[SMALL_BUFFER])
+        length: Size = _length(text)
+        chars: Chars = cython.address(small[0]) if length <= SMALL else allocate(length)
+        gaps: cython.p_schar = cython.cast(cython.p_schar, chars + length + SLACK)
+        try:
+            PyUnicode_AsUCS4(text, chars, length, False)
+            self.mark(chars, cython.address(length), 1, length, gaps)
+            return words_of(text, chars, length, gaps)
+        finally:
+            if length > SMALL:
+                PyMem_Free(chars)
+
+    def cut_many(self, texts: list[str]) -> list[list[str]]:
+        """`cut` for each text, letting other threads run while all of them are marked."""
+        lengths: Size[::1] = np.array([_length(text) for text in texts] + [0], np.intp)
+        total: Size = np.sum(lengths) + len(texts)
+        chars: Chars = allocate(total)
+        gaps: cython.p_schar = cython.cast(cython.p_schar, chars + total + SLACK)
+        at: Size = 0
+        i: Size
+        try:
+            for i in range(len(texts)):
+                PyUnicode_AsUCS4(texts[i], chars + at, lengths[i], False)
+                at += lengths[i] + 1
+            self.mark(chars, cython.address(lengths[0]), len(texts), total, gaps)
+            results = []
+            at = 0
+            for i in range(len(texts)):
+                results.append(words_of(texts[i], chars + at, lengths[i], gaps + at))
+                at += lengths[i] + 1
+            return results
+        finally:
+            PyMem_Free(chars)
+
+    def gaps(self, text: object) -> np.ndarray:
+        length: Size = _length(text)
+        result = np.empty(length + 1, np.int8)
+        gaps: cython.schar[::1] = result
+        chars: Chars = allocate(length)
+        try:
+            PyUnicode_AsUCS4(text, chars, length, False)
+            self.mark(chars, cython.address(length), 1, length, cython.address(gaps[0]))
+        finally:
+            PyMem_Free(chars)
+        return result
+
+    def mark(self, chars, lengths, texts, total, gaps):  # type: ignore[no-untyped-def]
+        """Mark texts that lie one after another, each taking as many places as it has gaps."""
+        failed: cython.int
+        # Taking the GIL back can cost more than a short text does.
+        if total < GIL_FREE_LENGTH:
+            failed = self.run_markers(chars, lengths, texts, gaps)
+        else:
+            with cython.nogil:
+                failed = self.run_markers(chars, lengths, texts, gaps)
+        if failed:
+            raise MemoryError
+        return 0
+
+    def run_markers(self, chars, lengths, texts, gaps):  # type: ignore[no-untyped-def]
+        failed: cython.int = 0
+        i: Size
+        k: Size
+        for i in range(texts):
+            memset(gaps, 0, lengths[i])
+            gaps[0] = gaps[lengths[i]] = CUT
+            for k in range(self.count):
+                failed |= cython.cast(Marker, self.markers[k]).mark(chars, lengths[i], gaps)
+            chars += lengths[i] + 1
+            gaps += lengths[i] + 1
+        return failed
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1)
+def _length(text: object) -> Size:
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str, not {type(text).__name__}")
+    return PyUnicode_GET_LENGTH(text)

@@ -1,0 +1,131 @@
+"""From decided gaps to Python's strings."""
+
+import cython
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+from cython.cimports.cpython.object import PyObject
+from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_Substring
+from cython.cimports.crfseg.text.marker import CUT, prefetch
+from cython.cimports.crfseg.text.slicing import (
+    BLOCK,
+    BLOCK_BOUNDS,
+    CACHE_BITS,
+    CACHE_ENTRIES,
+    SLACK,
+)
+from cython.cimports.libc.stdint import uint64_t
+
+Size = cython.typedef(cython.Py_ssize_t)
+Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
+Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
+
+# Words of up to three characters are nearly all of a text, and making a string costs more than
+# deciding it. So each keeps its last object here, until another word lands on the same entry.
+_recent = cython.declare(Entry[CACHE_ENTRIES])
+_KEY_MASKS = cython.declare(uint64_t[5], [0, (1 << 21) - 1, (1 << 42) - 1, (1 << 63) - 1, 0])
+
+
+def words_at(text: object, gaps: cython.schar[::1]) -> list[str]:
+    """`words_of`, for callers in Python."""
+    length: Size = len(cython.cast(str, text))
+    if gaps.shape[0] != length + 1:
+        raise ValueError("a text has one gap more than it has characters")
+    chars: Chars = allocate(length)
+    try:
+        PyUnicode_AsUCS4(text, chars, length, False)
+        return words_of(text, chars, length, cython.address(gaps[0]))
+    finally:
+        PyMem_Free(chars)
+
+
+def allocate(length):  # type: ignore[no-untyped-def]
+    """Room for a text's characters and, after some slack, for its gaps."""
+    chars: Chars = cython.cast(Chars, PyMem_Malloc(4 * (length + SLACK) + length + 1))
+    if not chars:
+        raise MemoryError
+    return chars
+
+
+def word_at(text, chars, start, end):  # type: ignore[no-untyped-def]
+    """`text[start:end]`."""
+    return _word(text, start, end, _key(chars + start, end - start))
+
+
+def words_of(text, chars, length, gaps):  # type: ignore[no-untyped-def]
+    """The words of a text whose gaps are decided."""
+    bounds = cython.declare(Size[BLOCK_BOUNDS])
+    keys = cython.declare(uint64_t[BLOCK])
+    words: list[str] | None = None
+    done: Size = 0
+    i: Size
+    bounds[0] = 0
+    first: Size = 1
+    while words is None or first <= length:
+        # Listing a block's words first keeps the unpredictable gaps out of the branches, and lets
+        # the cache's entries and then its strings be fetched before they are needed.
+        count: Size = 0
+        for i in range(first, min(first + BLOCK, length + 1)):
+            bounds[count + 1] = i
+            count += gaps[i] == CUT
+        first += BLOCK
+        for i in range(count):
+            keys[i] = _key(chars + bounds[i], bounds[i + 1] - bounds[i])
+            prefetch(_entry(keys[i]))
+        if words is None:
+            words = PyList_New(count + _count_cuts(gaps, first, length + 1))
+        for i in range(count):
+            prefetch(_entry(keys[i]).word)
+        for i in range(count):
+            word: object = _word(text, bounds[i], bounds[i + 1], keys[i])
+            Py_INCREF(word)
+            PyList_SET_ITEM(words, done + i, word)
+        done += count
+        bounds[0] = bounds[count]
+    return words
+
+
+@cython.cfunc
+@cython.inline
+def _word(text: object, start: Size, end: Size, key: uint64_t) -> object:
+    if not key:
+        return PyUnicode_Substring(text, start, end)
+    entry: cython.pointer[Entry] = _entry(key)
+    if entry.key != key:
+        word: object = PyUnicode_Substring(text, start, end)
+        Py_INCREF(word)
+        Py_XDECREF(entry.word)
+        entry.key, entry.word = key, cython.cast(cython.pointer[PyObject], word)
+    return cython.cast(object, entry.word)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _count_cuts(gaps: cython.pointer[cython.const[cython.schar]], first: Size, last: Size) -> Size:
+    count: Size = 0
+    i: Size
+    for i in range(first, last):
+        count += gaps[i] == CUT
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _key(chars: Chars, size: Size) -> uint64_t:
+    """The word itself as a number, or 0 if it is too long for that."""
+    # Each character counts from one, so that a NUL differs from the end of the word.
+    return _KEY_MASKS[min(size, 4)] & (
+        (cython.cast(uint64_t, chars[0]) + 1)
+        | (cython.cast(uint64_t, chars[1]) + 1) << 21
+        | (cython.cast(uint64_t, chars[2]) + 1) << 42
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _entry(key: uint64_t) -> cython.pointer[Entry]:
+    mixed: uint64_t = key * cython.cast(uint64_t, 0x9E3779B97F4A7C15)
+    return cython.address(_recent[mixed >> (64 - CACHE_BITS)])

@@ -1,0 +1,263 @@
+"""A set of words that is searched for in running text.
+
+Every prefix of two or more characters has a slot in one open-addressed table. A slot names its
+last character and the slot of the prefix before, so matching is exact. Where it lies depends on
+the characters alone, so it can be fetched before the walk needs it.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import cython
+import numpy as np
+from cython.cimports.crfseg.text.marker import prefetch
+from cython.cimports.crfseg.text.trie import BLOCK, LONGEST
+from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
+from numpy.typing import NDArray
+
+from crfseg.errors import CrfsegError
+
+MAX_WORD_LENGTH: int = LONGEST
+MAX_CHARACTERS = 40_000_000
+
+# A slot, from its lowest bit: 16 bits that hint which characters follow, 1 bit for "a word ends
+# here", 21 bits of character and 26 of parent. A parent of one character is its code point plus
+# one; any other is its slot's number plus FIRST_SLOT.
+IS_WORD = cython.declare(uint64_t, 1 << 16)
+FIRST_SLOT = cython.declare(uint64_t, 0x110001)
+
+Walk = cython.struct(state=uint64_t, key=uint64_t, start=cython.int)
+
+
+@cython.final
+@cython.cclass
+class Trie:
+    """A set of words to find in text.
+
+    `changes` folds the words and the text alike: a character reads as `code ^ changes[code]`.
+    `add` and `discard` move nothing, so other threads may go on reading meanwhile.
+    """
+
+    def __init__(self, words: Sequence[str], changes: NDArray[np.uint32], spare: int = 0) -> None:
+        """`spare` is the number of characters that `add` must have room for."""
+        size = sum(map(len, words))
+        if size > MAX_CHARACTERS:
+            raise CrfsegError(f"a dictionary may hold {MAX_CHARACTERS:,} characters, not {size:,}")
+        self.changes = changes
+        self.room = min(size + spare, MAX_CHARACTERS)
+        self.slots = np.zeros(self.room * 3 // 2 + 64, np.uint64)
+        bits = min(max((4 * (size + spare)).bit_length(), 14), 21)
+        self.pairs = np.zeros(1 << (bits - 3), np.uint8)
+        self.pair_shift = 64 - bits
+        self.singles = np.zeros(0x110000 // 8, np.uint8)
+        self.add(words)
+
+    def add(self, words: Iterable[str]) -> None:
+        """The words' lengths must not add up to more than `room`."""
+        for word in words:
+            slot: cython.Py_ssize_t = self.insert(word)
+            if slot >= 0:
+                self.slots[slot] |= IS_WORD
+            elif word:
+                code: uint32_t = fold(self, word[0])
+                self.singles[code >> 3] |= 1 << (code & 7)
+                self.has_singles = True
+
+    def discard(self, word: str) -> None:
+        """Needs as much room as adding the word."""
+        slot: cython.Py_ssize_t = self.insert(word)
+        if slot >= 0:
+            self.slots[slot] &= ~IS_WORD
+        elif word:
+            code: uint32_t = fold(self, word[0])
+            self.singles[code >> 3] &= ~(1 << (code & 7))
+
+    @cython.cfunc
+    @cython.exceptval(-2, check=True)
+    def insert(self, word: str) -> cython.Py_ssize_t:
+        """The word's slot, made if need be. -1 for a word too short to have one."""
+        length: cython.Py_ssize_t = len(word)
+        if length > LONGEST:
+            raise CrfsegError(
+                f"the entry {word[:20]!r}... is longer than the limit of {LONGEST} characters"
+            )
+        if length < 2:
+            return -1
+        if length > self.room:
+            raise ValueError("the trie is full")
+        code: uint32_t = fold(self, word[0])
+        state: uint64_t = mix(0, code)
+        parent: uint64_t = code + 1
+        slot: cython.Py_ssize_t = -1
+        at: cython.Py_ssize_t
+        for at in range(1, length):
+            code = fold(self, word[at])
+            state = mix(state, code)
+            if slot < 0:
+                bit: uint64_t = state >> self.pair_shift
+                self.pairs[bit >> 3] |= 1 << (bit & 7)
+            else:
+                self.slots[slot] |= hint(code)
+            key: uint64_t = parent << 21 | code
+            slot = probe(self, state, key)
+            if not self.slots[slot]:
+                self.slots[slot] = key << 17
+                self.room -= 1
+            parent = FIRST_SLOT + slot
+        return slot
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def longest(
+        self,
+        chars: cython.pointer[cython.const[cython.Py_UCS4]],
+        count: cython.int,
+        length: cython.Py_ssize_t,
+        sizes: cython.p_int,
+    ) -> cython.bint:
+        """The length of the longest word at each of the first `count` positions, or zero.
+
+        All positions advance a character at a time, together. That gives memory time to answer,
+        and leaves no branch that depends on the text. False means that no word was found.
+        """
+        walks = cython.declare(Walk[BLOCK])
+        walk: cython.pointer[Walk]
+        pairs: cython.pointer[uint8_t] = cython.address(self.pairs[0])
+        slots: cython.pointer[uint64_t] = cython.address(self.slots[0])
+        shift: cython.int = self.pair_shift
+        alive: cython.int = 0
+        found: cython.int = self.has_singles
+        at: cython.int
+        memset(sizes, 0, count * cython.sizeof(cython.int))
+        if self.has_singles:
+            for at in range(count):
+                sizes[at] = is_single(self, fold(self, chars[at]))
+        code: uint32_t = fold(self, chars[0])
+        for at in range(min(count, length - 1)):
+            following: uint32_t = fold(self, chars[at + 1])
+            state: uint64_t = mix(mix(0, code), following)
+            walk = cython.address(walks[alive])
+            walk.state, walk.key, walk.start = (
+                state,
+                cython.cast(uint64_t, code + 1) << 21 | following,
+                at,
+            )
+            bit: uint64_t = state >> shift
+            alive += pairs[bit >> 3] >> (bit & 7) & 1
+            code = following
+        size: cython.int = 2
+        while alive:
+            for at in range(alive):
+                prefetch(slots + home(self, walks[at].state))
+            count, alive = alive, 0
+            for at in range(count):
+                state = walks[at].state
+                start: cython.int = walks[at].start
+                slot: cython.Py_ssize_t = probe(self, state, walks[at].key)
+                is_word: cython.int = slots[slot] >> 16 & 1
+                sizes[start] += (size - sizes[start]) * is_word
+                found |= is_word
+                if start + size < length:
+                    code = fold(self, chars[start + size])
+                    walk = cython.address(walks[alive])
+                    walk.state, walk.key = mix(state, code), (FIRST_SLOT + slot) << 21 | code
+                    walk.start = start
+                    alive += slots[slot] & hint(code) != 0
+            size += 1
+        return found
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def matches(
+        self,
+        chars: cython.pointer[cython.const[cython.Py_UCS4]],
+        length: cython.Py_ssize_t,
+        found: cython.p_int,
+    ) -> cython.int:
+        """Lists the lengths of the words that `chars` starts with, rising. Returns how many.
+
+        `found` has room for LONGEST.
+        """
+        code: uint32_t = fold(self, chars[0])
+        found[0] = 1
+        count: cython.int = self.has_singles and is_single(self, code)
+        if length < 2:
+            return count
+        parent: uint64_t = code + 1
+        state: uint64_t = mix(0, code)
+        code = fold(self, chars[1])
+        state = mix(state, code)
+        bit: uint64_t = state >> self.pair_shift
+        if not self.pairs[bit >> 3] >> (bit & 7) & 1:
+            return count
+        size: cython.int = 2
+        while True:
+            slot: cython.Py_ssize_t = probe(self, state, parent << 21 | code)
+            entry: uint64_t = self.slots[slot]
+            found[count] = size
+            count += entry >> 16 & 1
+            if size == length:
+                return count
+            code = fold(self, chars[size])
+            if not entry & hint(code):
+                return count
+            state = mix(state, code)
+            parent = FIRST_SLOT + slot
+            size += 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def probe(trie: Trie, state: uint64_t, key: uint64_t) -> cython.Py_ssize_t:
+    """The slot that holds `key`, or the empty one where it would go."""
+    slot: cython.Py_ssize_t = home(trie, state)
+    # One step is often needed and a second seldom, so only the second is worth a branch.
+    slot += (trie.slots[slot] >> 17 != key) & (trie.slots[slot] != 0)
+    while min(trie.slots[slot] >> 17 ^ key, trie.slots[slot]):  # neither the key nor empty
+        slot = slot + 1 if slot + 1 < trie.slots.shape[0] else 0
+    return slot
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def home(trie: Trie, state: uint64_t) -> cython.Py_ssize_t:
+    return (state >> 32) * (trie.slots.shape[0] - 1) >> 32
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def fold(trie: Trie, character: cython.Py_UCS4) -> uint32_t:
+    code: uint32_t = cython.cast(uint32_t, character)
+    return code ^ trie.changes[code]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_single(trie: Trie, code: uint32_t) -> cython.int:
+    return trie.singles[code >> 3] >> (code & 7) & 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def mix(state: uint64_t, code: uint32_t) -> uint64_t:
+    return ((state << 26 | state >> 38) + code + 1) * cython.cast(uint64_t, 0x9E3779B97F4A7C15)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def hint(code: uint32_t) -> uint64_t:
+    return 1 << (code & 15)

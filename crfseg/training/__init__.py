@@ -1,0 +1,1 @@
+"""Making CRFs: from a corpus, or from another model."""

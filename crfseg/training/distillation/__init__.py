@@ -1,0 +1,1 @@
+"""Distilling what a slower, better model makes of unlabelled text into a CRF."""

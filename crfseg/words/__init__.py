@@ -1,0 +1,1 @@
+"""What is made of a text whose gaps are decided."""
