@@ -1,6 +1,7 @@
 """The command line: one thin module per command, imported when it is run."""
 
 import errno
+import os
 import signal
 import sys
 from importlib import import_module
@@ -30,6 +31,11 @@ COMMANDS = (
 
 class Commands(click.Group):
     """Loads commands on demand, and turns their failures into one line."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        if sys.stderr is None:  # click would print errors among the results instead
+            sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
+        return super().main(*args, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -61,10 +67,16 @@ class Commands(click.Group):
         except MemoryError as error:
             raise click.ClickException("out of memory") from error
         except OSError as error:
-            if error.errno == errno.EPIPE:
-                raise  # click ends quietly on a closed pipe
+            if _is_closed_pipe(error):
+                raise BrokenPipeError(errno.EPIPE, "") from error  # on which click ends quietly
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None  # with a name, it is the name that is invalid
+    return error.errno == errno.EPIPE
 
 
 @click.group("crfseg", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

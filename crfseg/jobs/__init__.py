@@ -7,6 +7,7 @@ from that, and so take the same options with the same defaults and checks.
 import inspect
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
@@ -14,6 +15,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 from crfseg.bundled import model_path
 from crfseg.corpus.atomic import check_outputs
 from crfseg.jobs.options import Option, converted, options_of
+from crfseg.support.locks import locked_file, locked_folder
 from crfseg.support.paths import StrPath, listed, names_files
 
 Arguments = ParamSpec("Arguments")
@@ -39,8 +41,12 @@ class JobSettings:
         return [path for option in options for path in _paths(option, getattr(self, option.name))]
 
     def outputs(self) -> list[StrPath | None]:
-        """Every file that the job writes."""
+        """Every file that the job may write, those inside its folders too."""
         return [*self.files("output")]
+
+    def resumed(self) -> list[StrPath]:
+        """The files from which the job goes on after a kill. Like a folder, each serves one run."""
+        return []
 
     def changed(self) -> dict[str, Any]:
         """The options that are not at their defaults."""
@@ -67,8 +73,13 @@ def job(
     def decorate(work: Callable[[Settings], Result]) -> Callable[Arguments, Result]:
         def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
             given = settings(*args, **kwargs)
-            check_outputs(given.outputs(), given.files("input", "inputs", "model"))
-            return work(given)
+            with ExitStack() as locks:
+                for folder in given.files("folder"):
+                    locks.enter_context(locked_folder(folder))
+                check_outputs(given.outputs(), given.files("input", "inputs", "model"))
+                for path in given.resumed():
+                    locks.enter_context(locked_file(path))
+                return work(given)
 
         helps = (f"\n    {each.name}: {each.help}" for each in options_of(cast(type, settings)))
         run.__doc__ = f"{inspect.getdoc(work)}\n\nArgs:{''.join(helps)}"

@@ -11,7 +11,7 @@ from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath
 
 # A value is checked by its type. An input is a path or its content, and "inputs" may be several.
-# A folder is an output too. "python" is what only callers in Python can give.
+# A folder is an output, and is locked. "python" is what only callers in Python can give.
 Role = Literal["value", "input", "inputs", "model", "output", "folder", "python"]
 
 

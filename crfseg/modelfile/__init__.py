@@ -102,7 +102,7 @@ def read_model(path: StrPath) -> ModelFile:
             if description["version"] > FORMAT_VERSION:
                 raise CrfsegError(
                     f"{path}: model format {description['version']} is newer than this crfseg "
-                    f"reads ({FORMAT_VERSION}); upgrade crfseg"
+                    f"reads ({FORMAT_VERSION}); upgrade crfseg-zh"
                 )
             arrays = _read_arrays(path, stored)
         kind, header = str(description["kind"]), dict(description["header"])

@@ -57,6 +57,9 @@ class TrainNeuralSettings(Settings):
     def outputs(self) -> list[StrPath | None]:
         return [self.output, self.checkpoint]
 
+    def resumed(self) -> list[StrPath]:
+        return [self.checkpoint]
+
 
 @job(TrainNeuralSettings)
 def train_neural(settings: TrainNeuralSettings) -> "NeuralModel":

@@ -12,5 +12,5 @@ def require(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ModuleNotFoundError as error:
         raise MissingExtraError(
-            f"{error.name} is not installed: run pip install '.[{extra}]' in the crfseg checkout"
+            f"{error.name} is not installed: run pip install 'crfseg-zh[{extra}]'"
         ) from error

@@ -2,7 +2,10 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
+
+from crfseg.errors import CrfsegError
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -20,6 +23,17 @@ def names_files(items: Sequence[object]) -> bool:
         or (isinstance(item, str) and (re.search(r"^-$|\.\w{2,6}$", item, re.A) or _is_file(item)))
         for item in items
     )
+
+
+def native_path(path: StrPath) -> bytes:
+    """The name by which C's `fopen` finds a file. Its libraries send a `str` there as UTF-8."""
+    try:
+        # Python's own names are UTF-8 on Windows, but C's are in the code page, such as GBK.
+        return os.fspath(path).encode("mbcs") if sys.platform == "win32" else os.fsencode(path)
+    except UnicodeEncodeError:
+        raise CrfsegError(
+            f"{path}: the system's encoding cannot spell this path: use a folder named in ASCII"
+        ) from None
 
 
 def _is_file(name: str) -> bool:

@@ -33,7 +33,7 @@ def progress(
         total=total,
         unit=unit,
         unit_scale=scaled,
-        disable=None,
+        disable=not on_terminal(),
         delay=1,
         leave=False,
     )
@@ -43,4 +43,10 @@ def note(line: str) -> None:
     """Write a line to standard error without tearing the bars."""
     from tqdm import tqdm
 
-    tqdm.write(line, sys.stderr)
+    if sys.stderr is not None:
+        tqdm.write(line, sys.stderr)
+
+
+def on_terminal() -> bool:
+    """Whether standard error is a terminal. A windowed program, or one run with 2>&-, has none."""
+    return sys.stderr is not None and sys.stderr.isatty()
