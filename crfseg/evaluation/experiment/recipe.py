@@ -58,13 +58,13 @@ def read_recipe(path: StrPath, data: StrPath | None = None) -> Recipe:
         document = tomllib.loads(text)
         json.dumps(document, allow_nan=False, default=_refuse_date)  # results must be JSON
         file = msgspec.convert(document, RecipeFile)
-        reader = _Reader(Path(data) if data else Path(path).parent / file.data)
+        reader = _Reader(Path(path).parent, Path(data) if data else Path(path).parent / file.data)
         return reader.read(file)
 
 
 class _Reader:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, home: Path, root: Path) -> None:
+        self.home, self.root = home, root
         self.inputs: dict[Path, Input] = {}  # shared, so that each file is hashed once
         self.tests: dict[str, Test] = {}
         self.runs: dict[str, Run] = {}
@@ -164,6 +164,8 @@ class _Reader:
         path = self.root / Path(name).expanduser()
         if name == DEFAULT:
             path = model_path(name)
+        elif name.startswith("recipe:"):
+            path = self.home / name.removeprefix("recipe:")
         elif match := re.fullmatch(r"package:(\w+)/(.+)", name):
             spec = find_spec(match[1])
             if not spec or not spec.origin:
