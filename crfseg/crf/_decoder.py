@@ -31,8 +31,9 @@ from cython.cimports.crfseg.crf._decoder import (
     Py_UNICODE_ISSPACE,
 )
 from cython.cimports.crfseg.crf.hashing import bucket_of, fingerprint_of, slot_of
-from cython.cimports.crfseg.lattice.chain import best_path
-from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker, prefetch
+from cython.cimports.crfseg.lattice.chain import CERTAIN, best_path, cut_odds, word_factors
+from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
+from cython.cimports.crfseg.text.marker import CUT, JOIN, prefetch
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy
@@ -80,7 +81,7 @@ Scratch = cython.struct(letters=Letters, scores=cython.p_short, gated=cython.poi
 
 @cython.final
 @cython.cclass
-class Decoder(Marker):
+class Decoder(ModelMarker):
     """Decides every open gap. Each run of text between whitespace is a sentence of its own."""
 
     factors: uint64_t[8]
@@ -198,7 +199,15 @@ class Decoder(Marker):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def mark(self, chars: Chars, length: Size, gaps: cython.p_schar) -> cython.int:
+    def decide(
+        self,
+        chars: Chars,
+        length: Size,
+        gaps: cython.p_schar,
+        marker: LatticeMarker,
+        odds: cython.p_short,
+        confidences: cython.p_float,
+    ) -> cython.int:
         small = cython.declare(uint64_t[SMALL_WORDS])
         memory: cython.pointer[uint64_t] = small
         if length > SMALL:
@@ -206,18 +215,38 @@ class Decoder(Marker):
             if not memory:
                 return -1
         scratch: Scratch = _lay_out(memory, length)
+        scores: cython.p_short = scratch.scores
+        failed: cython.int = 0
+        i: Size
+        for i in range(length + 1 if odds else 0):
+            odds[i] = CERTAIN if gaps[i] == CUT else -CERTAIN
+        for i in range(length if confidences else 0):
+            confidences[i] = 1
         start: Size = _next_open(gaps, 1, length)
         while start < length:
             while start and not self.letters[chars[start - 1]].code & IS_SPACE:
                 start -= 1
             size: Size = self.fold_sentence(chars + start, length - start, scratch.letters)
             if size > 1:
-                self.add_up(size, scratch, gaps + start)
-                best_path(scratch.scores, self.transitions, size, gaps + start)
+                own: cython.p_schar = gaps + start
+                self.add_up(size, scratch, own)
+                if odds:
+                    failed |= cut_odds(scores, self.transitions, size, own, odds + start)
+                if marker is not None:
+                    failed |= marker.mark(chars + start, size, scores, self.transitions, own)
+                # The letters have been read, so their memory can keep the constraints.
+                kept: cython.p_schar = cython.cast(cython.p_schar, scratch.letters)
+                if confidences:
+                    memcpy(kept, own, size)
+                best_path(scores, self.transitions, size, own)
+                if confidences:
+                    failed |= word_factors(
+                        scores, self.transitions, size, kept, own, confidences + start
+                    )
             start = _next_open(gaps, start + size + 1, length)
         if length > SMALL:
             free(memory)
-        return 0
+        return failed
 
     def scores(self, sentence: str) -> np.ndarray:
         """The chain's scores for a sentence, up to its first whitespace."""

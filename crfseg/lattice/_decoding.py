@@ -4,8 +4,10 @@ from collections.abc import Set
 
 import cython
 import numpy as np
-from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE
-from cython.cimports.crfseg.lattice.chain import best_path
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE, PyUnicode_AsUCS4Copy
+from cython.cimports.crfseg.lattice.chain import best_path, word_factors
+from cython.cimports.crfseg.lattice.markers import LatticeMarker
 from cython.cimports.crfseg.text.marker import CUT, JOIN
 from numpy.typing import NDArray
 
@@ -51,8 +53,7 @@ def decide(text: object, gaps: Gaps, sentences: list[Sentence], forbidden: Set[s
     for start, end, lattice in sentences:
         scores: cython.const[cython.short][::1] = lattice.scores
         transitions: cython.const[cython.int][::1] = lattice.transitions
-        if not 0 <= start < end < best.shape[0] or scores.shape[0] != 2 * (end - start):
-            raise ValueError("the lattice does not fit its sentence")
+        _check_fit(lattice, start, end, best.shape[0])
         rounds = 0
         while True:
             best_path(
@@ -72,33 +73,56 @@ def decide(text: object, gaps: Gaps, sentences: list[Sentence], forbidden: Set[s
     return result
 
 
-def word_probabilities(
-    gaps: Gaps, sentences: list[Sentence], best: cython.schar[::1]
-) -> NDArray[np.float64]:
-    """For each word of `best`, the probability that its characters have just these labels."""
-    result = np.ones(best.shape[0])
-    factors: cython.double[::1] = result
+def apply(
+    marker: LatticeMarker, text: object, gaps: cython.schar[::1], sentences: list[Sentence]
+) -> None:
+    chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(text)
     start: Size
     end: Size
-    at: Size
+    try:
+        for start, end, lattice in sentences:
+            scores: cython.const[cython.short][::1] = lattice.scores
+            transitions: cython.const[cython.int][::1] = lattice.transitions
+            _check_fit(lattice, start, end, min(gaps.shape[0], len(cython.cast(str, text)) + 1))
+            if marker.mark(
+                chars + start,
+                end - start,
+                cython.address(scores[0]),
+                cython.address(transitions[0]),
+                cython.address(gaps[start]),
+            ):
+                raise MemoryError
+    finally:
+        PyMem_Free(chars)
+
+
+def factors_of(
+    gaps: cython.schar[::1], sentences: list[Sentence], best: cython.schar[::1]
+) -> NDArray[np.float32]:
+    factors: cython.float[::1] = np.ones(best.shape[0] - 1, np.float32)
+    start: Size
+    end: Size
     for start, end, lattice in sentences:
-        joint: cython.double[:, ::1] = lattice.posteriors(gaps[start : end + 1])
-        bits: cython.int = 3
-        for at in range(start, end):
-            bits = (2 * bits + (at + 1 == end or best[at + 1] == CUT)) & 7
-            here: cython.double = joint[at - start, bits]
-            if bits & 2:  # a word's first label, whatever came before
-                factors[at] = min(here + joint[at - start, bits ^ 4], 1.0)
-            else:  # a later label, given the one before
-                factors[at] = here / (here + joint[at - start, bits ^ 1]) if here else 0.0
-    words: Size = 0
-    product: cython.double = 1
-    for at in range(best.shape[0] - 1):
-        product *= factors[at]
-        if best[at + 1] == CUT:
-            factors[words], product = product, 1
-            words += 1
-    return result[:words]
+        scores: cython.const[cython.short][::1] = lattice.scores
+        transitions: cython.const[cython.int][::1] = lattice.transitions
+        _check_fit(lattice, start, end, min(gaps.shape[0], best.shape[0]))
+        if word_factors(
+            cython.address(scores[0]),
+            cython.address(transitions[0]),
+            end - start,
+            cython.address(gaps[start]),
+            cython.address(best[start]),
+            cython.address(factors[start]),
+        ):
+            raise MemoryError
+    return factors.base
+
+
+@cython.cfunc
+def _check_fit(lattice: object, start: Size, end: Size, gaps: Size) -> None:
+    sizes = len(lattice.scores), len(lattice.transitions)
+    if not 0 <= start < end < gaps or sizes != (2 * (end - start), 8):
+        raise ValueError("the lattice does not fit its sentence")
 
 
 @cython.cfunc

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.lattice import _decoding
+from crfseg.lattice.chain import CERTAIN_ODDS
+from crfseg.lattice.markers import LatticeMarker
 from crfseg.lattice.model import Model
 from crfseg.text.cutter import Cutter
-from crfseg.text.gaps import Gaps
+from crfseg.text.gaps import CUT, Gaps
 
 
 class ScoredText(NamedTuple):
@@ -23,8 +25,24 @@ class ScoredText(NamedTuple):
         """The best gaps. Cuts that it takes to break up forbidden words join the constraints."""
         return _decoding.decide(self.text, self.gaps, self.sentences, forbidden)
 
+    def odds(self) -> NDArray[np.int16]:
+        """The log-odds of a cut at each gap, in the chain's units."""
+        odds = np.where(self.gaps == CUT, CERTAIN_ODDS, -CERTAIN_ODDS).astype(np.int16)
+        for start, end, lattice in self.sentences:
+            odds[start + 1 : end] = lattice.odds(self.gaps[start : end + 1])[1:-1]
+        return odds
+
+    def apply(self, marker: LatticeMarker) -> None:
+        """Let a marker add to the constraints of each sentence."""
+        _decoding.apply(marker, self.text, self.gaps, self.sentences)
+
+    def word_factors(self, best: Gaps) -> NDArray[np.float32]:
+        """A factor for each character. Their product over a word of `best` is its probability."""
+        return _decoding.factors_of(self.gaps, self.sentences, best)
+
     def word_probabilities(self, best: Gaps) -> NDArray[np.float64]:
-        return _decoding.word_probabilities(self.gaps, self.sentences, best)
+        starts = np.flatnonzero(best[:-1] == CUT)
+        return np.multiply.reduceat(self.word_factors(best), starts, dtype=np.float64)
 
 
 def read(model: Model, texts: Sequence[str], constrainer: Cutter) -> list[ScoredText]:

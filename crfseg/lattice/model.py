@@ -47,6 +47,10 @@ class Lattice:
         cuts: NDArray[np.bool_] = gaps == CUT
         return cuts
 
+    def odds(self, gaps: Gaps | None = None) -> NDArray[np.int16]:
+        """The log-odds of a cut at each gap, in the chain's units."""
+        return chain.odds(self.scores, self.transitions, self._constraints(gaps))
+
     def cut_probabilities(self, gaps: Gaps | None = None) -> NDArray[np.float64]:
         """For each character, the probability of a cut before it."""
         cut: NDArray[np.float64] = self.posteriors(gaps)[:, [2, 3, 6, 7]].sum(axis=1)
