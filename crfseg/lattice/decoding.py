@@ -27,7 +27,8 @@ class ScoredText(NamedTuple):
 
     def odds(self) -> NDArray[np.int16]:
         """The log-odds of a cut at each gap, in the chain's units."""
-        odds = np.where(self.gaps == CUT, CERTAIN_ODDS, -CERTAIN_ODDS).astype(np.int16)
+        odds = np.full(len(self.gaps), -CERTAIN_ODDS, np.int16)
+        odds[self.gaps == CUT] = CERTAIN_ODDS
         for start, end, lattice in self.sentences:
             odds[start + 1 : end] = lattice.odds(self.gaps[start : end + 1])[1:-1]
         return odds

@@ -22,4 +22,5 @@ cdef enum:
     MAX_SPARES = 2048
 
 cdef object new_token(type token_type, object word, Py_ssize_t start, Py_ssize_t end)
+cdef list add_confidences(list words, const float* factors)
 cpdef list add_offsets(list words, type token_type)

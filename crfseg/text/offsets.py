@@ -48,6 +48,38 @@ def add_offsets(words: list, token_type: type) -> list:  # type: ignore[type-arg
     return words
 
 
+def add_confidences(words, factors):  # type: ignore[no-untyped-def]
+    """Turn each word into its `Token` and the product of its characters' factors, in place."""
+    offset: Size = 0
+    start: object = 0
+    i: Size
+    k: Size
+    for i in range(len(words)):
+        word: object = words[i]
+        length: Size = len(cython.cast(str, word))
+        confidence: cython.double = 1
+        for k in range(offset, offset + length):
+            confidence *= factors[k]
+        offset += length
+        end: object = _number(offset)
+        pair: object = (_triple(cython.cast(type, _TOKEN), word, start, end), min(confidence, 1.0))
+        PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))
+        Py_INCREF(pair)
+        PyList_SET_ITEM(words, i, pair)
+        Py_DECREF(word)
+        start = end
+    return words
+
+
+def with_confidences(
+    words: list[str], factors: cython.const[cython.float][::1]
+) -> list[tuple[Token, float]]:
+    """`add_confidences`, for callers in Python."""
+    if sum(map(len, words)) != factors.shape[0]:
+        raise ValueError("there must be a factor for each character")
+    return add_confidences(words, cython.address(factors[0])) if words else []
+
+
 def new_token(token_type, word, start, end):  # type: ignore[no-untyped-def]
     return _triple(token_type, word, _number(start), _number(end))
 
