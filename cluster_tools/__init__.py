@@ -1,16 +1,16 @@
 """Representations of overlapping character chunks, learnt from unlabelled text."""
 
 from cluster_tools.blocks import Work
-from cluster_tools.brown import BrownClusters, brown
-from cluster_tools.chunks import SIZES, Chunks, encode, pack
+from cluster_tools.brown_clusters import BrownClusters, brown
+from cluster_tools.chunk_statistics import Statistics, Vocabulary, statistics, vocabulary
+from cluster_tools.chunks import SIZES, Chunks, encode, pack_codes
 from cluster_tools.counts import Counts, Pairs, chunk_rows, count_chunks, count_pairs, merge_counts
 from cluster_tools.errors import ClusterError
 from cluster_tools.folder import Representations
 from cluster_tools.formats import paths_lines, read_paths, read_word2vec, word2vec_lines
-from cluster_tools.kmeans import Clusters, kmeans
+from cluster_tools.kmeans_clusters import Clusters, kmeans
 from cluster_tools.learning import learn
 from cluster_tools.settings import KINDS, Settings
-from cluster_tools.statistics import Statistics, Vocabulary, statistics, vocabulary
 from cluster_tools.vectors import Vectors, normalise, skip_gram
 
 __all__ = [
@@ -37,7 +37,7 @@ __all__ = [
     "learn",
     "merge_counts",
     "normalise",
-    "pack",
+    "pack_codes",
     "paths_lines",
     "read_paths",
     "read_word2vec",
@@ -46,3 +46,6 @@ __all__ = [
     "vocabulary",
     "word2vec_lines",
 ]
+
+pack = pack_codes
+from cluster_tools.brown_clusters import brown  # noqa: E402, F811

@@ -1,6 +1,5 @@
-"""Working through a long array a block at a time, on all cores and in bounded memory."""
+"""Working through a long array a block at a time, on several threads and in bounded memory."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,16 +11,11 @@ Result = TypeVar("Result")
 BLOCK = 1 << 21
 
 
-def usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
 @dataclass(frozen=True)
 class Work:
     """How a step runs: on how many threads, and whom it tells the fraction that is done."""
 
-    threads: int = usable_cores()
+    threads: int = 1
     report: Callable[[float], object] = lambda fraction: None
 
     def part(self, index: int, parts: int) -> "Work":

@@ -22,7 +22,7 @@ def encode(lines: Iterable[str]) -> Codes:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
-def pack(grams: Codes) -> Keys:
+def pack_codes(grams: Codes) -> Keys:
     """One key for each row of code points. Keys sort as the chunks do."""
     keys = grams[:, 0].astype(np.uint64)
     for column in grams.T[1:]:
@@ -36,17 +36,17 @@ def unpack(keys: Keys, size: int) -> Codes:
     return ((keys[:, None] >> shifts) & np.uint64(2**CODE_BITS - 1)).astype(np.uint32)
 
 
-def keys_of(tokens: Sequence[str], size: int) -> Keys:
+def pack_tokens(tokens: Sequence[str], size: int) -> Keys:
     if any(len(token) != size for token in tokens):
         raise ValueError(f"every chunk must have {size} characters")
-    return pack(encode(tokens).reshape(-1, size + 1)[:, :size])
+    return pack_codes(encode(tokens).reshape(-1, size + 1)[:, :size])
 
 
 def windows(text: Codes, size: int) -> tuple[Keys, NDArray[np.bool_]]:
     """The key of the chunk that starts at each position, and whether it lies within one line."""
     padded = np.append(text, np.full(size, LINE_END, np.uint32))
     grams = np.lib.stride_tricks.sliding_window_view(padded, size)[: len(text)]
-    return pack(grams), np.logical_and.reduce([column != LINE_END for column in grams.T])
+    return pack_codes(grams), np.logical_and.reduce([column != LINE_END for column in grams.T])
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,10 @@ class Chunks:
 
     def row(self, token: str) -> int:
         """The row of one chunk. Raises KeyError if it has none."""
-        row = self.find(keys_of([token], self.size))[0] if len(token) == self.size else -1
+        row = self.find(pack_tokens([token], self.size))[0] if len(token) == self.size else -1
         if row < 0:
             raise KeyError(token)
         return int(row)
+
+
+keys_of = pack_tokens

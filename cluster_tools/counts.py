@@ -1,6 +1,6 @@
 """Counting chunks, and what stands next to them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +41,7 @@ def _sum(tallies: list[Tally]) -> Tally:
 
 @dataclass(frozen=True, eq=False)
 class Counts(Chunks):
-    """How often each chunk occurs."""
+    """Chunks, with how often each occurs."""
 
     counts: NDArray[np.int64]
 
@@ -73,18 +73,19 @@ def merge_counts(parts: Iterable[Counts]) -> Counts:
     return Counts(parts[0].size, *add_tallies((part.keys, part.counts) for part in parts))
 
 
-def chunk_rows(
-    text: Codes, chunks: Chunks, work: Work = DEFAULT_WORK, out: Rows | None = None
-) -> Rows:
+def chunk_rows(text: Codes, chunks: Chunks, work: Work = DEFAULT_WORK) -> Rows:
     """The text as a sequence: the row in `chunks` of the chunk at each position."""
-    rows = np.empty(len(text), np.int32) if out is None else out
+    return np.concatenate([np.empty(0, np.int32), *row_blocks(text, chunks, work)])
 
-    def look_up(start: int, end: int) -> None:
+
+def row_blocks(text: Codes, chunks: Chunks, work: Work = DEFAULT_WORK) -> Iterator[Rows]:
+    """The same, a block at a time."""
+
+    def look_up(start: int, end: int) -> Rows:
         keys, whole = _block_windows(text, chunks.size, start, end)
-        rows[start:end] = np.where(whole, chunks.find(keys), BREAK)
+        return np.where(whole, chunks.find(keys), BREAK).astype(np.int32)
 
-    list(work.blocks(len(text), look_up))
-    return rows
+    return work.blocks(len(text), look_up)
 
 
 def _block_windows(text: Codes, size: int, start: int, end: int) -> tuple[Keys, NDArray[np.bool_]]:
@@ -94,7 +95,7 @@ def _block_windows(text: Codes, size: int, start: int, end: int) -> tuple[Keys, 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """How often each `first` has each `second` beside it."""
+    """Pairs of neighbours, with how often each `first` has each `second` beside it."""
 
     first: NDArray[np.int32]
     second: NDArray[np.int32]

@@ -2,11 +2,12 @@
 
 import json
 import os
+import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, ClassVar, Self, TypeVar
 
@@ -14,19 +15,27 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from cluster_tools.brown import BrownClusters
+from cluster_tools.brown_clusters import BrownClusters
+from cluster_tools.chunk_statistics import Statistics, Vocabulary
 from cluster_tools.chunks import SIZES, Chunks
 from cluster_tools.errors import ClusterError
 from cluster_tools.formats import paths_lines, word2vec_lines
-from cluster_tools.kmeans import Clusters
-from cluster_tools.statistics import Statistics, Vocabulary
+from cluster_tools.kmeans_clusters import Clusters
+from cluster_tools.settings import KINDS
 from cluster_tools.vectors import Vectors
 
 MANIFEST = "representations.json"
 FORMAT_VERSION = 1
+EXPORTS = {"vectors": "vectors-{}.txt", "brown": "brown-{}.paths"}
 UNKNOWN_FREQUENCY = 1e-7
 
-Table = TypeVar("Table", bound=Chunks)
+Stored = TypeVar("Stored", bound=Chunks)
+
+
+def folder_files(path: Path, *, exports: bool) -> list[Path]:
+    """Every file that learning may write into a folder."""
+    names = [f"{kind}-{{}}.npz" for kind in ("counts", *KINDS)] + [*EXPORTS.values()] * exports
+    return [path / MANIFEST, *(path / name.format(size) for name in names for size in SIZES)]
 
 
 @contextmanager
@@ -53,13 +62,15 @@ def _checksum(path: Path) -> int:
 
 @dataclass(frozen=True)
 class Stage:
-    """How one table was made."""
+    """The record of how one table was made."""
 
     settings: dict[str, Any]
     chunks: int
     seconds: float
     cpu_seconds: float
     crc32: int
+    source_crc32: int | None = None  # of the table that it was made from
+    version: str = ""
 
 
 @dataclass
@@ -135,9 +146,9 @@ class Representations:
         for size in SIZES:
             files = {}
             if f"vectors-{size}" in self.stages:
-                files[f"vectors-{size}.txt"] = word2vec_lines(self.vectors(size))
+                files[EXPORTS["vectors"].format(size)] = word2vec_lines(self.vectors(size))
             if f"brown-{size}" in self.stages:
-                files[f"brown-{size}.paths"] = paths_lines(self.brown(size))
+                files[EXPORTS["brown"].format(size)] = paths_lines(self.brown(size))
             for name, lines in files.items():
                 with replacing(self.path / name) as stream:
                     stream.writelines(f"{line}\n".encode(errors="replace") for line in lines)
@@ -146,20 +157,21 @@ class Representations:
         file = self._file(name)
         return name in self.stages and file.is_file() and _checksum(file) == self.stages[name].crc32
 
-    def add(
-        self, name: str, table: Chunks, settings: dict[str, Any], seconds: float, cpu_seconds: float
-    ) -> None:
+    def add(self, name: str, table: Chunks, **record: Any) -> None:
+        """Store a table. `record` has the fields of its `Stage` that the table does not tell."""
         with replacing(self._file(name)) as stream:
             np.savez(stream, **table.parts())
-        self.stages[name] = Stage(
-            settings,
-            len(table),
-            round(seconds, 2),
-            round(cpu_seconds, 2),
-            _checksum(self._file(name)),
-        )
-        self.unfinished = [other for other in self.unfinished if other != name]
+        self.stages[name] = Stage(chunks=len(table), crc32=_checksum(self._file(name)), **record)
         self.write_manifest()
+
+    def copy_to(self, path: Path, names: Container[str]) -> None:
+        """Make a folder with those of the named tables that are intact here."""
+        stages = {n: stage for n, stage in self.stages.items() if n in names and self.is_intact(n)}
+        copy = replace(self, path=path, stages=stages, unfinished=[])
+        path.mkdir(exist_ok=True)
+        for name in stages:
+            shutil.copyfile(self._file(name), copy._file(name))
+        copy.write_manifest()
 
     def write_manifest(self) -> None:
         manifest = {"format_version": FORMAT_VERSION, **asdict(self)}
@@ -170,7 +182,7 @@ class Representations:
     def _file(self, name: str) -> Path:
         return self.path / f"{name}.npz"
 
-    def _read(self, table: type[Table], kind: str, size: int) -> Table:
+    def _read(self, table: type[Stored], kind: str, size: int) -> Stored:
         name = f"{kind}-{size}"
         if name not in self.stages:
             raise self.error(

@@ -9,37 +9,26 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
-from cluster_tools.blocks import BLOCK, Work, usable_cores
-from cluster_tools.brown import BrownClusters, brown
+from cluster_tools.blocks import BLOCK, Work
+from cluster_tools.brown_clusters import BrownClusters, brown
+from cluster_tools.chunk_statistics import statistics, vocabulary
 from cluster_tools.chunks import LINE_END, Chunks, Codes, encode
-from cluster_tools.counts import Counts, Rows, chunk_rows, count_chunks, count_pairs
+from cluster_tools.counts import Counts, Rows, count_chunks, count_pairs, row_blocks
 from cluster_tools.errors import ClusterError
 from cluster_tools.folder import MANIFEST, Representations
-from cluster_tools.kmeans import check_enough, kmeans
-from cluster_tools.settings import DEFAULTS, KINDS, Settings
-from cluster_tools.statistics import statistics, vocabulary
+from cluster_tools.kmeans_clusters import check_enough, kmeans
+from cluster_tools.plan import Step, plan
+from cluster_tools.settings import DEFAULTS, OWN_SETTINGS, Settings
 from cluster_tools.vectors import Vectors, skip_gram
 
 # Given a stage's name, gives the function that is told what fraction of the stage is done.
 Progress = Callable[[str], AbstractContextManager[Callable[[float], object]]]
 
 SCRATCH = "scratch.partial"
-
-
-@dataclass(frozen=True)
-class _Step:
-    kind: str
-    size: int
-    settings: dict[str, Any]
-    given: Chunks | None = None
-
-    @property
-    def name(self) -> str:
-        return f"{self.kind}-{self.size}"
 
 
 def learn(
@@ -50,84 +39,70 @@ def learn(
     *,
     given: Iterable[Vectors | BrownClusters] = (),
     count: Callable[[int], Counts] | None = None,
-    threads: int | None = None,
+    threads: int = 1,
+    version: str = "",
     progress: Progress = lambda name: nullcontext(lambda fraction: None),
 ) -> Representations:
     """Learn from `lines`, to which the folding named `folding` has been applied.
 
-    A table that the folder already holds, made with the same settings, is kept. The tables in
+    A table that the folder already holds is kept if its settings, the table that it was made
+    from and the caller's `version` are the same; otherwise it is learnt again. The tables in
     `given` are stored instead of being learnt, and need no lines. `count(size)` may supply the
     counts of the same text from elsewhere, such as a cluster of machines.
     """
     with ExitStack() as stack:
-        scratch = stack.enter_context(_scratch_in(Path(path)))
+        stack.enter_context(_scratch_in(Path(path)))
 
         def scratch_file() -> IO[bytes]:
-            return stack.enter_context(tempfile.TemporaryFile(dir=scratch))
+            # Not in the scratch folder, which Windows would not remove while one is mapped.
+            return stack.enter_context(tempfile.TemporaryFile(dir=path))
 
         text, characters, checksum = encode([]), 0, 0
         if lines is not None:
             text, characters, checksum = _spool(lines, scratch_file())
         folder = _resume(Representations(Path(path), folding, characters, checksum))
-        steps = [
-            step
-            for step in _plan(settings, characters, given)
-            if not folder.is_intact(step.name) or folder.stages[step.name].settings != step.settings
-        ]
-        folder.unfinished = [step.name for step in steps]
+        steps: dict[str | None, Step] = {}
+        for step in plan(folder, settings, characters, given):
+            if step.source in steps or not step.is_done(folder, version):
+                steps[step.name] = step
+        folder.unfinished = [step.name for step in steps.values()]
         for size in settings.sizes if characters else ():
-            if f"counts-{size}" not in folder.unfinished:
+            if f"counts-{size}" not in steps:
                 _check_vocabulary(folder.vocabulary(size), settings)
         runner = _StageRunner(folder, text, scratch_file, count)
-        for step in steps:
+        for step in steps.values():
+            folder.unfinished.remove(step.name)  # which the manifest shows once the table is there
+            if step.is_done(folder, version):  # its source came out as it was
+                continue
             started, cpu_started = time.perf_counter(), time.process_time()
             with progress(step.name) as report:
-                work = Work(threads or usable_cores(), report)
-                table = runner.make(step, work)
-                work.report(1)
-            if step.kind == "counts":
+                table = runner.make(step, Work(threads, report))
+                report(1)
+            if step.kind == "counts" and step.size in settings.sizes:
                 _check_vocabulary(table, settings)
-            seconds = time.perf_counter() - started, time.process_time() - cpu_started
-            folder.add(step.name, table, step.settings, *seconds)
+            folder.add(
+                step.name,
+                table,
+                seconds=round(time.perf_counter() - started, 2),
+                cpu_seconds=round(time.process_time() - cpu_started, 2),
+                **step.record(folder, version),
+            )
         folder.write_manifest()
         return folder
 
 
 @contextmanager
-def _scratch_in(folder: Path) -> Iterator[Path]:
+def _scratch_in(folder: Path) -> Iterator[None]:
     """Beside the output, since the system's temporary folder may be small or in memory."""
     is_new = not folder.is_dir()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / SCRATCH).mkdir(exist_ok=True)
     try:
-        yield folder / SCRATCH
+        yield
     finally:
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
         if is_new and not any(folder.iterdir()):
             folder.rmdir()
-
-
-def _plan(
-    settings: Settings, characters: int, given: Iterable[Vectors | BrownClusters]
-) -> list[_Step]:
-    """The steps, each after its inputs."""
-    steps = {
-        (kind, size): _Step(kind, size, settings.of_stage(kind, size, characters))
-        for kind, size in (settings.stages() if characters else [])
-    }
-    for table in given:
-        kind, size = "vectors" if isinstance(table, Vectors) else "brown", table.size
-        if (kind, size) in steps and steps[kind, size].given is not None:
-            raise ClusterError(f"two files hold {kind} for {size}-character chunks")
-        origin = {"given_crc32": table.checksum()}
-        steps[kind, size] = _Step(kind, size, origin, table)
-        if kind == "vectors" and "kmeans" in settings.kinds and size in settings.sizes:
-            check_enough(table, settings.clusters)
-            wanted = origin | {"clusters": settings.clusters, "seed": settings.seed}
-            steps["kmeans", size] = _Step("kmeans", size, wanted)
-    if not steps:
-        raise ClusterError("there is no text to learn from")
-    return sorted(steps.values(), key=lambda step: (("counts", *KINDS).index(step.kind), step.size))
 
 
 def _spool(lines: Iterable[str], file: IO[bytes]) -> tuple[Codes, int, int]:
@@ -180,7 +155,7 @@ def _check_vocabulary(chunks: Chunks, settings: Settings) -> None:
 
 @dataclass
 class _StageRunner:
-    """Makes each table from the text and from the tables before it."""
+    """The maker of each table, from the text and from the tables before it."""
 
     folder: Representations
     text: Codes
@@ -188,7 +163,7 @@ class _StageRunner:
     count: Callable[[int], Counts] | None
     rows: dict[int, Rows] = field(default_factory=dict)
 
-    def make(self, step: _Step, work: Work) -> Chunks:
+    def make(self, step: Step, work: Work) -> Chunks:
         size, settings = step.size, step.settings
         if step.given is not None:
             return step.given
@@ -201,12 +176,15 @@ class _StageRunner:
         chunks = self.folder.vocabulary(size)
         unreported = Work(work.threads)
         if size not in self.rows:
-            on_disk = np.memmap(self.scratch_file(), np.int32, "w+", shape=len(self.text))
-            self.rows[size] = chunk_rows(self.text, chunks, unreported, np.asarray(on_disk))
+            # Writing through the map would die of SIGBUS on a full disk.
+            file = self.scratch_file()
+            file.writelines(block.data for block in row_blocks(self.text, chunks, unreported))
+            file.flush()
+            self.rows[size] = np.asarray(np.memmap(file, np.int32, "r"))
         rows = self.rows[size]
         if step.kind == "pmi":
             return statistics(chunks, self.text, rows, work)
         if step.kind == "brown":
             return brown(chunks, count_pairs(rows, rows, unreported), settings["clusters"], work)
-        options = {name: settings[name] for name in ("dimensions", "window", "epochs", "seed")}
+        options = {name: settings[name] for name in OWN_SETTINGS["vectors"]}
         return skip_gram(chunks, rows, work, scratch=self.folder.path / SCRATCH, **options)

@@ -10,13 +10,20 @@ from cluster_tools.errors import ClusterError
 
 Kind = Literal["pmi", "vectors", "kmeans", "brown"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+# What each kind depends on, beyond the settings of the table that it is learnt from.
+OWN_SETTINGS = {
+    "pmi": (),
+    "vectors": ("dimensions", "window", "epochs", "seed"),
+    "kmeans": ("clusters", "seed"),
+    "brown": ("clusters",),
+}
 MAX_DIMENSIONS = 1000
 Count = Annotated[int, Meta(ge=1, lt=1 << 31)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """What to learn. `epochs` and `min_count` follow the size of the text unless they are given."""
+    """The options of learning. `epochs` and `min_count` follow the text's size by default."""
 
     kinds: Annotated[tuple[Kind, ...], Meta(min_length=1, description="What to learn.")] = KINDS
     sizes: Annotated[

@@ -1,9 +1,12 @@
 """Skip-gram vectors of chunks, trained by gensim."""
 
 import math
+import os
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +16,7 @@ from cluster_tools.chunks import Chunks
 from cluster_tools.counts import BREAK, RARE, Counts, Rows
 
 # Text is shuffled in pieces, so that the last file does not have the last word. A piece is also
-# the longest line: gensim drops what lies beyond 10,000 tokens.
+# the longest line: gensim skips the part of a batch's last line that lies beyond 10,000 tokens.
 PIECE = 2048
 # Drawing negatives takes most of gensim's time: two cost less than half as much as its usual five.
 NEGATIVES = 2
@@ -22,6 +25,8 @@ FIRST_RATE, LAST_RATE = 0.05, 0.0001
 
 @dataclass(frozen=True, eq=False)
 class Vectors(Chunks):
+    """Chunks, each with a vector."""
+
     vectors: NDArray[np.float32]
 
 
@@ -67,7 +72,6 @@ def skip_gram(
     calls = np.array_split(starts, math.ceil(len(starts) * PIECE / call_length))
     rates = np.linspace(FIRST_RATE, LAST_RATE, len(calls) + 1).tolist()
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        # Unlike an iterable, a file is read without the GIL, and so keeps every core busy.
         corpus = Path(folder, "corpus")
         for call, pieces in enumerate(calls):
             tokens = 0
@@ -78,7 +82,7 @@ def skip_gram(
                     tokens += int(np.count_nonzero(piece >= 0))
             if tokens:
                 model.train(
-                    corpus_file=str(corpus),
+                    **_corpus_argument(corpus),
                     total_words=tokens,
                     epochs=1,
                     start_alpha=rates[call],
@@ -87,3 +91,16 @@ def skip_gram(
             work.report((call + 1) / len(calls))
     order = [model.wv.key_to_index[name] for name in names]
     return Vectors(chunks.size, chunks.keys, model.wv.vectors[order])
+
+
+def _corpus_argument(path: Path) -> dict[str, Any]:
+    """Unlike an iterable, a file is read without the GIL, and so keeps every core busy.
+
+    gensim hands its name to C++, as UTF-8 unless it is bytes, and never returns if that fails.
+    """
+    from gensim.models.word2vec import LineSentence
+
+    # On Windows, C++ reads names in the code page and Python, which looks too, in UTF-8.
+    if sys.platform == "win32" and not str(path).isascii():
+        return {"corpus_iterable": LineSentence(str(path))}
+    return {"corpus_file": os.fsencode(path)}

@@ -7,31 +7,20 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import cluster_tools
-from cluster_tools import (
-    BrownClusters,
-    Counts,
-    Vectors,
-    read_paths,
-    read_word2vec,
-)
-from crfseg.corpus.files import (
-    display_name,
-    read_blocks,
-    read_lines,
-    readable_paths,
-)
+from cluster_tools import BrownClusters, Counts, Vectors, read_paths, read_word2vec
+from cluster_tools.folder import folder_files
+from crfseg.corpus.atomic import DISK_FULL
+from crfseg.corpus.files import display_name, read_blocks, read_lines, readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.features.folder import Representations, RepresentationsError
 from crfseg.jobs import JobSettings, job
-from crfseg.jobs.options import (
-    Count,
-    Encoding,
-    about,
-)
+from crfseg.jobs.options import Count, Encoding, about
 from crfseg.support.extras import require
+from crfseg.support.machine import usable_cores
 from crfseg.support.paths import Paths, StrPath
 from crfseg.support.progress import progress
 from crfseg.text.folding import Folding
+from crfseg.version import __version__
 
 
 @dataclass(frozen=True)
@@ -54,6 +43,9 @@ class LearnSettings(JobSettings, cluster_tools.Settings):
     def check(self) -> None:
         if not (self.raw or self.word2vec or self.brown_paths):
             raise CrfsegError("give some raw text to learn from")
+
+    def outputs(self) -> list[StrPath | None]:
+        return [*folder_files(Path(self.output), exports=self.export)]
 
 
 @job(LearnSettings)
@@ -81,14 +73,22 @@ def learn(settings: LearnSettings) -> Representations:
             settings,
             given=given,
             count=settings.count,
-            threads=settings.jobs,
+            threads=settings.jobs or usable_cores(),
+            version=__version__,
             progress=_stage_bar,
         )
+        folder = Representations.open(settings.output)
+        if settings.export:
+            folder.export()
     except cluster_tools.ClusterError as error:
         raise RepresentationsError(str(error)) from error
-    folder = Representations.open(settings.output)
-    if settings.export:
-        folder.export()
+    except ModuleNotFoundError as error:  # for a table that was not asked for, but is outdated
+        require(str(error.name), "learn")
+        raise
+    except OSError as error:
+        if error.errno in DISK_FULL:
+            raise CrfsegError(f"cannot write into {settings.output}: {error.strerror}") from error
+        raise
     return folder
 
 

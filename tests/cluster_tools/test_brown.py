@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cluster_tools import ClusterError, brown, chunk_rows, count_chunks, count_pairs, encode
-from cluster_tools.brown import greedy_merges
+from cluster_tools.brown_clusters import greedy_merges
 
 
 def mutual_information(classes, counts, table):

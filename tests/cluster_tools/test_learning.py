@@ -1,10 +1,12 @@
 import gzip
 import json
+import os
 import shutil
 import subprocess
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -94,6 +96,90 @@ def test_other_settings_redo_only_what_depends_on_them(copy, sample_corpus):
     folder = learn(sample_corpus, copy, **SMALL | {"clusters": 5, "sizes": (2,)})
     assert changed(copy, before) == {"kmeans-2", "brown-2"}
     assert len(folder.brown(2).paths) == 5
+
+
+@pytest.mark.parametrize(
+    ("options", "redone"),
+    [
+        ({"kinds": ("vectors",), "dimensions": 5}, {"vectors", "kmeans"}),
+        ({"kinds": ("pmi",), "min_count": 3}, {"counts", "pmi", "vectors", "kmeans", "brown"}),
+    ],
+)
+def test_tables_follow_those_they_were_made_from(copy, sample_corpus, tmp_path, options, redone):
+    before, options = written(copy), SMALL | options | {"sizes": (1,)}
+    folder = learn(sample_corpus, copy, **options)
+    assert changed(copy, before) == {f"{kind}-1" for kind in redone}
+    fresh = learn(sample_corpus, tmp_path / "fresh", **options | {"kinds": cluster_tools.KINDS})
+    assert checksums(fresh).items() <= checksums(folder).items()
+
+
+def test_given_vectors_outdate_the_clusters_of_learnt_ones(copy, learnt, tmp_path):
+    (tmp_path / "own.vec").write_text(
+        "".join(f"{chr(19968 + n)} {n} 1\n" for n in range(9)), "utf-8"
+    )
+    folder = learn([], copy, word2vec=tmp_path / "own.vec", kinds=("vectors",))
+    assert folder.kmeans(1).tokens() == folder.vectors(1).tokens() != learnt.vectors(1).tokens()
+
+
+def test_another_release_reuses_nothing(sample_corpus, tmp_path, monkeypatch):
+    learn(sample_corpus, tmp_path, kinds=("pmi",))
+    before = written(tmp_path)
+    monkeypatch.setattr("crfseg.learning.__version__", "99")
+    learn(sample_corpus, tmp_path, kinds=("pmi",))
+    assert changed(tmp_path, before) == set(before)
+
+
+def test_an_export_replaces_no_input(copy):
+    own = copy / "vectors-1.txt"
+    own.write_text("我 1 2\n发展中国家 1 1\n", "utf-8")
+    with pytest.raises(CrfsegError, match="would replace"):
+        learn([], copy, word2vec=own, kinds=("vectors",), export=True)
+    assert "发展中国家" in own.read_text("utf-8")
+
+
+def test_a_second_run_on_the_folder_is_refused(sample_corpus, tmp_path):
+    def meanwhile(size):
+        learn(sample_corpus, tmp_path, kinds=("pmi",))
+
+    with pytest.raises(CrfsegError, match="in use by another run"):
+        learn(sample_corpus, tmp_path, kinds=("pmi",), count=meanwhile)
+
+
+@pytest.mark.skipif(not shutil.which("unshare"), reason="needs a file system of its own")
+def test_a_disk_that_fills_after_the_text_is_read_gives_one_line(tmp_path):
+    (tmp_path / "raw.txt").write_text(
+        "今天天气很好\n" * 50_000, "utf-8"
+    )  # 1.4 MB, and so are its rows
+    (tmp_path / "disk").mkdir()
+    mounted = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=2m tmpfs disk && "$@"', "sh"]
+    if subprocess.run([*mounted, "true"], cwd=tmp_path, capture_output=True).returncode:
+        pytest.skip("no right to mount")
+    command = [sys.executable, "-m", "crfseg", "learn", "raw.txt", "-o", "disk", *COUNTS_ONLY]
+    result = subprocess.run([*mounted, *command], cwd=tmp_path, capture_output=True, text=True)
+    assert result.stderr == "Error: cannot write into disk: No space left on device\n"
+
+
+@pytest.mark.skipif(not shutil.which("localedef"), reason="needs to build a locale")
+def test_vectors_in_a_chinese_folder_under_gbk(learnt, sample_corpus, tmp_path):
+    if subprocess.run(["localedef", "-i", "zh_CN", "-f", "GBK", tmp_path / "zh_CN.GBK"]).returncode:
+        pytest.skip("the locale's sources are not installed")
+    script = f"""
+import sys, crfseg
+assert sys.getfilesystemencoding() == "gbk"
+folder = crfseg.learn(sys.argv[1], {"张三"!a}, kinds=("vectors",), sizes=(1,), **{SMALL})
+print(folder.stages["vectors-1"].crc32)
+"""
+    locale = {"LOCPATH": str(tmp_path), "LC_ALL": "zh_CN.GBK", "PYTHONUTF8": "0"}
+    command = [sys.executable, "-c", script, sample_corpus]
+    printed = subprocess.check_output(command, cwd=tmp_path, env=os.environ | locale, timeout=90)
+    assert int(printed) == checksums(learnt)["vectors-1"]
+
+
+def test_where_windows_would_misread_the_path_gensim_gets_lines(tmp_path, monkeypatch):
+    monkeypatch.setattr("cluster_tools.vectors.sys", SimpleNamespace(platform="win32"))
+    settings = Settings(kinds=("vectors",), sizes=(1,), dimensions=8)
+    folder = cluster_tools.learn(["甲乙丙" * 3000], tmp_path / "张三", "none", settings)
+    assert np.abs(folder.vectors(1).vectors).max() > 2 / 8
 
 
 def test_other_text_does_not_overwrite_a_folder(copy, learnt, tmp_path):

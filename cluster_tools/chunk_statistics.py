@@ -23,7 +23,7 @@ class Vocabulary(Counts):
 
 @dataclass(frozen=True, eq=False)
 class Statistics(Vocabulary):
-    """Adds the entropy, in bits, of the character before each chunk and of the one after it."""
+    """A vocabulary with the entropy, in bits, of the characters before and after each chunk."""
 
     left_entropy: NDArray[np.float32]
     right_entropy: NDArray[np.float32]

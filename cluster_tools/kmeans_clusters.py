@@ -13,6 +13,8 @@ from cluster_tools.vectors import Vectors, normalise
 
 @dataclass(frozen=True, eq=False)
 class Clusters(Chunks):
+    """Chunks, each with the number of its cluster."""
+
     labels: NDArray[np.int32]
 
 
