@@ -21,7 +21,7 @@ MIN_CONFIDENCE = 0.005
 BOM = "\ufeff"
 
 # A file, several files, or the lines themselves.
-Texts = Paths | Iterable[str | Sequence[str]]
+Texts = Paths | Iterable[str | Sequence[str] | Sequence[tuple[str, str]]]
 
 
 class Text(NamedTuple):
@@ -58,12 +58,17 @@ def readable_paths(paths: Paths | None) -> list[StrPath]:
 
 
 def read_texts(texts: Texts | None, encoding: str | None = None) -> list[Text]:
-    """A text for each file, or one for lines in memory, which may be given as lists of words."""
+    """A text for each file, or one for lines in memory: strings, words or (word, tag) pairs."""
     items: list[Any] = listed(cast(Paths, texts))
     if names_files(items[:1]) or (len(items) == 1 and isinstance(items[0], str)):
         return [Text(display_name(p), read_lines(p, encoding), True) for p in readable_paths(items)]
-    lines = (item if isinstance(item, str) else " ".join(item) for item in items)
-    return [Text("the text in memory", lines, False)]
+    return [Text("the text in memory", map(_as_line, items), False)]
+
+
+def _as_line(sentence: str | Iterable[str | tuple[str, str]]) -> str:
+    if isinstance(sentence, str):
+        return sentence
+    return " ".join(word if isinstance(word, str) else "/".join(word) for word in sentence)
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:

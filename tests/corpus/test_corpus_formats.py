@@ -3,7 +3,7 @@ import random
 import pytest
 
 from crfseg import CrfsegError
-from crfseg.corpus.formats import FORMATS, read_corpus, read_training_corpus
+from crfseg.corpus.formats import FORMATS, read_corpus, read_tagged_corpus, read_training_corpus
 
 SENTENCES = [["我们", "喜欢", "图书馆", "。"], ["他", "来", "了"]]
 ROW = "\t_" * 8
@@ -16,6 +16,10 @@ SPELLINGS = {
         "20000101-01-001-001/m  [我们/r  喜欢/v]nt  [图书馆/n  。/w]/nz\n"
         "20000101-01-001-002/m  他/r  来/Vg  了{le5}/u\n"
     ),
+    "readings in plain words": "我们 喜欢{xi3 huan1} 图书馆 。\n他 来(lái) 了{le5}\n",
+    "spaced readings": "我们/r 喜欢{ xi3huan1 }/v 图书馆/n 。/w\n他/r 来/v 了/ul\n",
+    "kytea": "我-们|喜-欢|图-书-馆|。\n他|来|了\n",
+    "kytea with tags": "我-们/r|喜-欢/v/xihuan|图-书-馆|。\n他|来|了\n",
     "bies": "我 B\n们 E\n喜 B\n欢 E\n图 B\n书 I\n馆 E\n。 S\n\n他 S\n来 S\n了 S\n",
     "bmes": "我\tb\n们\te\n喜\tb\n欢\te\n图\tb\n书\tm\n馆\te\n。\ts\n \n\n他\ts\n来\ts\n了\ts",
     "bi, in columns": "我 C B\n们 C I\n喜 C B\n欢 C I\n图 C B\n书 C I\n馆 C I\n。 P B\n\n"
@@ -45,6 +49,69 @@ def test_every_format_gives_the_same_sentences(save, spelling):
     assert read_training_corpus([save(SPELLINGS[spelling])]) == SENTENCES
 
 
+@pytest.mark.parametrize(
+    ("form", "tag"),
+    [
+        *((f"{{}}{mark}n", "n") for mark in "/_#|／\\:^@+-"),
+        ("{}(Na)", "Na"),
+        ("{}(V_2)[+nom]", "V_2"),
+        ("{}（名）", "名"),
+        ("{}[n]", "n"),
+        ("{}<n>", "n"),
+        ("{}/名词", "名词"),
+        ("{}/12", "12"),
+        ("{}/n/ci2", "n"),
+    ],
+)
+def test_whatever_sets_a_tag_off_it_is_read(save, form, tag):
+    path = save("".join(" ".join(map(form.format, words)) + "\n" for words in SENTENCES))
+    assert read_training_corpus(path) == SENTENCES
+    assert read_tagged_corpus(path) == [[(word, tag) for word in words] for words in SENTENCES]
+
+
+def test_tags_of_conllu_jsonl_and_memory(save):
+    rows = "1\t他\t_\tPRON\t{}\t_\t_\t_\t_\t_\n2\t来\t_\tVERB\t{}\t_\t_\t_\t_\t_\n"
+    tagged = [[("他", "r"), ("来", "v")]]
+    assert read_tagged_corpus(save(rows.format("r", "v"))) == tagged
+    assert read_tagged_corpus(save(rows.format("_", "_"))) == [[("他", "PRON"), ("来", "VERB")]]
+    assert read_tagged_corpus(save('{"words": ["他", "来"], "tags": ["r", "v"]}')) == tagged
+    assert read_tagged_corpus(tagged) == tagged
+    with pytest.raises(CrfsegError, match="line 1: '来' has no tag"):
+        read_tagged_corpus(save(rows.format("r", "_")))
+    with pytest.raises(CrfsegError, match="line 2: '他' has no tag"):
+        read_tagged_corpus(save("\n他 来 了\n"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "今天下雨。",
+        "我们在用 Python 写程序，很好。",
+        "今天的天气不错",
+        "国务院召开常务会议部署春耕工作",
+    ],
+)
+@pytest.mark.parametrize("before", [3, 1500])
+def test_a_line_left_unsegmented_is_refused(save, line, before):
+    path = save("我们 喜欢 图书馆 。\n" * before + f"{line}\n他 来 了\n")
+    with pytest.raises(CrfsegError, match=f"line {before + 1}: .* is not segmented"):
+        read_training_corpus(path)
+    assert read_training_corpus(path, format="words")[before] == line.split()
+
+
+def test_a_long_name_may_stand_alone_where_the_standard_has_such_words(save):
+    context = "他 昨天 到 了 北京航空航天大学计算机学院 ， 又 去 了 别 的 地方 看 了 看 。\n"
+    assert len(read_training_corpus(save(context * 3 + "中国人民政治协商会议全国委员会\n"))) == 4
+
+
+@pytest.mark.corpus
+def test_no_real_corpus_is_taken_for_unsegmented(data_dir):
+    patterns = ["pku*/*.txt", "msr/*", "domains/*", "ud/*", "icwb2-data/gold/*gold.utf8"]
+    paths = [path for pattern in patterns for path in data_dir.glob(pattern)]
+    assert len(paths) > 20
+    assert all(read_training_corpus(path) for path in paths)
+
+
 def test_blank_lines_keep_their_place(save):
     assert list(read_corpus(save("\n他 来\n \n了\n"))) == [[], ["他", "来"], [], ["了"]]
 
@@ -56,7 +123,21 @@ def test_brackets_and_slashes_can_be_words(save):
 
 
 @pytest.mark.parametrize(
-    "line", ["TCP/IP", "速度 是 5 km/h", "价格 3 元/kg", "TCP/IP I/O 协议", "维生素 B", "# 话题 #"]
+    "line",
+    [
+        "TCP/IP",
+        "速度 是 5 km/h",
+        "价格 3 元/kg",
+        "TCP/IP I/O 协议",
+        "维生素 B",
+        "# 话题 #",
+        "每日 3 次/d",
+        "元/公斤",
+        "他 来 吗 ?",
+        "拼（组）装 汽车",
+        "甲-乙 双方",
+        "<NUM> 年 <NUM>",
+    ],
 )
 def test_plain_words_that_look_like_markup_stay_words(save, line):
     assert list(read_corpus(save(line))) == [line.split()]
@@ -78,7 +159,18 @@ def test_a_named_format_overrides_detection(save):
         ("我们 / 喜欢 / 学习\n" * 9, "separated by '/'"),
         ("我们/ 喜欢/ 学习\n" * 20, "separated by '/'"),
         ("他/r 来/v 了/u\n他/r 走 了/u\n", "line 2: expected word/tag, found '走'"),
-        ("他 来 了\n" * 300 + "他/r 来/v 了/u\n", "line 301: word/tag in a file of plain words"),
+        ("他 来 了\n" * 300 + "他/r 来/v 了/u\n", "line 301: word/tag .* of plain words"),
+        ("他 来 了\n我们 今/Tg 晚 出发 。\n", "line 2: word/tag .'今/Tg'. in a file of plain"),
+        ("他 来 了\n[中央 电台]nt 报道 了\n", "line 2: word/tag"),
+        ("他 来 了\n" * 300 + "我-们|喜 欢\n", "line 301: partial labels in a file of plain"),
+        ("<S ID=1>\n他 来 了\n</S>\n", "line 1: XML"),
+        ("r/我们 v/喜欢 n/图书 v/学习 r/他 v/来 u/了 n/天气 d/很 a/好\n", "line 1: markup"),
+        ("我们r 喜欢v 图书n 学习v 他r 来v 了u 天气n 很d 好a\n", "line 1: markup"),
+        ("我们 r 喜欢 v 图书 n 学习 v 他 r 来 v 了 u 天气 n 很 d 好 a\n", "line 1: tags stand"),
+        ("我们\t代词\n喜欢\t动词\n学习\t动词\n中文\t名词\n", "line 1: a table of tags"),
+        ("我-们|喜 欢\n", "line 1: .*partly labelled.*adagrad"),
+        ("我 B\n们 E\n\n喜 ?\n欢 ?\n", "line 4: .*partly labelled.*adagrad"),
+        ("我-们|喜-欢\n他|来-了\n他们 来\n", "line 3: expected -, . or a space"),
         ("他 来 了\n" * 300 + f"1\t他{ROW}\n", "line 301: CoNLL-U in a file of plain words"),
         ("他 S\n来 E\n", "line 2: the label E continues"),
         ("他 S\n来 S\n了\n", "line 3: expected a character and its label"),

@@ -1,0 +1,117 @@
+"""The tags and readings that corpora write beside their words."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+
+# The parts of speech that jieba's dictionaries use.
+JIEBA_TAGS = frozenset(
+    "a ad ag an b bg c d df dg e en eng f g h i in j jn k l ln m mg mq n ng nr nrfg nrt ns nt nw "  # noqa: SIM905
+    "nx nz o p q qe qg r rg rr rz s t tg u ud ug uj ul uv uz v vd vg vi vn vq w x xc y yg z zg "
+    "PER LOC ORG TIME".split()
+)
+# With those of People's Daily, the Chinese Treebank, Universal Dependencies and Academia Sinica.
+KNOWN_TAGS = JIEBA_TAGS | frozenset(
+    "Ag Bg Dg Mg Ng Qg Rg Tg Vg Yg nrf nrg qv qt ry vl vu vx wd wj wp ws "  # noqa: SIM905
+    "AD AS BA CC CD CS DEC DEG DER DEV DT ETC IJ JJ LB LC MSP NN NNP NR NT OD PN PU SB SP VA VC VE "
+    "VV ADJ ADP ADV AUX CCONJ DET NOUN NUM PART PRON PROPN PUNCT SCONJ VERB "
+    "Caa Cbb DE Dfa Di Na Nb Nc Ncd Nd Nep Neu Nf Nh Nv SHI VH VJ VK".split()
+)
+CHINESE_TAG = f"[{HAN}]{{1,4}}[词詞]|标点|標點|[人地]名"
+
+# The marks that set off a tag in any script, each with what closes it.
+OPENERS = dict.fromkeys("/／_|｜#\\^@:", "") | dict(zip("(（[{<【", ")）]}>】", strict=True))
+
+_TONED = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
+_READING = re.compile(
+    rf"(?<=[{HAN}])(?:\{{\s*(?:[a-zü:]+[1-5]\s*)+\}}"
+    rf"|[{{(（]\s*(?=[a-zü' ]{{0,40}}[{_TONED}])[a-zü{_TONED}' ]{{1,80}}[}})）])"
+)
+_ASCII_TAG = re.compile(r"(\W|_)[A-Za-z?][A-Za-z0-9]*(?:[-_+][A-Za-z0-9]+)?[)）\]}>】]?$")
+_LEFTOVER = re.compile(
+    rf"([{HAN}，。、！？])[/／_|#(（\]]([A-Za-z]{{1,5}}|{CHINESE_TAG})[)）]?(?!\S)"
+)
+# In 次/d and 元/t the letter is a unit.
+_MEASURES = "元次个個人吨噸克斤升米里片粒件台辆輛度方万萬转轉"
+_UNITS = ("a", "d", "g", "h", "l", "m", "s", "t", "w", "y", "mg", "ng", "ug")
+
+
+def without_readings(line: str) -> str:
+    """大意{da4yi4} and 大意(dàyì) become 大意."""
+    return _READING.sub("", line) if "{" in line or "(" in line or "（" in line else line
+
+
+def leftover_tag(line: str) -> str | None:
+    """The first token of a line that is a Chinese word with a well-known tag."""
+    for match in _LEFTOVER.finditer(line):
+        is_tag = match[2] in KNOWN_TAGS or not match[2].isascii()
+        if is_tag and not (match[1] in _MEASURES and match[2] in _UNITS):
+            return line[: match.end()].split()[-1]
+    return None
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a file writes a word's tag: after `opener`, as the first of so many `fields`."""
+
+    opener: str = "/"
+    fields: int = 1
+    numeric: bool = False  # whether a tag may start with a digit, which would spoil 1/2
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]]) -> "Notation | None":
+        """That of most of the tokens of these lines, if they have one."""
+        tokens = [token for row in rows for token in row]
+        # Tags in Chinese need several to a line: 元/公斤 and 我们/喜欢/学习 prove nothing.
+        marks = Counter(match[1] for match in map(_ASCII_TAG.search, tokens) if match)
+        if len(tokens) >= 2 * len(rows):
+            marks |= Counter(mark for token in tokens for mark in OPENERS.keys() & token[1:-1])
+        for opener in sorted(marks, key=lambda mark: (-marks[mark], mark not in OPENERS, mark)):
+            if 2 * marks[opener] <= len(tokens) or (opener not in OPENERS and marks[opener] < 5):
+                continue
+            counts = Counter(token.count(opener, 1) for token in tokens)
+            fields = 1 if OPENERS.get(opener) else max(1, counts.most_common(1)[0][0])
+            for numeric in (False, True):
+                notation = cls(opener, fields, numeric)
+                pairs = list(filter(None, map(notation.split, tokens)))
+                # TCP/IP and km/h alone prove nothing, and in n/我们 the tag comes first.
+                in_chinese = sum(not word.isascii() for word, _ in pairs)
+                if 2 * len(pairs) > len(tokens) and 4 * in_chinese >= len(pairs):
+                    return notation
+        return None
+
+    def split(self, token: str) -> tuple[str, str] | None:
+        """A token's word and tag, without a group's brackets, as in [北京/ns 大学/n]nt."""
+        if not (match := self._pattern.fullmatch(token)):
+            return None
+        word = match[1]
+        if word[0] == "[":
+            # An unmatched bracket opens a group, unless it is all that is left of the word.
+            leading = len(word) - len(word.lstrip("["))
+            unmatched = word.count("[") - word.count("]")
+            word = word[max(0, min(leading, unmatched, len(word) - 1)) :]
+        return word, match[2]
+
+    @property
+    def example(self) -> str:
+        return "word" + f"{self.opener}tag{OPENERS.get(self.opener, '')}" * self.fields
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        opener, closer = re.escape(self.opener), re.escape(OPENERS.get(self.opener, ""))
+        start = "" if self.numeric else r"(?!\d)"
+        if closer:
+            # Academia Sinica's features follow the tag: 研究(VE)[+nom].
+            return re.compile(
+                rf"(.+){opener}{start}([^{opener}{closer}]{{1,32}}){closer}(?:\[\+.{{1,20}}\])?"
+            )
+        field = rf"[^{opener}\]]{{1,32}}"
+        # The word is matched lazily, so that in 电台/n]/nt it is 电台, and in km/h/q it is km/h.
+        return re.compile(
+            rf"(.+?){opener}{start}({field})(?:{opener}{field}){{{self.fields - 1}}}"
+            rf"(?:\](?:/?[A-Za-z][\w-]{{0,11}})?){{0,4}}"
+        )
