@@ -5,13 +5,11 @@ cdef enum:
     MAX_TABLES = 272
     CODE_POINTS = 0x110000
     IS_SPACE = 1 << 24
-    # In a row, after the fingerprint: the gates if it has them, and otherwise the first lane.
-    GATES = 2
-    FIRST_LANE = 2
-    ZERO = 128
     # Keeps each lane of a window positive, so that none borrows from the next.
     BIAS = 0x4000
     BLOCK = 64
+    # Lanes from the cut before a 4-gram to the cut after it.
+    FOURGRAM_LANES = 9
     # An n-gram starts up to 8 places outside the text and reads up to 16 on from there.
     PADDING = 32
     # A text this short is worked on in the stack.

@@ -17,8 +17,7 @@ from cython.cimports.crfseg.crf._decoder import (
     BIAS,
     BLOCK,
     CODE_POINTS,
-    FIRST_LANE,
-    GATES,
+    FOURGRAM_LANES,
     IS_SPACE,
     MAX_TABLES,
     NEXT_IS_SAME,
@@ -27,10 +26,23 @@ from cython.cimports.crfseg.crf._decoder import (
     SECOND_IS_SAME,
     SMALL,
     SMALL_WORDS,
-    ZERO,
     Py_UNICODE_ISSPACE,
 )
-from cython.cimports.crfseg.crf.hashing import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.crf.hashing import fingerprint_of
+from cython.cimports.crfseg.crf.rows import (
+    FIRST_LANE,
+    GATES,
+    ZERO,
+    Index,
+    Row,
+    belongs_to,
+    cuts_of,
+    fetch,
+    last_lanes,
+    pilot_of,
+    row_number,
+    singles_of,
+)
 from cython.cimports.crfseg.lattice.chain import CERTAIN, best_path, cut_odds, word_factors
 from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
 from cython.cimports.crfseg.text.marker import CUT, JOIN, prefetch
@@ -42,7 +54,6 @@ from crfseg.crf import packing
 from crfseg.text import folding, grams
 
 Size = cython.typedef(cython.Py_ssize_t)
-Row = cython.typedef(cython.pointer[cython.const[uint8_t]])
 Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
 
 # A folded character, and where its `Unigram` is.
@@ -56,15 +67,9 @@ Unigram = cython.struct(
     cut_two_back=uint16_t,
     single_two_back=uint16_t,
 )
-Index = cython.struct(
-    pilots=cython.pointer[cython.const[uint16_t]],
-    buckets=uint64_t,
-    rows=Row,
-    slots=uint64_t,
-    stride=Size,
-    blank=Row,
-)
-Probe = cython.struct(row=Row, key=uint64_t)
+# The bigram and the trigram that start at a character.
+Place = cython.struct(pair=uint64_t, triple=uint64_t, bigram=Row, trigram=Row)
+Places = cython.typedef(cython.pointer[Place])
 Loose = cython.struct(
     index=Index,
     offsets=Size[8],
@@ -87,10 +92,14 @@ class Decoder(ModelMarker):
     factors: uint64_t[8]
     bigrams: Index
     trigrams: Index
+    # A byte of each trigram's fingerprint. These stay in cache, and spare half of the rows' loads.
+    tags: Row
+    fourgrams: Index  # without slots, unless they have just the usual lanes
     row_gates: uint8_t
     step: cython.int
     transitions: cython.int[8]
     pad: Letter
+    tail: uint16_t[4]  # what the padding after a text adds to its last four scores
     before: Size  # how far into the padding n-grams start that reach the text
     after: Size
     reach: Size
@@ -120,11 +129,22 @@ class Decoder(ModelMarker):
         windowed = {len(table.shape): table for table in tables if table.is_windowed}
         unigrams, bigrams, trigrams = [windowed.get(n) or packing.blank_table(n) for n in (1, 2, 3)]
         self.bigrams, self.trigrams = self.index(bigrams), self.index(trigrams)
+        tags: cython.const[uint8_t][::1] = np.ascontiguousarray(trigrams.rows[:, 0])
+        self.tags = cython.address(tags[0])
+        self.owners.append(tags)
         self.row_gates = (1 << ROW_GATES) - 1 if trigrams.has_gates else 0
         self.spread_unigrams(self.index(unigrams), changes)
         for number, table in enumerate(tables, 1):
-            if not table.is_windowed:
+            if not self.fourgrams.slots and self.suits_fourgrams(table):
+                self.fourgrams = self.index(table)
+                self.reach = max(self.reach, 3)
+            elif not table.is_windowed:
                 self.add_loose(number, table, classes)
+
+    @cython.cfunc
+    def suits_fourgrams(self, table: packing.PackedTable) -> cython.bint:
+        lanes = table.start, table.width, table.has_gates
+        return _gate(table, self.row_gates) == 0 and lanes == (0, FOURGRAM_LANES, False)
 
     @cython.cfunc
     def index(self, table: object) -> Index:
@@ -134,10 +154,9 @@ class Decoder(ModelMarker):
         return Index(
             cython.address(pilots[0]),
             pilots.shape[0],
-            cython.address(rows[1, 0]),
+            cython.address(rows[0, 0]),
             rows.shape[0] - 1,
             rows.shape[1],
-            cython.address(rows[0, 0]),
         )
 
     @cython.cfunc
@@ -176,10 +195,10 @@ class Decoder(ModelMarker):
         k: Size
         for k in range(cython.cast(Size, index.slots) + 1):
             row: Row = index.blank + k * index.stride
-            rest: uint64_t = _last_lanes(row + index.stride)
+            rest: uint64_t = last_lanes(row + index.stride)
             self.unigrams[k] = Unigram(
-                _cuts(rest) - 3 * zeros + incoming,
-                _singles(rest) - 3 * zeros + ZERO + incoming,
+                cuts_of(rest) - 3 * zeros + incoming,
+                singles_of(rest) - 3 * zeros + ZERO + incoming,
                 row[FIRST_LANE + 2] - 2 * ZERO - BIAS,
                 row[FIRST_LANE] - ZERO,
                 row[FIRST_LANE + 1] - ZERO - BIAS,
@@ -188,13 +207,19 @@ class Decoder(ModelMarker):
         letters: uint32_t[:, ::1] = np.zeros((CODE_POINTS, 2), np.uint32)
         self.letters = cython.cast(Letters, cython.address(letters[0, 0]))
         for k in range(CODE_POINTS):
-            unigram: uint32_t = _row_number(index, (k ^ changes[k]) * self.factors[0])
+            unigram: uint32_t = _found_number(index, (k ^ changes[k]) * self.factors[0])
             change: uint32_t = changes[k] | IS_SPACE * Py_UNICODE_ISSPACE(k)
             if unigram or change:  # pages that stay zero take no memory
                 self.letters[k] = Letter(change, unigram)
         self.pad.code = ord(folding.PAD)
-        self.pad.unigram = _row_number(index, self.pad.code * self.factors[0])
+        self.pad.unigram = _found_number(index, self.pad.code * self.factors[0])
         self.owners += [memory, letters]
+
+        pad: Unigram = self.unigrams[self.pad.unigram]
+        row = _row(self.bigrams, self.pad.code * (self.factors[0] + self.factors[1]))
+        self.tail[0], self.tail[1] = pad.cut_two_back, pad.single_two_back
+        self.tail[2] = pad.cut_one_back + row[FIRST_LANE] + pad.cut_two_back
+        self.tail[3] = pad.singles + row[FIRST_LANE + 1] + pad.single_two_back
 
     @cython.cfunc
     @cython.nogil
@@ -290,7 +315,10 @@ class Decoder(ModelMarker):
         for i in range(self.after + self.reach):
             letters[size + i] = self.pad
         gap: Size = 1
-        for k in range(self.slide(size, scratch)):
+        opened: Size = self.slide(size, scratch)
+        if self.fourgrams.slots:
+            opened = self.add_fourgrams(opened, scratch)
+        for k in range(opened):
             i = scratch.gated[k] >> ROW_GATES
             gap = _next_open(gaps, max(gap, i + self.first_gap), size)
             if gap >= size:
@@ -315,8 +343,7 @@ class Decoder(ModelMarker):
     @cython.exceptval(check=False)
     def slide(self, size: Size, scratch: Scratch) -> Size:
         """Set the scores from the window's three tables. Returns how many places opened gates."""
-        bigrams = cython.declare(Probe[BLOCK])
-        trigrams = cython.declare(Probe[BLOCK])
+        places = cython.declare(Place[BLOCK])
         cuts: uint64_t = BIAS * cython.cast(uint64_t, 0x000100010001)
         singles: uint64_t = cuts
         # The lanes that have slid out, and that the rows of the next two characters still reach.
@@ -324,44 +351,107 @@ class Decoder(ModelMarker):
         cut_two_back: uint16_t = 0
         single_two_back: uint16_t = 0
         gated: cython.pointer[Size] = scratch.gated
+        scores: cython.p_short = scratch.scores - 8
+        letters: Letters = scratch.letters - 2
+        # Locals, since the compiler must fear that a store changes the decoder.
+        bigrams: Index = self.bigrams
+        trigrams: Index = self.trigrams
+        unigrams: cython.pointer[Unigram] = self.unigrams
+        step: cython.int = self.step
+        row_gates: Size = self.row_gates
         i: Size
         first: Size = -2
-        while first < size + 2:
-            count: Size = min(BLOCK, size + 2 - first)
-            letters: Letters = scratch.letters + first
-            scores: cython.p_short = scratch.scores + 2 * (first - 2)
-            # Ask memory for every pilot of the block, then for every row, before scored any.
+        while first < size:
+            count: Size = min(BLOCK, size - first)
+            self.look_up(letters, count, places)
             for i in range(count):
-                key: uint64_t = letters[i].code * self.factors[0]
-                key += letters[i + 1].code * self.factors[1]
-                bigrams[i].key = key
-                prefetch(_pilot(self.bigrams, key))
-                key += letters[i + 2].code * self.factors[2]
-                trigrams[i].key = key
-                prefetch(_pilot(self.trigrams, key))
-            for i in range(count):
-                bigrams[i].row = _probe(self.bigrams, bigrams[i].key).row
-                trigrams[i].row = _probe(self.trigrams, trigrams[i].key).row
-            for i in range(count):
-                unigram: cython.pointer[Unigram] = self.unigrams + letters[i].unigram
-                bigram: Row = _confirmed(self.bigrams, bigrams[i])
-                trigram: Row = _confirmed(self.trigrams, trigrams[i])
-                pair: uint64_t = _last_lanes(bigram + self.bigrams.stride)
+                place: Places = places + i
+                unigram: cython.pointer[Unigram] = unigrams + letters[i].unigram
+                bigram: Row = _checked(bigrams, place.bigram, place.pair)
+                trigram: Row = _checked(trigrams, place.trigram, place.triple)
+                pair: uint64_t = last_lanes(bigram + bigrams.stride)
                 # A trigram has no lane for the single before it.
-                triple: uint64_t = _last_lanes(trigram + self.trigrams.stride) >> 8 << 8
-                cuts += unigram.cuts + _cuts(pair) + _cuts(triple)
-                singles += unigram.singles + _singles(pair) + _singles(triple)
-                scores[2 * i] = (cut_two_back + unigram.cut_two_back) * self.step
-                scores[2 * i + 1] = (single_two_back + unigram.single_two_back) * self.step
+                triple: uint64_t = last_lanes(trigram + trigrams.stride) >> 8 << 8
+                cuts += unigram.cuts + cuts_of(pair) + cuts_of(triple)
+                singles += unigram.singles + singles_of(pair) + singles_of(triple)
+                scores[2 * i] = (cut_two_back + unigram.cut_two_back) * step
+                scores[2 * i + 1] = (single_two_back + unigram.single_two_back) * step
                 cut_two_back = cut_one_back + unigram.cut_one_back + bigram[FIRST_LANE]
                 cut_one_back, single_two_back = cuts, singles
                 cuts >>= 16
                 singles >>= 16
-                gates: Size = trigram[GATES] & self.row_gates
+                gates: Size = trigram[GATES] & row_gates
                 gated[0] = (first + i) * (1 << ROW_GATES) + gates
                 gated += gates != 0
             first += count
+            letters += count
+            scores += 2 * count
+        scores[0] = (cut_two_back + self.tail[0]) * step
+        scores[1] = (single_two_back + self.tail[1]) * step
+        scores[2] = (cut_one_back + self.tail[2]) * step
+        scores[3] = (singles + self.tail[3]) * step
         return gated - scratch.gated
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def look_up(self, letters: Letters, count: Size, places: Places) -> cython.void:
+        """Ask memory for every pilot of a block, then every tag and row, before any is read."""
+        bigrams: Index = self.bigrams
+        trigrams: Index = self.trigrams
+        tags: Row = self.tags
+        i: Size
+        for i in range(count):
+            pair: uint64_t = letters[i].code * self.factors[0]
+            pair += letters[i + 1].code * self.factors[1]
+            triple: uint64_t = pair + letters[i + 2].code * self.factors[2]
+            places[i].pair, places[i].triple = pair, triple
+            prefetch(self.unigrams + letters[i].unigram)
+            prefetch(pilot_of(bigrams, pair))
+            prefetch(pilot_of(trigrams, triple))
+        for i in range(count):
+            places[i].bigram = fetch(bigrams, row_number(bigrams, places[i].pair))
+            places[i].trigram = tags + row_number(trigrams, places[i].triple)
+            prefetch(places[i].trigram)
+        for i in range(count):
+            tag: Row = places[i].trigram
+            fits: Size = tag[0] == fingerprint_of(places[i].triple) & 0xFF
+            places[i].trigram = fetch(trigrams, (tag - tags) & -fits)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_fourgrams(self, opened: Size, scratch: Scratch) -> Size:
+        """Gate 0 is often open, so it is read without a branch. Returns how many places remain."""
+        keys = cython.declare(uint64_t[BLOCK])
+        rows = cython.declare(Row[BLOCK])
+        lanes = cython.declare(uint8_t[FOURGRAM_LANES])
+        index: Index = self.fourgrams
+        has_loose: Size = self.first_behind[0] != 0
+        kept: Size = 0
+        k: Size
+        lane: Size
+        first: Size = 0
+        while first < opened:
+            count: Size = min(BLOCK, opened - first)
+            for k in range(count):
+                at: Letters = scratch.letters + (scratch.gated[first + k] >> ROW_GATES)
+                keys[k] = at[0].code * self.factors[0] + at[1].code * self.factors[1]
+                keys[k] += at[2].code * self.factors[2] + at[3].code * self.factors[3]
+                rows[k] = fetch(index, row_number(index, keys[k]))
+            for k in range(count):
+                gates: Size = scratch.gated[first + k]
+                step: cython.short = self.step * (belongs_to(rows[k], keys[k]) & gates)
+                scores: cython.p_short = scratch.scores + 2 * (gates >> ROW_GATES)
+                memcpy(lanes, rows[k] + FIRST_LANE, FOURGRAM_LANES)
+                for lane in range(FOURGRAM_LANES):
+                    scores[lane] += (lanes[lane] - ZERO) * step
+                scratch.gated[kept] = gates
+                kept += (gates & ((1 << ROW_GATES) - 2 + has_loose)) != 0
+            first += count
+        return kept
 
     @cython.cfunc
     @cython.nogil
@@ -372,7 +462,7 @@ class Decoder(ModelMarker):
         number: Size = self.first_behind[gate]
         while number:
             table: cython.pointer[Loose] = cython.address(self.loose[number])
-            row: Row = _confirmed(table.index, _probe(table.index, self.key(table, at)))
+            row: Row = _row(table.index, self.key(table, at))
             if row != table.index.blank:
                 row += table.index.stride - table.width
                 for lane in range(table.width):
@@ -436,62 +526,22 @@ def _next_open(gaps: cython.p_schar, gap: Size, length: Size) -> Size:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _pilot(index: Index, key: uint64_t) -> cython.pointer[cython.const[uint16_t]]:
-    return index.pilots + bucket_of(key, index.buckets)
+def _checked(index: Index, row: Row, key: uint64_t) -> Row:
+    return row if belongs_to(row, key) else index.blank
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _probe(index: Index, key: uint64_t) -> Probe:
-    """The only row that can be the key's, on its way from memory."""
-    row: Row = index.rows + slot_of(key, _pilot(index, key)[0], index.slots) * index.stride
-    prefetch(row)
-    return Probe(row, key)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _confirmed(index: Index, probe: Probe) -> Row:
-    """The row if it is the key's, else the blank one."""
-    stored: uint16_t = 0
-    memcpy(cython.address(stored), probe.row, 2)
-    return probe.row if stored == fingerprint_of(probe.key) else index.blank
+def _row(index: Index, key: uint64_t) -> Row:
+    """The key's row, or else the blank one."""
+    return _checked(index, index.blank + row_number(index, key) * index.stride, key)
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _row_number(index: Index, key: uint64_t) -> uint32_t:
-    row: Row = _confirmed(index, _probe(index, key))
-    return 0 if row == index.blank else (row - index.blank) // index.stride
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _last_lanes(row_end: Row) -> uint64_t:
-    """Eight bytes: a single and a cut, in turn."""
-    lanes: uint64_t = 0
-    memcpy(cython.address(lanes), row_end - 8, 8)
-    return lanes
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _singles(lanes: uint64_t) -> uint64_t:
-    return lanes & cython.cast(uint64_t, 0x00FF00FF00FF00FF)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _cuts(lanes: uint64_t) -> uint64_t:
-    return _singles(lanes >> 8)
+def _found_number(index: Index, key: uint64_t) -> uint32_t:
+    number: uint64_t = row_number(index, key)
+    return number * belongs_to(index.blank + number * index.stride, key)

@@ -101,12 +101,14 @@ class Rules(Marker):
         closed: cython.int = 1
         while at < length:
             category = table[chars[at]]
-            if category <= 1:
-                # HAN is 0 and PUNCTUATION 1, so most of a text passes here without a branch.
-                gaps[at] = CUT * (closed | category)
+            # HAN is 0 and PUNCTUATION 1, so most of a text passes here without a branch.
+            while category <= 1:
+                gaps[at] = CUT & -(closed | category)
                 closed = category
                 at += 1
-                continue
+                if at == length:
+                    return 0
+                category = table[chars[at]]
             before: cython.int = table[chars[at - 1]] if at else SPACE
             if category == MARK and before != SPACE:
                 gaps[at] = JOIN

@@ -117,9 +117,10 @@ def _key(chars: Chars, size: Size) -> uint64_t:
     """The word itself as a number, or 0 if it is too long for that."""
     # Each character counts from one, so that a NUL differs from the end of the word.
     return _KEY_MASKS[min(size, 4)] & (
-        (cython.cast(uint64_t, chars[0]) + 1)
-        | (cython.cast(uint64_t, chars[1]) + 1) << 21
-        | (cython.cast(uint64_t, chars[2]) + 1) << 42
+        cython.cast(uint64_t, chars[0])
+        + (cython.cast(uint64_t, chars[1]) << 21)
+        + (cython.cast(uint64_t, chars[2]) << 42)
+        + cython.cast(uint64_t, 1 + (1 << 21) + (1 << 42))
     )
 
 
