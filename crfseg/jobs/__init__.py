@@ -40,6 +40,10 @@ class JobSettings:
         options = (option for option in options_of(type(self)) if option.role in roles)
         return [path for option in options for path in _paths(option, getattr(self, option.name))]
 
+    def inputs(self) -> list[StrPath]:
+        """Every file and folder that the job reads."""
+        return self.files("input", "inputs", "model")
+
     def outputs(self) -> list[StrPath | None]:
         """Every file that the job may write, those inside its folders too."""
         return [*self.files("output")]
@@ -76,7 +80,7 @@ def job(
             with ExitStack() as locks:
                 for folder in given.files("folder"):
                     locks.enter_context(locked_folder(folder))
-                check_outputs(given.outputs(), given.files("input", "inputs", "model"))
+                check_outputs(given.outputs(), given.inputs())
                 for path in given.resumed():
                     locks.enter_context(locked_file(path))
                 return work(given)

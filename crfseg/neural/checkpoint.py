@@ -16,6 +16,8 @@ KIND = "checkpoint"
 
 @dataclass
 class Position:
+    """The place that training has reached."""
+
     member: int = 0
     epoch: int = 0
     batch: int = 0
@@ -26,7 +28,7 @@ class Position:
 
 @dataclass
 class Checkpoint:
-    """`fingerprint` names the data and the settings; `parts` are named sets of tensors."""
+    """A run's state. `fingerprint` names what it was made from; `parts` are sets of tensors."""
 
     path: Path
     fingerprint: str
@@ -40,8 +42,8 @@ class Checkpoint:
         file = read_model(path)
         if file.kind != KIND or file.header.get("fingerprint") != fingerprint:
             raise CrfsegError(
-                f"{path}: left by a run with other data or settings; "
-                "repeat that command to resume it, or delete the file to start afresh"
+                f"{path}: left by a run with other data or settings, other pretrained weights or "
+                "another crfseg; repeat that run to resume it, or delete the file to start afresh"
             )
         parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
         for key, array in file.arrays.items():

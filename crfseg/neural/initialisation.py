@@ -24,6 +24,8 @@ PUNCTUATION = ","
 
 @dataclass(frozen=True)
 class Initialisation:
+    """A network's shape and vocabulary, with those of its weights that are pretrained."""
+
     shape: Shape
     vocabulary: Vocabulary
     weights: dict[str, Tensor] = field(default_factory=dict)
@@ -81,8 +83,8 @@ def _shape(settings: Settings, embedding: int) -> ConvShape:
 def _read_vectors(path: StrPath, size: int) -> tuple[Tensor, Tensor]:
     """The keys of chunks, the most frequent first, and their vectors."""
     folder = Representations.open(path, Folding.default().name)
-    chunks, counted = folder.vectors(size), folder.vocabulary(size)
-    order = counted.counts[counted.find(chunks.keys)].argsort(kind="stable")[::-1]
+    chunks = folder.vectors(size)
+    order = folder.frequencies(chunks).argsort(kind="stable")[::-1]
     keys = torch.from_numpy(chunks.keys[order].astype(np.int64))
     return keys, torch.from_numpy(chunks.vectors[order]).float()
 

@@ -17,7 +17,7 @@ from crfseg.modelfile import ModelFile, write_model
 from crfseg.modelfile.provenance import provenance
 from crfseg.modelfile.words import pack_words, unpack_words
 from crfseg.neural.convnet import ConvNet
-from crfseg.neural.devices import choose_device
+from crfseg.neural.devices import choose_device, device_errors
 from crfseg.neural.encoder import Encoder
 from crfseg.neural.heads import HEADS, GapHead
 from crfseg.neural.network import Network
@@ -33,6 +33,8 @@ MAX_SCORE = 1000.0
 
 
 class Header(msgspec.Struct):
+    """The JSON part of a network's model file."""
+
     shape: Shape
     members: Annotated[int, msgspec.Meta(ge=1, le=MAX_MEMBERS)]
     temperature: Annotated[float, msgspec.Meta(ge=0.01, le=100)]
@@ -71,8 +73,9 @@ class NeuralModel:
     def lattices(self, sentences: Sequence[str]) -> list[Lattice]:
         if not sentences:
             return []
-        stream = Stream.of(sentences, self.folding, self.device)
-        return self.head.lattices(self.scores(stream), stream.offsets)
+        with device_errors(self.device, "give less text at a time"):
+            stream = Stream.of(sentences, self.folding, self.device)
+            return self.head.lattices(self.scores(stream), stream.offsets)
 
     @torch.inference_mode()
     def scores(self, stream: Stream) -> Tensor:

@@ -54,6 +54,9 @@ class TrainNeuralSettings(Settings):
         if is_stream(self.output):
             raise CrfsegError(f"{self.output}: the output must be a file, to keep a checkpoint by")
 
+    def inputs(self) -> list[StrPath]:
+        return [*super().inputs(), *filter(None, [self.network.encoder])]
+
     def outputs(self) -> list[StrPath | None]:
         return [self.output, self.checkpoint]
 

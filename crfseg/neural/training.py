@@ -19,18 +19,19 @@ from crfseg.lattice.held_out import held_out_score
 from crfseg.modelfile.provenance import provenance
 from crfseg.modelfile.words import pack_words
 from crfseg.neural.checkpoint import Checkpoint, Position
-from crfseg.neural.devices import choose_device
+from crfseg.neural.devices import choose_device, device_errors
 from crfseg.neural.initialisation import Initialisation, folding_for, starting_point
 from crfseg.neural.model import NeuralModel, build, stored_weights
 from crfseg.neural.optimiser import Optimiser, rate_factor
 from crfseg.neural.settings import Settings
 from crfseg.neural.stream import Stream, gold_cuts
 from crfseg.support.progress import progress
+from crfseg.version import __version__
 
 if TYPE_CHECKING:
     from crfseg.neural.train import TrainNeuralSettings
 
-Sentences = Sequence[Sequence[str]]
+Corpus = Sequence[Sequence[str]]
 
 # Without a dev file, one sentence in 50 is held out to calibrate on, if that makes at least 10.
 HELD_OUT_EVERY, HELD_OUT_LEAST, HELD_OUT_MOST = 50, 10, 500
@@ -51,18 +52,24 @@ class Epoch:
 
 def fit(job: "TrainNeuralSettings") -> NeuralModel:
     """With a dev corpus, each member keeps its best epoch by word F; otherwise its last."""
-    settings, representations, chosen = job.network, job.representations, choose_device(job.device)
+    device = choose_device(job.device)
+    with device_errors(device, "try a smaller `batch_size`, or a smaller network"):
+        return _fit_on(device, job)
+
+
+def _fit_on(device: torch.device, job: "TrainNeuralSettings") -> NeuralModel:
+    settings, representations = job.network, job.representations
     sentences = read_training_corpus(job.corpora, job.encoding, job.corpus_format)
     words = sorted(set(chain.from_iterable(sentences)))
     selecting = read_training_corpus(job.dev, job.encoding, job.corpus_format)
     sentences, held_out = (sentences, selecting) if selecting else _hold_out(sentences)
 
     folding = folding_for(settings)
-    stream = Stream.of(_texts(sentences), folding, chosen)
+    stream = Stream.of(_texts(sentences), folding, device)
     settings = settings.completed(len(stream), pretrained=representations is not None)
     start = starting_point(settings, stream.codes.cpu(), folding, representations)
-    cuts = gold_cuts(sentences, chosen)
-    model = NeuralModel(start.shape, start.vocabulary, folding, [], chosen)
+    cuts = gold_cuts(sentences, device)
+    model = NeuralModel(start.shape, start.vocabulary, folding, [], device)
     if (weights := model.weights_each) > MAX_WEIGHTS:
         raise CrfsegError(f"a network of {weights:,} weights is above the limit of {MAX_WEIGHTS:,}")
     fingerprint = _fingerprint(settings, selecting, stream.codes, cuts, start)
@@ -70,11 +77,8 @@ def fit(job: "TrainNeuralSettings") -> NeuralModel:
     trainer = MemberTrainer(
         settings, start, stream, cuts, selecting, model, checkpoint, job.checkpoint_seconds
     )
-    try:
-        while checkpoint.position.member < settings.members:
-            trainer.train_member(job.compiled, job.on_progress or (lambda epoch: None))
-    except torch.OutOfMemoryError as error:
-        raise CrfsegError(f"out of memory on {chosen}: try a smaller batch size") from error
+    while checkpoint.position.member < settings.members:
+        trainer.train_member(job.compiled, job.on_progress or (lambda epoch: None))
 
     members = [checkpoint.parts[f"member{index}"] for index in range(settings.members)]
     model = replace(model, members=members, packed_words=pack_words(words))
@@ -98,7 +102,7 @@ class MemberTrainer:
     start: Initialisation
     stream: Stream
     cuts: Tensor
-    dev: Sentences
+    dev: Corpus
     empty_model: NeuralModel
     checkpoint: Checkpoint
     checkpoint_seconds: float
@@ -157,13 +161,13 @@ class MemberTrainer:
         return loss.item() / len(batches)
 
 
-def word_f1(model: NeuralModel, gold: Sentences) -> float | None:
+def word_f1(model: NeuralModel, gold: Corpus) -> float | None:
     result = held_out_score(model, gold)
     return result.f1 if result else None
 
 
 @torch.inference_mode()
-def calibrated(model: NeuralModel, gold: Sentences) -> NeuralModel:
+def calibrated(model: NeuralModel, gold: Corpus) -> NeuralModel:
     """With the temperature that makes the gold likeliest. Label smoothing flattens the scores."""
     if not gold:
         return model
@@ -178,7 +182,7 @@ def calibrated(model: NeuralModel, gold: Sentences) -> NeuralModel:
     return replace(model, temperature=min(TEMPERATURES, key=loss))
 
 
-def _texts(sentences: Sentences) -> list[str]:
+def _texts(sentences: Corpus) -> list[str]:
     return list(map("".join, sentences))
 
 
@@ -190,11 +194,14 @@ def _hold_out(sentences: list[list[str]]) -> tuple[list[list[str]], list[list[st
 
 
 def _fingerprint(
-    settings: Settings, dev: Sentences, codes: Tensor, cuts: Tensor, start: Initialisation
+    settings: Settings, dev: Corpus, codes: Tensor, cuts: Tensor, start: Initialisation
 ) -> str:
-    digest = hashlib.sha256(ascii((settings, dev, start.shape)).encode())
-    for tensor in (codes, cuts, start.vocabulary.characters, start.vocabulary.bigrams):
-        digest.update(tensor.cpu().numpy().tobytes())
+    """A hash of all that a checkpoint is made from, pretrained weights included."""
+    digest = hashlib.sha256(ascii((__version__, settings, dev, start.shape)).encode())
+    vocabulary = start.vocabulary.characters, start.vocabulary.bigrams, start.vocabulary.frozen
+    for tensor in (codes, cuts, *vocabulary, *start.weights.values()):
+        if tensor is not None:
+            digest.update(tensor.cpu().numpy().tobytes())
     return digest.hexdigest()
 
 
