@@ -2,6 +2,7 @@ import json
 import random
 import re
 import shutil
+import statistics
 
 import pytest
 
@@ -10,6 +11,7 @@ from crfseg import CrfsegError
 from crfseg.evaluation.evaluate import evaluate
 from crfseg.evaluation.experiment import experiment
 from crfseg.evaluation.experiment.recipe import read_recipe
+from crfseg.evaluation.kinds.crf import Crf
 
 RECIPE = """
 title = "Two | algorithms"
@@ -106,6 +108,117 @@ def test_a_run_that_is_not_whole_is_built_again(recipe, tmp_path, lost):
     built(recipe(), only=["pa-2"])
     next(tmp_path.glob(f"out/store/*/{lost}")).unlink()
     assert built(recipe(), only=["pa-2"]) == ["pa-2"]
+
+
+def test_another_release_builds_again(recipe, monkeypatch):
+    built(recipe(), only=["pa-2"])
+    monkeypatch.setattr("crfseg.evaluation.experiment.runs.__version__", "99")
+    assert built(recipe(), only=["pa-2"]) == ["pa-2"]
+
+
+def test_a_run_follows_one_that_came_out_otherwise(recipe, tmp_path, monkeypatch, tiny_model):
+    built(recipe(), only=["copy"])
+    shutil.rmtree(next(tmp_path.glob("out/store/crf-*")))
+    assert built(recipe(), only=["copy"]) == ["pa-2"]
+    shutil.rmtree(next(tmp_path.glob("out/store/crf-*")))
+    monkeypatch.setattr(Crf, "job", lambda output, **_: shutil.copy(tiny_model, output))
+    assert built(recipe(), only=["copy"]) == ["pa-2", "copy"]
+
+
+@pytest.mark.parametrize(("step", "name"), [("building", "train.txt"), ("scoring", "test.txt")])
+def test_an_input_edited_midway_is_refused(recipe, tmp_path, step, name):
+    original = (tmp_path / name).read_bytes()
+
+    def edit(message):
+        if step in message:
+            (tmp_path / name).write_text("再 加 一 句\n", "utf-8")
+
+    with pytest.raises(CrfsegError, match=f"{name} changed while"):
+        experiment(recipe(), tmp_path / "out", only="pa-2", on_progress=edit)
+    (tmp_path / name).write_bytes(original)
+    again, fresh = (experiment(recipe(), tmp_path / out, only="pa-2") for out in ("out", "fresh"))
+    assert again["runs"]["pa-2"]["scores"] == fresh["runs"]["pa-2"]["scores"]
+
+
+def test_an_edit_that_is_undone_during_a_run_is_noticed(recipe, tmp_path, monkeypatch):
+    def train_on_an_edit(output, corpora, **options):
+        original = corpora[0].read_bytes()
+        corpora[0].write_text("再 加 一 句\n", "utf-8")
+        crfseg.train(corpora, output, **options)
+        corpora[0].write_bytes(original)
+
+    monkeypatch.setattr(Crf, "job", train_on_an_edit)
+    with pytest.raises(CrfsegError, match="changed while"):
+        built(recipe())
+    assert not list(tmp_path.glob("out/store/*/*"))
+
+
+@pytest.mark.parametrize("output", ["out", "other"])
+def test_a_second_experiment_on_one_folder_or_run_is_refused(recipe, tmp_path, output):
+    def meanwhile(message):
+        built(recipe(), output, store=tmp_path / "out/store")
+
+    with pytest.raises(CrfsegError, match="in use by another run"):
+        experiment(recipe(), tmp_path / "out", on_progress=meanwhile)
+
+
+def test_a_report_replaces_no_input(recipe, tmp_path):
+    (tmp_path / "test.txt").rename(tmp_path / "results.md")
+    with pytest.raises(CrfsegError, match="would replace"):
+        built(recipe(WITHOUT_PLOTS.replace("test.txt", "results.md")), ".")
+
+
+def test_start_brings_only_the_tables_asked_for(recipe, tmp_path):
+    text = """
+    defaults.learn = { raw = ["recipe:train.txt"], clusters = 5, sizes = [1] }
+    runs = [
+      { name = "all", kind = "learn", kinds = ["pmi", "brown"] },
+      { name = "pmi", kind = "learn", kinds = ["pmi"], start = "@all" },
+    ]"""
+    key = experiment(recipe(text), tmp_path / "out", data="elsewhere")["runs"]["pmi"]["key"]
+    tables = tmp_path.glob(f"out/store/learn-{key}/output/*.npz")
+    assert {table.stem for table in tables} == {"counts-1", "pmi-1"}
+
+
+SEEDED = """
+tests.t.gold = "test.txt"
+tables = [{ columns = ["f1"] }, { columns = ["f1", "seed"], runs = ["pa-1-*"] }]
+plots = [{ name = "band", x = "iterations" }, { name = "dots" }, { name = "each", x = "seed" }]
+
+[[runs]]
+name = "pa-{iterations}-{seed}"
+label = "{iterations} passes, seed {seed}"
+kind = "crf"
+corpora = ["train.txt"]
+grid = { iterations = [1, 2], seed = [0, 1, 10] }
+tests = ["t"]
+
+[[runs]]
+name = "again"
+kind = "crf"
+corpora = ["train.txt"]
+grid = { iterations = [1], seed = [0] }
+tests = ["t"]
+"""
+
+
+def test_seeds_are_averaged(recipe, tmp_path):
+    pytest.importorskip("matplotlib")
+    results = experiment(recipe(SEEDED), tmp_path / "out")
+    names = ["pa-1-0", "pa-1-1", "pa-1-10"]
+    f1 = [results["runs"][name]["scores"]["t"]["f1"] for name in names]
+    mean, deviation = statistics.mean(f1), statistics.stdev(f1)
+    assert deviation > 0
+    group, _ = results["over_seeds"]
+    assert group["runs"] == names
+    assert group["scores"]["t"]["f1"] == {"mean": mean, "deviation": deviation}
+    report = (tmp_path / "out/results.md").read_text("utf-8")
+    assert f"| 1 passes, seed 0, 1, 10 | {100 * mean:.2f} ± {100 * deviation:.2f} | 3 |" in report
+    assert f"| again | {100 * f1[0]:.2f} | 1 |" in report
+    assert f"| 1 passes, seed 10 | {100 * f1[2]:.2f} | 10 |" in report
+    assert "PolyCollection" in (tmp_path / "out/band.svg").read_text("utf-8")
+    assert "LineCollection" in (tmp_path / "out/dots.svg").read_text("utf-8")
+    assert "Collection" not in (tmp_path / "out/each.svg").read_text("utf-8")
 
 
 def test_results_hold_no_absolute_path(recipe, tmp_path):

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,9 @@ import torch
 from crfseg import CrfsegError, Segmenter
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.evaluation.experiment import experiment
+from crfseg.evaluation.experiment.recipe import read_recipe
 from crfseg.neural import training
+from crfseg.neural.devices import device_errors
 from crfseg.neural.model import ensemble
 from crfseg.neural.optimiser import Optimiser
 from crfseg.neural.stream import Stream, gold_cuts
@@ -117,6 +120,73 @@ def test_a_killed_run_resumes_to_the_same_file(
     assert resumed.read_bytes() == train("whole").read_bytes()
     assert taken == len(steps) - taken + 1
     assert not (tmp_path / "killed.checkpoint").exists()
+
+
+def interrupt(epoch):
+    raise KeyboardInterrupt
+
+
+def test_a_checkpoint_is_of_one_encoder_and_release(
+    train_tiny, make_encoder, tmp_path, monkeypatch
+):
+    def train(**options):
+        options |= {"checkpoint_seconds": 0}
+        train_tiny(arch="encoder", encoder=folder, output=tmp_path / "m", options=options)
+
+    folder = make_encoder()
+    with pytest.raises(KeyboardInterrupt):
+        train(on_progress=interrupt)
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "__version__", "99")
+        with pytest.raises(CrfsegError, match="another crfseg"):
+            train()
+    shutil.copytree(make_encoder(initializer_range=0.2), folder, dirs_exist_ok=True)
+    with pytest.raises(CrfsegError, match="other pretrained weights"):
+        train()
+    with pytest.raises(CrfsegError, match="would replace"):
+        train_tiny(arch="encoder", encoder=folder, output=f"{folder}/model.safetensors")
+
+
+def test_a_recipe_hashes_an_encoder_s_folder(sample_corpus, tmp_path):
+    shutil.copy(sample_corpus, tmp_path / "a.txt")
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text('runs = [{ name = "e", kind = "neural", encoder = "b", corpora = "a.txt" }]')
+    (tmp_path / "b").mkdir()
+    before = read_recipe(recipe).runs["e"].key
+    (tmp_path / "b/config.json").write_text("{}")
+    assert read_recipe(recipe).runs["e"].key != before
+
+
+def test_a_second_run_on_one_checkpoint_is_refused(train_tiny, tmp_path):
+    meanwhile = {"on_progress": lambda epoch: train_tiny(output=tmp_path / "m")}
+    with pytest.raises(CrfsegError, match=r"m\.checkpoint is in use"):
+        train_tiny(output=tmp_path / "m", options=meanwhile)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_segments_after_its_parent(densenet):
+    program = """
+import multiprocessing, sys, torch, crfseg
+segmenter = crfseg.Segmenter(sys.argv[1])
+torch.set_num_threads(2)
+def cut(): return segmenter.cut("我们喜欢学习，今天天气很好。" * 300)
+words = cut()
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert pool.apply_async(cut).get(60) == words
+"""
+    environment = os.environ | {"CRFSEG_DEVICE": "cpu", "OMP_WAIT_POLICY": "passive"}
+    assert (
+        subprocess.run([sys.executable, "-c", program, densenet[1]], env=environment).returncode
+        == 0
+    )
+
+
+def test_a_full_main_memory_gets_one_line():
+    with (
+        pytest.raises(CrfsegError, match="out of memory on cpu"),
+        device_errors(torch.device("cpu"), ""),
+    ):
+        torch.empty(1 << 55)
 
 
 def test_the_best_epoch_is_kept(train_tiny, sentences, tmp_path):

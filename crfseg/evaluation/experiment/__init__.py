@@ -4,15 +4,17 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from crfseg.corpus.atomic import atomic_text, check_writable
+from crfseg.corpus.atomic import atomic_text, check_outputs
 from crfseg.errors import CrfsegError
 from crfseg.evaluation.experiment.plots import draw
 from crfseg.evaluation.experiment.recipe import Recipe, read_recipe
+from crfseg.evaluation.experiment.results import Result, over_seeds
 from crfseg.evaluation.experiment.runs import Run
 from crfseg.evaluation.experiment.store import Store, save
-from crfseg.evaluation.experiment.tables import Result, markdown
+from crfseg.evaluation.experiment.tables import markdown
 from crfseg.scoring.scores import score
 from crfseg.support.extras import require
+from crfseg.support.locks import locked_folder
 from crfseg.support.paths import StrPath
 from crfseg.version import __version__
 
@@ -35,17 +37,18 @@ def experiment(
     plan = check_recipe(recipe, data)
     runs = _with_needs(plan, plan.select([only] if isinstance(only, str) else only or ["*"]))
     folder = Path(output)
-    folder.mkdir(parents=True, exist_ok=True)
-    check_writable(folder / "results.json")
-    shelf = Store(Path(store) if store else folder / "store")
-    for number, run in enumerate(runs, 1):
-        try:
-            worked = _finish(run, shelf, f"[{number}/{len(runs)}]", on_progress)
-        except CrfsegError as error:
-            raise CrfsegError(f"run {run.name}: {error}") from error
-        if worked and run is not runs[-1]:
-            _report(plan, shelf, folder)
-    return _report(plan, shelf, folder)
+    kept = Store(Path(store) if store else folder / "store")
+    reports = ["results.json", "results.md", *(f"{plot.name}.svg" for plot in plan.plots)]
+    with locked_folder(folder):
+        check_outputs((folder / name for name in reports), [recipe, *plan.inputs])
+        for number, run in enumerate(runs, 1):
+            try:
+                worked = _finish(run, kept, f"[{number}/{len(runs)}]", on_progress)
+            except CrfsegError as error:
+                raise CrfsegError(f"run {run.name}: {error}") from error
+            if worked and run is not runs[-1]:
+                _report(plan, kept, folder)
+        return _report(plan, kept, folder)
 
 
 def check_recipe(recipe: StrPath, data: StrPath | None = None) -> Recipe:
@@ -68,15 +71,17 @@ def _with_needs(recipe: Recipe, selected: list[Run]) -> list[Run]:
 
 def _finish(run: Run, store: Store, place: str, log: Callable[[str], object]) -> bool:
     """Do what is left of a run, and tell whether there was anything."""
-    unbuilt = store.figures(run) is None
-    if unbuilt:
-        log(f"{place} building {run.name}")
-        store.build(run)
-    unscored = [test for test in run.tests if store.scores(run, test) is None]
-    for test in unscored:
-        log(f"{place} scoring {run.name} on {test.name}")
-        store.score(run, test)
-    return unbuilt or bool(unscored)
+    if _result(run, store).finished:
+        return False
+    with store.locked(run):  # another recipe may share the store
+        if store.figures(run) is None:
+            log(f"{place} building {run.name}")
+            store.build(run)
+        for test in run.tests:
+            if store.scores(run, test) is None:
+                log(f"{place} scoring {run.name} on {test.name}")
+                store.score(run, test)
+    return True
 
 
 def _report(recipe: Recipe, store: Store, folder: Path) -> dict[str, Any]:
@@ -89,12 +94,18 @@ def _report(recipe: Recipe, store: Store, folder: Path) -> dict[str, Any]:
             for name, test in recipe.tests.items()
         },
         "runs": {name: vars(result) for name, result in results.items()},
+        "over_seeds": [
+            group.as_dict()
+            for group in over_seeds(list(recipe.runs.values()), results)
+            if len(group.results) > 1
+        ],
     }
     save(folder / "results.json", document)
     with atomic_text(folder / "results.md") as stream:
         stream.write(markdown(recipe, results))
     for plot in recipe.plots:
-        draw(plot, [results[run.name] for run in recipe.select(plot.runs)], folder)
+        groups = over_seeds(recipe.select(plot.runs), results, [plot.x, plot.series])
+        draw(plot, groups, folder)
     return document
 
 

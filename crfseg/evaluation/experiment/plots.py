@@ -3,18 +3,30 @@
 import warnings
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from crfseg.corpus.atomic import atomic_bytes
 from crfseg.evaluation.experiment.recipe import spell
-from crfseg.evaluation.experiment.schema import Plot
-from crfseg.evaluation.experiment.tables import Result, heading
+from crfseg.evaluation.experiment.results import Group
+from crfseg.evaluation.experiment.schema import PlotEntry
+from crfseg.evaluation.experiment.tables import heading
 from crfseg.scoring.scores import RATES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Series = dict[str, list[tuple[Any, float]]]
+
+class Point(NamedTuple):
+    """One run's values, or the means of a group's with the standard deviation of `y`."""
+
+    x: Any
+    y: float
+    deviation: float
+
+
+Series = dict[str, list[Point]]
 
 STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
@@ -26,25 +38,22 @@ STYLE: dict[Any, Any] = {
 }
 
 
-def draw(plot: Plot, results: list[Result], folder: Path) -> None:
+def draw(plot: PlotEntry, groups: list[Group], folder: Path) -> None:
     """Write the plot as an SVG file, leaving out the runs that lack one of its values."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     series: Series = defaultdict(list)
-    for result in results:
-        x, y = (_value(result, column, plot.test) for column in (plot.x, plot.y))
-        if x is not None and isinstance(y, int | float):
-            name = spell(result.value(plot.series, plot.test)) if plot.series else ""
-            series[name].append((x, y))
-    numeric = all(isinstance(x, int | float) for points in series.values() for x, _ in points)
+    for group in groups:
+        if point := _point(group, plot):
+            series[spell(group.value(plot.series, plot.test)) if plot.series else ""].append(point)
+    numeric = all(isinstance(x, int | float) for points in series.values() for x, *_ in points)
     with rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no glyph is embedded
         figure = Figure(figsize=(6.4, 4), layout="constrained")
         axes = figure.subplots()
         if numeric and not plot.bars:
-            for name, points in series.items():
-                axes.plot(*zip(*sorted(points), strict=True), marker="o", label=name)
+            _lines(axes, series)
         else:
             _bars(axes, series, from_zero=plot.y not in RATES)
         if plot.log_y and series:
@@ -61,21 +70,38 @@ def draw(plot: Plot, results: list[Result], folder: Path) -> None:
             figure.savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
 
 
-def _value(result: Result, column: str, test: str | None) -> Any:
-    value = result.value(column, test)
-    return 100 * value if column in RATES and value is not None else value
+def _point(group: Group, plot: PlotEntry) -> Point | None:
+    x, y = (group.value(column, plot.test) for column in (plot.x, plot.y))
+    if x is None or not isinstance(y, int | float):
+        return None
+    scale = 100 if plot.y in RATES else 1
+    deviation = group.deviation(plot.y, plot.test) or 0
+    return Point(100 * x if plot.x in RATES else x, scale * y, scale * deviation)
+
+
+def _lines(axes: "Axes", series: Series) -> None:
+    for name, points in series.items():
+        x, y, deviation = np.array(sorted(points)).T
+        (line,) = axes.plot(x, y, marker="o", label=name)
+        if deviation.any():
+            band = y - deviation, y + deviation
+            axes.fill_between(x, *band, color=line.get_color(), alpha=0.2, linewidth=0)
+            if len(points) == 1:  # whose band has no width
+                axes.vlines(x, *band, color=line.get_color())
 
 
 def _bars(axes: "Axes", series: Series, from_zero: bool) -> None:
-    groups = list(dict.fromkeys(spell(x) for points in series.values() for x, _ in points))
+    groups = list(dict.fromkeys(spell(x) for points in series.values() for x, *_ in points))
     width = 0.8 / len(series) if series else 0
     for number, (name, points) in enumerate(series.items()):
-        places = [groups.index(spell(x)) + width * (number + 0.5) - 0.4 for x, _ in points]
-        heights = [y for _, y in points]
+        labels, heights, deviations = zip(*points, strict=True)
+        places = [groups.index(spell(x)) + width * (number + 0.5) - 0.4 for x in labels]
+        errors = deviations if any(deviations) else None
         if from_zero:
-            axes.bar_label(axes.bar(places, heights, width, label=name), fmt="%.4g", fontsize=8)
+            bars = axes.bar(places, heights, width, yerr=errors, label=name)
+            axes.bar_label(bars, fmt="%.4g", fontsize=8)
         else:  # rates differ by too little to show on bars, which must start at zero
-            axes.plot(places, heights, "o", label=name)
+            axes.errorbar(places, heights, errors, fmt="o", label=name)
     slanted = sum(map(len, groups)) > 50
     axes.set_xticks(
         range(len(groups)), groups, rotation=40 * slanted, ha="right" if slanted else "center"

@@ -5,7 +5,7 @@ import json
 import re
 import tomllib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from importlib.util import find_spec
@@ -20,7 +20,7 @@ from crfseg.bundled import DEFAULT, model_path
 from crfseg.corpus.files import read_lines
 from crfseg.errors import CrfsegError
 from crfseg.evaluation.experiment.runs import Input, Run, Test
-from crfseg.evaluation.experiment.schema import Grid, Plot, RecipeFile, RunEntry, Table
+from crfseg.evaluation.experiment.schema import Grid, PlotEntry, RecipeFile, RunEntry, TableEntry
 from crfseg.evaluation.kinds import KINDS, Kind
 from crfseg.scoring.scores import RATES
 from crfseg.support.paths import StrPath
@@ -31,12 +31,15 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 @dataclass(frozen=True)
 class Recipe:
+    """A checked recipe, with its grids expanded. `inputs` are all the paths that it reads."""
+
     title: str
     notes: str
     tests: dict[str, Test]
     runs: dict[str, Run]
-    tables: list[Table]
-    plots: list[Plot]
+    tables: list[TableEntry]
+    plots: list[PlotEntry]
+    inputs: list[Path]
 
     def select(self, patterns: Collection[str] | None) -> list[Run]:
         """The runs that match, in the order of the patterns; by default, all that are scored."""
@@ -63,6 +66,8 @@ def read_recipe(path: StrPath, data: StrPath | None = None) -> Recipe:
 
 
 class _Reader:
+    """The state of reading one recipe, which lies in `home` and has its data in `root`."""
+
     def __init__(self, home: Path, root: Path) -> None:
         self.home, self.root = home, root
         self.inputs: dict[Path, Input] = {}  # shared, so that each file is hashed once
@@ -82,8 +87,10 @@ class _Reader:
                     raise CrfsegError(f"it needs a kind: choose from {', '.join(KINDS)}")
                 _check_known("kind", str(entry["kind"]), KINDS)
                 self._add_grid(file.defaults.get(entry["kind"], {}) | entry)
-        tables = file.tables or [Table()]
-        recipe = Recipe(file.title, file.notes, self.tests, self.runs, tables, file.plots)
+        tables = file.tables or [TableEntry()]
+        recipe = Recipe(
+            file.title, file.notes, self.tests, self.runs, tables, file.plots, [*self.inputs]
+        )
         for number, table in enumerate(tables, 1):
             with _within(f"table {number}"):
                 _check_view(recipe, table.runs, table.tests, table.columns)
@@ -115,9 +122,11 @@ class _Reader:
         if head.name in self.runs:
             raise CrfsegError(f"two runs are named {head.name!r}; in a grid, put {{key}} in it")
         hints = kind.hints()
-        settings = {}
+        settings: dict[str, Any] = {}
         for name, value in entry.items():
-            if name in hints:
+            if name in kind.names_or_folders and isinstance(value, str):
+                settings[name] = self._folder(value) or value
+            elif name in hints:
                 settings[name] = self._sources(name, value) if _has_path(hints[name]) else value
         for name in head.tests:
             _check_known("test", name, self.tests)
@@ -159,6 +168,13 @@ class _Reader:
             return self._input(name)
         _check_known("earlier run", name[1:], self.runs)
         return self.runs[name[1:]]
+
+    def _folder(self, name: str) -> Input | None:
+        """Where other paths are looked for, or else in the working directory."""
+        for place in (name, str(Path(name).absolute())):
+            with suppress(CrfsegError):
+                return self._input(place)
+        return None
 
     def _input(self, name: str) -> Input:
         path = self.root / Path(name).expanduser()
@@ -213,7 +229,7 @@ def _check_view(
     return runs
 
 
-def _check_plot(recipe: Recipe, plot: Plot) -> None:
+def _check_plot(recipe: Recipe, plot: PlotEntry) -> None:
     columns = [column for column in (plot.x, plot.y, plot.series) if column is not None]
     runs = _check_view(recipe, plot.runs, None if plot.test is None else [plot.test], columns)
     if sum(other.name == plot.name for other in recipe.plots) > 1:

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from crfseg.evaluation.kinds import Kind
+from crfseg.support.locks import LOCK
+from crfseg.version import __version__
 
 
 @dataclass(eq=False)
@@ -17,17 +19,28 @@ class Input:
 
     path: Path
     name: str
+    _hashed_at: list[tuple[int, ...]] = field(default_factory=list, repr=False)
 
     @cached_property
     def key(self) -> str:
-        if not self.path.is_dir():
-            return _digest(self.path)
-        files = sorted(filter(Path.is_file, self.path.rglob("*")))
-        return key_of({file.relative_to(self.path).as_posix(): _digest(file) for file in files})
+        self._hashed_at = self.stamp()
+        return content_key(self.path)
+
+    def has_changed(self) -> bool:
+        """Whether `key` no longer tells the content."""
+        key = self.key
+        return self.stamp() != self._hashed_at and content_key(self.path) != key
+
+    def stamp(self) -> list[tuple[int, ...]]:
+        """Changes with every write, even one that is undone, and costs no reading."""
+        statuses = (file.stat() for file in _files(self.path))
+        return [(each.st_ino, each.st_size, each.st_mtime_ns) for each in statuses]
 
 
 @dataclass(eq=False)
 class Test:
+    """A gold standard, with the vocabulary for its OOV figures."""
+
     name: str
     label: str
     gold: Input
@@ -36,6 +49,9 @@ class Test:
     @cached_property
     def key(self) -> str:
         return key_of([self.gold.key, self.words and self.words.key])
+
+    def inputs(self) -> list[Input]:
+        return [self.gold, *filter(None, [self.words])]
 
 
 @dataclass(eq=False)
@@ -53,13 +69,20 @@ class Run:
 
     @cached_property
     def key(self) -> str:
-        """Changes with the settings and the contents of the inputs, but not with any name."""
-        return key_of([self.kind_name, self._with_sources(lambda source: source.key)])
+        """Changes with the settings, the inputs' contents and the release, but with no name."""
+        return key_of([__version__, self.kind_name, self._with_sources(lambda source: source.key)])
 
-    def needs(self) -> Iterator["Run"]:
-        for value in self.settings.values():
-            sources = value if isinstance(value, list) else [value]
-            yield from (source for source in sources if isinstance(source, Run))
+    @cached_property
+    def group(self) -> str:
+        """Equal for runs that differ only in their seeds, or in those of the runs they need."""
+        settings = self._with_sources(lambda s: s.group if isinstance(s, Run) else str(s.path))
+        return key_of([self.kind_name, settings | {"seed": None}, self.tags | {"seed": None}])
+
+    def needs(self) -> list["Run"]:
+        return [source for source in self._sources() if isinstance(source, Run)]
+
+    def inputs(self) -> list[Input]:
+        return [source for source in self._sources() if isinstance(source, Input)]
 
     def written(self) -> dict[str, Any]:
         """The settings as a recipe would give them."""
@@ -69,6 +92,10 @@ class Run:
         """The settings as an instance of their kind."""
         settings = self._with_sources(lambda s: output_of(s) if isinstance(s, Run) else s.path)
         return self.kind.of(settings)
+
+    def _sources(self) -> list[object]:
+        lists = (value if isinstance(value, list) else [value] for value in self.settings.values())
+        return [item for items in lists for item in items]
 
     def _with_sources(self, show: Callable[["Input | Run"], object]) -> dict[str, Any]:
         def replace(value: object) -> object:
@@ -81,6 +108,17 @@ class Run:
 
 def key_of(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def content_key(path: Path) -> str:
+    """A hash of a file, or of the names and contents of a folder's files."""
+    if path.is_file():
+        return _digest(path)
+    return key_of({file.relative_to(path).as_posix(): _digest(file) for file in _files(path)})
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(file for file in [path, *path.rglob("*")] if file.is_file() and file.name != LOCK)
 
 
 def _digest(path: Path) -> str:

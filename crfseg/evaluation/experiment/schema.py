@@ -10,13 +10,15 @@ Grid = dict[str, Annotated[list[Any], Meta(min_length=1)]]
 
 
 class TestEntry(Struct, forbid_unknown_fields=True):
+    """A test of a recipe."""
+
     gold: str
     words: str | None = None
     label: str | None = None
 
 
 class RunEntry(Struct):
-    """What every run has, once its grid is expanded. Its other keys are its kind's settings."""
+    """A run of a recipe, once its grid is expanded. Its other keys are its kind's settings."""
 
     name: Name
     kind: str
@@ -26,7 +28,9 @@ class RunEntry(Struct):
     paper: dict[str, dict[str, Percent]] = {}
 
 
-class Table(Struct, forbid_unknown_fields=True):
+class TableEntry(Struct, forbid_unknown_fields=True):
+    """A table of a recipe."""
+
     title: str = "Results"
     notes: str = ""
     runs: list[str] | None = None
@@ -34,7 +38,9 @@ class Table(Struct, forbid_unknown_fields=True):
     columns: list[str] = []
 
 
-class Plot(Struct, forbid_unknown_fields=True):
+class PlotEntry(Struct, forbid_unknown_fields=True):
+    """A plot of a recipe."""
+
     name: Name
     title: str = ""
     notes: str = ""
@@ -50,11 +56,13 @@ class Plot(Struct, forbid_unknown_fields=True):
 
 
 class RecipeFile(Struct, forbid_unknown_fields=True):
+    """A recipe as it is written."""
+
     runs: Annotated[list[dict[str, Any]], Meta(min_length=1)]
     title: str = "Experiment"
     notes: str = ""
     data: str = "."
     tests: dict[Name, TestEntry] = {}
     defaults: dict[str, dict[str, Any]] = {}
-    tables: list[Table] = []
-    plots: list[Plot] = []
+    tables: list[TableEntry] = []
+    plots: list[PlotEntry] = []

@@ -2,15 +2,19 @@
 
 import json
 import os
+import shutil
 import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
 from crfseg.corpus.atomic import atomic_text
-from crfseg.evaluation.experiment.runs import Run, Test
+from crfseg.errors import CrfsegError
+from crfseg.evaluation.experiment.runs import Input, Run, Test, content_key
 from crfseg.scoring.scores import score
 from crfseg.scoring.sentences import numbered
-from crfseg.version import __version__
+from crfseg.support.locks import locked_folder
 
 
 class Store:
@@ -22,40 +26,80 @@ class Store:
     def output(self, run: Run) -> Path:
         return self.folder / f"{run.kind_name}-{run.key}" / "output"
 
+    def locked(self, run: Run) -> AbstractContextManager[None]:
+        return locked_folder(self.output(run).parent)
+
     def figures(self, run: Run) -> dict[str, Any] | None:
         """What building the run cost and returned, or None if it is not finished."""
-        figures = _load(self._record(run))
-        if figures and figures.pop("wrote_output") and not self.output(run).exists():
+        record = _load(self._record(run))
+        if not record or (record["output"] and not self.output(run).exists()):
             return None
-        return figures
+        # A run that was deleted and built again may have come out otherwise.
+        for then, now in zip(record["made_from"], self._made_from(run), strict=True):
+            if now not in (then, None):
+                return None
+        return dict(record["figures"])
 
     def scores(self, run: Run, test: Test) -> dict[str, Any] | None:
         return _load(self._record(run, test))
 
     def build(self, run: Run) -> None:
         output = self.output(run)
-        output.parent.mkdir(parents=True, exist_ok=True)
-        for stale in [self._record(run), *output.parent.glob("score-*.json")]:
-            stale.unlink(missing_ok=True)
+        if self._record(run).exists():  # outdated, so there is nothing to resume
+            self._clear(run)
         started, cpu_started = time.perf_counter(), _cpu_seconds()
-        figures = run.bind(self.output).build(output)
+        with _unedited(run.inputs(), lambda: self._clear(run)):
+            figures = run.bind(self.output).build(output)
         costs = {
             "seconds": round(time.perf_counter() - started, 2),
             "cpu_seconds": round(_cpu_seconds() - cpu_started, 2),
             "megabytes": round(_size(output) / 1e6, 3),
         }
-        save(self._record(run), {**costs, **(figures or {}), "wrote_output": output.exists()})
+        record = {
+            "figures": {**costs, **(figures or {})},
+            "output": content_key(output) if output.exists() else None,
+            "made_from": self._made_from(run),
+        }
+        for stale in output.parent.glob("score-*.json"):
+            stale.unlink()
+        save(self._record(run), record)
 
     def score(self, run: Run, test: Test) -> None:
-        gold = [words for _, words in numbered(test.gold.path, test.name)]
-        system = run.bind(self.output).segment(self.output(run), gold)
-        words = test.words.path if test.words else None
-        save(self._record(run, test), score(gold, system, words).as_dict())
+        with _unedited(run.inputs() + test.inputs()):
+            gold = [words for _, words in numbered(test.gold.path, test.name)]
+            system = run.bind(self.output).segment(self.output(run), gold)
+            result = score(gold, system, test.words.path if test.words else None)
+        save(self._record(run, test), result.as_dict())
+
+    def _made_from(self, run: Run) -> list[str | None]:
+        return [(_load(self._record(need)) or {}).get("output") for need in run.needs()]
 
     def _record(self, run: Run, test: Test | None = None) -> Path:
-        # Another release may segment differently with the same model.
-        name = f"score-{test.key}-{__version__}.json" if test else "run.json"
-        return self.output(run).with_name(name)
+        return self.output(run).with_name(f"score-{test.key}.json" if test else "run.json")
+
+    def _clear(self, run: Run) -> None:
+        """Remove the output with its checkpoints, which are named after it."""
+        for path in self.output(run).parent.glob("output*"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        self._record(run).unlink(missing_ok=True)
+
+
+@contextmanager
+def _unedited(inputs: list[Input], discard: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Fail if an input is not, throughout the block, what its key says."""
+
+    def refuse(edited: list[Input]) -> None:
+        if edited:
+            raise CrfsegError(f"{edited[0].path} changed while the experiment ran: run it again")
+
+    stamps = {each: each.stamp() for each in inputs}
+    refuse([each for each in inputs if each.has_changed()])
+    try:
+        yield
+    finally:  # also after a failure, which the edit may have caused
+        if edited := [each for each in inputs if each.stamp() != stamps[each]]:
+            discard()
+        refuse(edited)
 
 
 def save(path: Path, record: dict[str, Any]) -> None:

@@ -2,36 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from crfseg.evaluation.experiment.recipe import COSTS, Recipe, spell
-from crfseg.evaluation.experiment.schema import Table
+from crfseg.evaluation.experiment.results import Group, Result, over_seeds
+from crfseg.evaluation.experiment.schema import TableEntry
 from crfseg.scoring.scores import RATES, percent
 
 DEFAULT_COLUMNS = ["precision", "recall", "f1", "oov_recall"]
-
-
-@dataclass(frozen=True)
-class Result:
-    """All that is known of one run. Rates, the paper's too, are fractions."""
-
-    label: str
-    kind: str
-    key: str
-    finished: bool
-    settings: dict[str, Any]
-    tags: dict[str, Any]
-    figures: dict[str, float]
-    scores: dict[str, dict[str, Any]]
-    paper: dict[str, dict[str, float]]
-
-    def value(self, column: str, test: str | None = None) -> Any:
-        """A column's value, or None if this run has none."""
-        if column in RATES:
-            return self.scores.get(test or "", {}).get(column)
-        values = {"label": self.label, "kind": self.kind} | self.settings | self.tags
-        return (values | self.figures).get(column)
 
 
 def heading(column: str) -> str:
@@ -55,9 +32,9 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
 
-def _table(recipe: Recipe, table: Table, results: dict[str, Result]) -> list[str]:
+def _table(recipe: Recipe, table: TableEntry, results: dict[str, Result]) -> list[str]:
     runs = recipe.select(table.runs)
-    rows = [results[run.name] for run in runs]
+    rows = over_seeds(runs, results, table.columns)
     tests = table.tests or list(dict.fromkeys(test.name for run in runs for test in run.tests))
     names = table.columns or (DEFAULT_COLUMNS if tests else list(COSTS))
     columns: list[tuple[str, str | None]] = [
@@ -73,23 +50,31 @@ def _table(recipe: Recipe, table: Table, results: dict[str, Result]) -> list[str
     ]
     body = [[row.label, *(_cell(row, *column) for column in columns)] for row in rows]
     notes = []
-    if any(name in row.paper.get(test or "", {}) for row in rows for name, test in columns):
+    if any(len(row.results) > 1 for row in rows):
+        header.append("Seeds")
+        for cells, row in zip(body, rows, strict=True):
+            cells.append(str(sum(result.finished for result in row.results.values())))
+        notes.append("Over several seeds, a figure is the mean ± the sample standard deviation.")
+    if any(row.paper(*column) is not None for row in rows for column in columns):
         notes.append("Figures in parentheses are the paper's.")
-    if unfinished := [_escape(row.label) for row in rows if not row.finished]:
+    if unfinished := [_escape(run.label) for run in runs if not results[run.name].finished]:
         notes.append(f"Not run: {'; '.join(unfinished)}.")
     return [markdown_table(["Run", *header], body), " ".join(notes)]
 
 
-def _cell(result: Result, column: str, test: str | None) -> str:
-    value = result.value(column, test)
-    if test:
-        theirs = result.paper.get(test, {}).get(column)
-        return percent(value) + ("" if theirs is None else f" ({round(100 * theirs, 4)})")
-    if value is None:
-        return "–"
+def _cell(row: Group, column: str, test: str | None) -> str:
+    value, deviation = row.value(column, test), row.deviation(column, test)
+    cell = percent(value) if test else _figure(value)
+    if deviation is not None:
+        cell += f" ± {percent(deviation) if test else _figure(float(f'{deviation:.2g}'))}"
+    theirs = row.paper(column, test)
+    return cell if theirs is None else f"{cell} ({round(100 * theirs, 4)})"
+
+
+def _figure(value: object) -> str:
     if isinstance(value, float):
         return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
-    return spell(value)
+    return "–" if value is None else spell(value)
 
 
 def _escape(text: str) -> str:

@@ -34,6 +34,7 @@ class Kind(ABC):
 
     figures: ClassVar[tuple[str, ...]] = ()  # the names of the figures that `build` returns
     segments: ClassVar[bool] = True  # whether the output can be scored
+    names_or_folders: ClassVar[tuple[str, ...]] = ()  # the settings that are hashed if on disk
 
     @classmethod
     def hints(cls) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """Runs of an experiment that learn representations."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cluster_tools.folder import MANIFEST
 from crfseg.errors import CrfsegError
 from crfseg.evaluation.kinds import JobKind, Kind
 from crfseg.features.folder import Representations
@@ -30,10 +30,10 @@ class Learn(JobKind):
         LearnSettings(output="output", **self.job_options)
 
     def build(self, output: Path) -> dict[str, float]:
-        if "start" in self.options and not output.exists():
-            partial = output.with_suffix(".partial")
-            shutil.copytree(self.options["start"], partial, dirs_exist_ok=True)
-            partial.rename(output)
+        if "start" in self.options and not (output / MANIFEST).exists():
+            wanted = LearnSettings(output=output, **self.job_options).stages()
+            start = Representations.open(self.options["start"])
+            start.copy_to(output, {f"{kind}-{size}" for kind, size in wanted})
         folder = learn(output=output, **self.job_options)
         # The stages' own times stay true when a run is resumed.
         stages = folder.stages.values()
@@ -46,7 +46,7 @@ class Learn(JobKind):
 
 @dataclass(frozen=True)
 class LearnStage(Kind):
-    """What one table of a folder cost to learn."""
+    """The cost of learning one table of a folder."""
 
     representations: Path
     table: str

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any, Self
 
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.errors import CrfsegError
@@ -24,6 +25,13 @@ class Neural(JobKind):
 
     settings, job = TrainNeuralSettings, train_neural
     figures = ("million_weights",)
+    names_or_folders = ("encoder",)
+
+    @classmethod
+    def of(cls, settings: dict[str, Any]) -> Self:
+        if isinstance(folder := settings.get("encoder"), Path):
+            settings = settings | {"encoder": str(folder.absolute())}
+        return super().of(settings)
 
     def build(self, output: Path) -> dict[str, float]:
         model = train_neural(output=output, **self.options)
@@ -48,7 +56,7 @@ class Ensemble(Kind):
 
 @dataclass(frozen=True)
 class Oracle(Kind):
-    """Right at every gap where one of the models is right: a bound, since it reads the gold."""
+    """An upper bound, which reads the gold: it is right at each gap where any model is."""
 
     models: list[Path]
 
@@ -61,8 +69,8 @@ class Oracle(Kind):
 
     def segment(self, output: Path, gold: list[list[str]]) -> Iterator[list[str]]:
         systems = [Existing(path).segment(path, gold) for path in self.models]
-        for truth, *opinions in zip(gold, *systems, strict=True):
-            right, *offered = ({0, *accumulate(map(len, words))} for words in (truth, *opinions))
+        for truth, *outputs in zip(gold, *systems, strict=True):
+            right, *offered = ({0, *accumulate(map(len, words))} for words in (truth, *outputs))
             cuts = set.intersection(*offered) | (set.union(*offered) & right)
             text = "".join(truth)
             yield [text[start:end] for start, end in pairwise(sorted(cuts))]
