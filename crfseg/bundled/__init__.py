@@ -7,6 +7,10 @@ from crfseg.support.paths import StrPath
 FOLDER = Path(__file__).parent
 DEFAULT = "default"
 
+COMPOUNDS = FOLDER / "compounds.model"
+KEYWORDS = FOLDER / "keywords.model"
+STOP_WORDS = FOLDER / "stop-words.txt"
+
 
 def model_path(name: StrPath | None, shipped: str = "default.model") -> Path:
     """Where a model lies. None and the string "default" stand for the file `shipped`."""

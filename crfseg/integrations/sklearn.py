@@ -1,27 +1,41 @@
 """A tokenizer for scikit-learn's vectorisers."""
 
-from collections.abc import Iterable
+from typing import Any
 
 from crfseg.models import ModelSource
 from crfseg.segmenter import as_segmenter
-from crfseg.text.dictionary import word_list
-from crfseg.words.terms import terms
+from crfseg.words.stop_words import StopWords, term_filter
+from crfseg.words.terms import TermFilter
 
 
 class Tokenizer:
-    """For `CountVectorizer(tokenizer=Tokenizer(), token_pattern=None)` and its kin.
+    """A tokenizer for `CountVectorizer(tokenizer=Tokenizer(), token_pattern=None)` and its kin.
 
-    Drops whitespace, punctuation and stop words, and pickles with a fitted pipeline.
+    It drops whitespace, punctuation and stop words, and pickles with a fitted pipeline.
+
+    Args:
+        segmenter: A segmenter, or the path of a model. None is the bundled model.
+        stop_words: Words, or files of them. "default" is the list that ships.
     """
 
-    def __init__(self, segmenter: ModelSource = None, stop_words: Iterable[str] = ()) -> None:
+    def __init__(self, segmenter: ModelSource = None, stop_words: StopWords = ()) -> None:
         self.segmenter = as_segmenter(segmenter)
-        words = word_list(stop_words)
-        # A vectoriser has already put the text in lower case, unless told not to.
-        self.stop_words = frozenset([*words, *map(str.lower, words)])
+        self._filter = term_filter(stop_words)
+
+    @property
+    def stop_words(self) -> frozenset[str]:
+        return frozenset(self._filter.stop_words)
 
     def __call__(self, text: str) -> list[str]:
-        return terms(self.segmenter.cut(text), self.stop_words)
+        return self._filter.terms(self.segmenter.cut(text))
+
+    def __getstate__(self) -> dict[str, Any]:
+        exact = self._filter.exact
+        return {"segmenter": self.segmenter, "stop_words": self.stop_words, "exact": exact}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.segmenter = state["segmenter"]
+        self._filter = TermFilter(state["stop_words"], state.get("exact", True))
 
     def __sklearn_clone__(self) -> "Tokenizer":
         """It learns nothing, so a grid search need not copy its model for every fit."""

@@ -1,0 +1,277 @@
+"""Joins whole words into compounds: those that a list holds, and titles between 《 and 》.
+
+The list is a perfect hash of folded entries, so it knows nothing of any model's words. In front of
+it stand the gates: a byte for the hash of an entry's first three characters, with a bit for each
+size of entry that starts so. Only a size that also ends at a cut is looked up.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.crfseg.crf.hashing import bucket_of, slot_of
+from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker, prefetch
+from cython.cimports.crfseg.words.compounds import BLOCK, BLOCK_PROBES, BLOCK_REACH, LONGEST
+from cython.cimports.libc.stdint import uint16_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
+
+from crfseg.text.characters import Category, categories
+from crfseg.text.folding import code_points
+
+Size = cython.typedef(cython.Py_ssize_t)
+Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
+Codes = cython.typedef(cython.pointer[cython.const[uint32_t]])
+
+MAX_SIZE: int = LONGEST  # for callers in Python
+
+# The stored list depends on this.
+_MULTIPLIER = cython.declare(uint64_t, 0x9E3779B97F4A7C15)
+_CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
+_IN_TITLE = cython.declare(
+    cython.int, sum(1 << Category[name] for name in ("HAN", "LETTER", "DIGIT", "MIDDLE_DOT"))
+)
+
+
+@cython.final
+@cython.cclass
+class Compounds(Marker):
+    """A marker that runs after the model, and only turns cuts into joins.
+
+    `changes` is a `Folding`'s, and `forbidden` holds the sorted keys of words not to be made.
+    """
+
+    def __init__(
+        self,
+        changes: np.ndarray,
+        gates: np.ndarray,
+        pilots: np.ndarray,
+        fingerprints: np.ndarray,
+        forbidden: np.ndarray,
+    ) -> None:
+        sizes = len(gates), len(pilots), len(fingerprints)
+        if len(changes) != 0x110000 or not all(0 < size < 1 << 32 for size in sizes):
+            raise ValueError("a list's dimensions do not fit together")
+        self.changes, self.gates, self.pilots = changes, gates, pilots
+        self.fingerprints, self.forbidden = fingerprints, forbidden
+
+    def join_gaps(self, text: str, gaps: np.ndarray, firm: np.ndarray | None = None) -> None:
+        """`join`, for callers in Python."""
+        chars: cython.const[uint32_t][::1] = _chars(text, gaps)
+        decided: cython.schar[::1] = gaps
+        kept: cython.const[cython.schar][::1] = np.zeros_like(gaps) if firm is None else firm
+        if kept.shape[0] != decided.shape[0]:
+            raise ValueError("a text has one gap more than it has characters")
+        first: Chars = cython.cast(Chars, cython.address(chars[0]))
+        self.join(first, len(text), cython.address(decided[0]), cython.address(kept[0]))
+
+    def spans(self, text: str, gaps: np.ndarray) -> np.ndarray:
+        """The start and end of every compound, nested and overlapping ones too, in order."""
+        chars: cython.const[uint32_t][::1] = _chars(text, gaps)
+        decided: cython.const[cython.schar][::1] = gaps
+        bits = np.zeros(len(gaps), np.uint16)
+        sizes: uint16_t[::1] = bits
+        first: Chars = cython.cast(Chars, cython.address(chars[0]))
+        self.find(first, len(text), cython.address(decided[0]), cython.address(sizes[0]))
+        starts = np.flatnonzero(bits)
+        rows, size = np.nonzero(bits[starts, None] & 1 << np.arange(LONGEST + 1, dtype=np.uint16))
+        return np.stack([starts[rows], starts[rows] + size], axis=1)
+
+    def mark(self, chars, length, gaps):  # type: ignore[no-untyped-def]
+        return self.join(chars, length, gaps, cython.NULL)
+
+    def join(self, chars, length, gaps, firm):  # type: ignore[no-untyped-def]
+        """Join the leftmost compound, then the longest. A gap that is CUT in `firm` stays a cut."""
+        found = cython.declare(Size[BLOCK_PROBES])
+        taken: Size = 0
+        first: Size = 0
+        index: Size
+        at: Size
+        while first < length:
+            for index in range(self.find_in_block(chars, length, gaps, first, found)):
+                start: Size = found[index] >> 4
+                end: Size = start + (found[index] & 15)
+                if start < taken or (firm and _has_cut(firm, start, end)):
+                    continue
+                for at in range(start + 1, end):
+                    gaps[at] = JOIN
+                taken = end
+            first = max(first + BLOCK, taken)
+        return 0
+
+    def find(self, chars, length, gaps, sizes):  # type: ignore[no-untyped-def]
+        """Set bit `n` of `sizes[i]` where a compound of `n` characters starts at `i`."""
+        found = cython.declare(Size[BLOCK_PROBES])
+        first: Size = 0
+        index: Size
+        memset(sizes, 0, length * cython.sizeof(uint16_t))
+        while first < length:
+            for index in range(self.find_in_block(chars, length, gaps, first, found)):
+                sizes[found[index] >> 4] |= 1 << (found[index] & 15)
+            first += BLOCK
+        return 0
+
+    def find_in_block(self, chars, length, gaps, first, found):  # type: ignore[no-untyped-def]
+        """List `start << 4 | size` of the compounds that start in a block, longer ones first."""
+        codes = cython.declare(uint32_t[BLOCK_REACH])
+        starts = cython.declare(cython.int[BLOCK_REACH])
+        sizes = cython.declare(uint32_t[BLOCK_REACH])
+        keys = cython.declare(uint64_t[BLOCK_PROBES])
+        slots = cython.declare(uint32_t[BLOCK_PROBES])
+        reach: cython.int = min(BLOCK + LONGEST, length - first)
+        at: cython.int
+        index: cython.int
+
+        # From the end, each word with the distances to the cuts after it.
+        words: cython.int = 0
+        ahead: uint32_t = gaps[first + reach] == CUT
+        codes[reach] = 0
+        for at in range(reach - 1, -1, -1):
+            code: uint32_t = chars[first + at]
+            codes[at] = code ^ self.changes[code]
+            ahead <<= 1
+            starts[words], sizes[words] = at, ahead & (ahead - 1)  # a word alone is no compound
+            is_cut: uint32_t = gaps[first + at] == CUT
+            words += is_cut & (at < BLOCK) & (at + 1 < reach)
+            ahead |= is_cut
+
+        # No branch depends on a gate, and each step fetches what the next one reads.
+        gated: cython.int = 0
+        gate_count: uint64_t = self.gates.shape[0]
+        for index in range(words):
+            at = starts[index]
+            allowed: uint32_t = self.gates[_gate(codes + at, 3, gate_count)] & ~1
+            allowed |= self.gates[_gate(codes + at, 2, gate_count)] & 1
+            fitting: uint32_t = sizes[index] & allowed << 2 & 0xFFFF
+            if first + at and chars[first + at - 1] == "《":
+                fitting |= sizes[index] & 1 << _title_size(chars, first + at, length)
+            starts[gated], sizes[gated] = at, fitting
+            gated += fitting != 0
+        probes: cython.int = 0
+        for index in range(gated - 1, -1, -1):
+            at, fitting = starts[index], sizes[index]
+            while fitting:
+                size: cython.int = _highest_bit(fitting)
+                fitting ^= 1 << size
+                found[probes], keys[probes] = (first + at) << 4 | size, _key(codes + at, size)
+                prefetch(cython.address(self.pilots[bucket_of(keys[probes], self.pilots.shape[0])]))
+                probes += 1
+        for index in range(probes):
+            pilot: uint16_t = self.pilots[bucket_of(keys[index], self.pilots.shape[0])]
+            slots[index] = slot_of(keys[index], pilot, self.fingerprints.shape[0])
+            prefetch(cython.address(self.fingerprints[slots[index]]))
+        count: cython.int = 0
+        for index in range(probes):
+            start: Size = found[index] >> 4
+            holds: cython.bint = self.fingerprints[slots[index]] == _fingerprint(keys[index])
+            if start and chars[start - 1] == "《":
+                holds |= found[index] & 15 == _title_size(chars, start, length)
+            found[count] = found[index]
+            count += holds & (not self.is_forbidden(keys[index]))
+        return count
+
+    def is_forbidden(self, key):  # type: ignore[no-untyped-def]
+        low: Size = 0
+        high: Size = self.forbidden.shape[0]
+        while low < high:
+            middle: Size = (low + high) >> 1
+            if self.forbidden[middle] == key:
+                return True
+            if self.forbidden[middle] < key:
+                low = middle + 1
+            else:
+                high = middle
+        return False
+
+
+def index_entries(
+    codes: cython.const[uint32_t][::1], ends: cython.const[Size][::1], gates: cython.schar[::1]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The keys and fingerprints of folded entries that follow one another. Opens their gates."""
+    keys: uint64_t[::1] = np.empty(ends.shape[0], np.uint64)
+    fingerprints: uint32_t[::1] = np.empty(ends.shape[0], np.uint32)
+    start: Size = 0
+    index: Size
+    for index in range(ends.shape[0]):
+        size: Size = ends[index] - start
+        if not (2 <= size <= LONGEST and ends[index] <= codes.shape[0] and gates.shape[0]):
+            raise ValueError(f"an entry has 2 to {LONGEST} characters")
+        entry: Codes = cython.address(codes[start])
+        keys[index] = _key(entry, size)
+        fingerprints[index] = _fingerprint(keys[index])
+        # The last bit is the sign, and so stands for all the sizes from there on.
+        gates[_gate(entry, min(size, 3), gates.shape[0])] |= 1 << min(size - 2, 7)
+        start += size
+    return np.asarray(keys), np.asarray(fingerprints)
+
+
+def _chars(text: str, gaps: np.ndarray) -> np.ndarray:
+    if len(gaps) != len(text) + 1:
+        raise ValueError("a text has one gap more than it has characters")
+    return code_points(text or " ")  # an empty array has no address
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _key(codes: Codes, size: Size) -> uint64_t:
+    key: uint64_t = size
+    at: Size
+    for at in range(size):
+        key = (key ^ key >> 29 ^ codes[at]) * _MULTIPLIER
+    return key ^ key >> 32
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _fingerprint(key: uint64_t) -> uint32_t:
+    """Wider than a model's, since a false match here is a wrong word and not a slight push."""
+    return cython.cast(uint32_t, key >> 14)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _gate(codes: Codes, size: Size, gates: uint64_t) -> uint64_t:
+    third: uint64_t = codes[2] if size > 2 else 0
+    packed: uint64_t = codes[0] | cython.cast(uint64_t, codes[1]) << 21 | third << 42
+    return (packed * _MULTIPLIER >> 32) * gates >> 32
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _highest_bit(bits: uint32_t) -> cython.int:
+    """Of sixteen bits."""
+    bit: cython.int = (bits > 0xFF) << 3
+    bit |= (bits >> bit > 0xF) << 2
+    bit |= (bits >> bit > 0x3) << 1
+    return bit | bits >> bit >> 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _title_size(chars: Chars, start: Size, length: Size) -> cython.int:
+    """The distance to the closing 》, or 0 if that is far or a space or punctuation comes first."""
+    size: cython.int
+    for size in range(min(LONGEST + 1, length - start)):
+        if not _IN_TITLE >> _CATEGORIES[cython.cast(uint32_t, chars[start + size])] & 1:
+            return size if chars[start + size] == "》" else 0
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_cut(
+    gaps: cython.pointer[cython.const[cython.schar]], start: Size, end: Size
+) -> cython.bint:
+    at: Size
+    for at in range(start + 1, end):  # noqa: SIM110
+        if gaps[at] == CUT:
+            return True
+    return False
