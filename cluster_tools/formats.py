@@ -6,8 +6,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cluster_tools.brown import BrownClusters
-from cluster_tools.chunks import SIZES, Keys, keys_of
+from cluster_tools.brown_clusters import BrownClusters
+from cluster_tools.chunks import SIZES, Keys, pack_tokens
 from cluster_tools.errors import ClusterError
 from cluster_tools.settings import MAX_DIMENSIONS
 from cluster_tools.vectors import Vectors
@@ -102,6 +102,6 @@ def _by_size(
         raise ClusterError(f"{name}: no token has 1 to {max(SIZES)} characters")
     for size, group in groups.items():
         if group:
-            keys = keys_of([token for token, _ in group], size)
+            keys = pack_tokens([token for token, _ in group], size)
             keys, firsts = np.unique(keys, return_index=True)
             yield size, keys, [group[first][1] for first in firsts]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Literal
 
@@ -32,13 +33,14 @@ __all__ = [
 ]
 
 Sentence = list[str]
-FormatName = Literal["words", "tagged", "bies", "partial", "conllu", "jsonl"]
+FormatName = Literal["words", "tagged", "bies", "partial", "conllu", "conllu-upos", "jsonl"]
 FORMATS: dict[str, Parser] = {
     "words": parsers.parse_words,
     "tagged": parsers.parse_tagged,
     "bies": parsers.parse_bies,
     "partial": parsers.parse_partial,
     "conllu": parsers.parse_conllu,
+    "conllu-upos": partial(parsers.parse_conllu, use_xpos=False),
     "jsonl": parsers.parse_jsonl,
 }
 

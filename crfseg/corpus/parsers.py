@@ -194,15 +194,14 @@ def split_partial(line: str) -> list[tuple[str, str]] | None:
     return units
 
 
-def parse_conllu(lines: NumberedLines) -> Iterator[Record]:
-    """The tags are XPOS, or UPOS in a file whose first sentence has no XPOS."""
-    has_xpos = None
+def parse_conllu(lines: NumberedLines, use_xpos: bool | None = None) -> Iterator[Record]:
+    """By default the tags are XPOS, or UPOS in a file whose first sentence has no XPOS."""
     for paragraph in _paragraphs(lines):
         rows = list(_conllu_words(paragraph))
         if rows:
-            if has_xpos is None:
-                has_xpos = any(xpos != "_" for _, _, xpos in rows)
-            tags = [(xpos if has_xpos else upos).strip("_ ") for _, upos, xpos in rows]
+            if use_xpos is None:
+                use_xpos = any(xpos != "_" for _, _, xpos in rows)
+            tags = [(xpos if use_xpos else upos).strip("_ ") for _, upos, xpos in rows]
             yield Record(paragraph[0][0], [word for word, _, _ in rows], tags)
 
 

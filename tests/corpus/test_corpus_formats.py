@@ -75,6 +75,7 @@ def test_tags_of_conllu_jsonl_and_memory(save):
     assert read_tagged_corpus(save(rows.format("r", "v"))) == tagged
     assert read_tagged_corpus(save(rows.format("_", "_"))) == [[("他", "PRON"), ("来", "VERB")]]
     assert read_tagged_corpus(save('{"words": ["他", "来"], "tags": ["r", "v"]}')) == tagged
+    assert read_tagged_corpus(save(rows.format("r", "v")), format="conllu-upos")[0][0][1] == "PRON"
     assert read_tagged_corpus(tagged) == tagged
     with pytest.raises(CrfsegError, match="line 1: '来' has no tag"):
         read_tagged_corpus(save(rows.format("r", "_")))
@@ -101,7 +102,7 @@ def test_a_line_left_unsegmented_is_refused(save, line, before):
 
 def test_a_long_name_may_stand_alone_where_the_standard_has_such_words(save):
     context = "他 昨天 到 了 北京航空航天大学计算机学院 ， 又 去 了 别 的 地方 看 了 看 。\n"
-    assert len(read_training_corpus(save(context * 3 + "中国人民政治协商会议全国委员会\n"))) == 4
+    assert len(read_training_corpus(save(context * 9 + "中国人民政治协商会议全国委员会\n"))) == 10
 
 
 @pytest.mark.corpus
