@@ -6,7 +6,7 @@ import click
 
 from crfseg.cli.job_options import job_options
 from crfseg.support.progress import note
-from crfseg.training.crfsuite import Iteration
+from crfseg.training.iteration import Iteration
 from crfseg.training.train import TrainSettings, train
 
 
@@ -21,8 +21,8 @@ def command(**options: Any) -> None:
 
 
 def _report(iteration: Iteration) -> None:
-    if iteration.dev_accuracy is not None:
-        note(
-            f"iteration {iteration.number}: loss {iteration.loss:.1f}, "
-            f"dev label accuracy {100 * iteration.dev_accuracy:.2f}"
-        )
+    figures = {"label accuracy": iteration.dev_accuracy, "word F": iteration.dev_f1}
+    for name, rate in figures.items():
+        if rate is not None:
+            loss = f"loss {iteration.loss:.1f}"
+            note(f"iteration {iteration.number}: {loss}, dev {name} {100 * rate:.2f}")

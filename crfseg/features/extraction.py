@@ -1,40 +1,19 @@
 """The attributes of every character of a corpus."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.features.featureset import FeatureSet
-from crfseg.features.sources import Attributes, Source
-from crfseg.features.templates import Template
-from crfseg.text.grams import Channel, Grams, PaddedText, distinct
+from crfseg.features.gram_sets import Column, GramSet, template_groups
+from crfseg.text.grams import PaddedText, distinct
 
 # Attributes gathered at a time: enough to hide numpy's overhead, few enough to stay in cache.
 _BATCH_ATTRIBUTES = 1 << 18
-
-
-@dataclass
-class GramSet:
-    """The distinct n-grams of one channel and shape. Every template that reads them shares this."""
-
-    channel: Channel
-    shape: tuple[int, ...]
-    grams: Grams
-    frequencies: NDArray[np.float64]
-    index: NDArray[np.int32]  # of the n-gram that starts at each place of the padded text
-    columns: list["Column"] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Column:
-    """One template's attributes. In the whole extraction, they are numbered from `first_id`."""
-
-    template: Template
-    attributes: Attributes
-    first_id: int
 
 
 @dataclass(frozen=True)
@@ -48,7 +27,10 @@ class AttributeBatch:
 
 
 class Extraction:
-    """Applies templates to sentences, calling each source once for each distinct n-gram."""
+    """Templates applied to sentences. Each source is called once for each distinct n-gram.
+
+    `indexes` has, for each column, the number of the n-gram that starts at each padded place.
+    """
 
     def __init__(
         self, features: FeatureSet, sentences: Sequence[str], *, with_vocabulary: bool = False
@@ -56,33 +38,26 @@ class Extraction:
         """`with_vocabulary` adds the n-grams that the sources know and the sentences lack."""
         self.padded = PaddedText(sentences, features.folding)
         self.gram_sets: list[GramSet] = []
-        self.names: list[str] = []
-        groups: dict[tuple[Channel, tuple[int, ...]], list[Template]] = {}
-        for template in features.templates:
-            groups.setdefault((template.source.channel, template.shape), []).append(template)
-        for (channel, shape), templates in groups.items():
-            sources = list(dict.fromkeys(template.source for template in templates))
-            gram_set = self._collect(channel, shape, sources if with_vocabulary else [])
-            described = {source: source.attributes(gram_set.grams) for source in sources}
-            for template in templates:
-                attributes, prefix = described[template.source], f"{template}="
-                gram_set.columns.append(Column(template, attributes, len(self.names)))
-                self.names += [prefix + name for name in attributes.names]
-            self.gram_sets.append(gram_set)
+        self.columns: list[Column] = []
+        self.indexes: list[NDArray[np.int32]] = []
+        for group in template_groups(features):
+            seen = self.padded.grams(group.channel, group.shape)
+            known, usual = group.vocabulary() if with_vocabulary else (seen[:0], np.empty(0))
+            grams, index = distinct(np.concatenate([seen, known]))
+            in_corpus, elsewhere = index[: len(seen)], index[len(seen) :]
+            frequencies = np.bincount(in_corpus, minlength=len(grams)) / len(seen)
+            frequencies[elsewhere] += usual
+            self.gram_sets.append(gram_set := group.gram_set(grams, frequencies))
+            self.columns += gram_set.columns
+            self.indexes += [in_corpus.astype(np.int32)] * len(gram_set.columns)
+        # In the whole extraction, each column's attributes are numbered from here.
+        self.first_ids = [0, *accumulate(len(each.attributes.names) for each in self.columns)]
 
-    def _collect(self, channel: Channel, shape: tuple[int, ...], sources: list[Source]) -> GramSet:
-        seen = self.padded.grams(channel, shape)
-        known = [source.vocabulary(seen.shape[1]) for source in sources]
-        grams, index = distinct(np.concatenate([seen, *(grams for grams, _ in known)]))
-        in_corpus, elsewhere = index[: len(seen)], index[len(seen) :]
-        frequencies = np.zeros(len(grams))
-        np.maximum.at(frequencies, elsewhere, np.concatenate([[], *(each for _, each in known)]))
-        frequencies += np.bincount(in_corpus, minlength=len(grams)) / len(seen)
-        return GramSet(channel, shape, grams, frequencies, in_corpus.astype(np.int32))
-
-    @property
-    def columns(self) -> list[Column]:
-        return [column for gram_set in self.gram_sets for column in gram_set.columns]
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the attributes, as CRFsuite knows them."""
+        prefixed = ((f"{each.template}=", each.attributes.names) for each in self.columns)
+        return [prefix + name for prefix, names in prefixed for name in names]
 
     @property
     def is_weighted(self) -> bool:
@@ -91,10 +66,10 @@ class Extraction:
     def count_occurrences(self) -> int:
         """About how many attributes all the characters have together."""
         total = 0
-        for gram_set in self.gram_sets:
-            uses = np.bincount(gram_set.index[self.padded.places], minlength=len(gram_set.grams))
-            for column in gram_set.columns:
-                total += int(uses @ (column.attributes.ids >= 0).sum(axis=1))
+        for column, index in zip(self.columns, self.indexes, strict=True):
+            ids = column.attributes.ids
+            uses = np.bincount(index[self.padded.places], minlength=len(ids))
+            total += int(uses @ (ids >= 0).sum(axis=1))
         return total
 
     def batches(self) -> Iterator[AttributeBatch]:
@@ -108,15 +83,16 @@ class Extraction:
         places = self.padded.places[bounds[0] : bounds[-1]]
         weighted = self.is_weighted
         ids, values = [], []
-        for gram_set in self.gram_sets:
-            for column in gram_set.columns:
-                index = gram_set.index[places + column.template.offsets[0]]
-                own = column.attributes.ids[index]
-                ids.append(np.where(own < 0, -1, own + column.first_id))
-                if column.attributes.values is not None:
-                    values.append(column.attributes.values[index])
-                elif weighted:
-                    values.append(np.ones(own.shape, np.float32))
+        for column, all_index, first_id in zip(
+            self.columns, self.indexes, self.first_ids, strict=False
+        ):
+            index = all_index[places + column.template.offsets[0]]
+            own = column.attributes.ids[index]
+            ids.append(np.where(own < 0, -1, own + first_id))
+            if column.attributes.values is not None:
+                values.append(column.attributes.values[index])
+            elif weighted:
+                values.append(np.ones(own.shape, np.float32))
         table = np.hstack(ids)
         present = table >= 0
         return AttributeBatch(

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from functools import cache
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -20,7 +21,7 @@ from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
 from crfseg.text.grams import Grams
 
-Table = TypeVar("Table", bound=cluster_tools.Chunks)
+Stored = TypeVar("Stored", bound=cluster_tools.Chunks)
 
 # docs/representations.md tells how these were chosen.
 BROWN_PREFIXES = (4, 5, 6)
@@ -28,22 +29,22 @@ PMI_BUCKETS = np.arange(-4.0, 15)
 ENTROPY_BUCKETS = np.arange(0.5, 9, 0.5)
 
 
-class Learnt(Chunks, Generic[Table]):
+class Learnt(Chunks, Generic[Stored]):
     """A source over one kind of table. A chunk that the table lacks has no attributes."""
 
     max_size = max(cluster_tools.SIZES)
 
-    def __init__(self, folder: Representations, kind: str, read: Callable[[int], Table]) -> None:
+    def __init__(self, folder: Representations, kind: str, read: Callable[[int], Stored]) -> None:
         self.sizes = [size for size in cluster_tools.SIZES if f"{kind}-{size}" in folder.stages]
         self._folder, self._kind, self._read = folder, kind, read
 
     @abstractmethod
-    def describe(self, table: Table, rows: NDArray[np.intp]) -> Attributes:
+    def describe(self, table: Stored, rows: NDArray[np.intp]) -> Attributes:
         """The attributes of these rows."""
 
     def attributes(self, grams: Grams) -> Attributes:
         table = self._read(grams.shape[1])
-        rows = table.find(cluster_tools.pack(grams))
+        rows = table.find(cluster_tools.pack_codes(grams))
         described = self.describe(table, rows)
         ids = np.where(rows[:, None] < 0, np.int32(-1), described.ids.astype(np.int32, copy=False))
         return Attributes(described.names, ids, described.values)
@@ -58,7 +59,9 @@ class Learnt(Chunks, Generic[Table]):
 
 
 class Vector(Learnt[Vectors]):
-    """One real-valued attribute for each dimension."""
+    """A source with one real-valued attribute for each dimension of a chunk's vector."""
+
+    is_real_valued = True
 
     def describe(self, table: Vectors, rows: NDArray[np.intp]) -> Attributes:
         values = cluster_tools.normalise(table.vectors[rows])
@@ -67,12 +70,14 @@ class Vector(Learnt[Vectors]):
 
 
 class KMeans(Learnt[Clusters]):
+    """A source whose attribute is the number of a chunk's cluster."""
+
     def describe(self, table: Clusters, rows: NDArray[np.intp]) -> Attributes:
         return Attributes(list(map(str, range(table.labels.max() + 1))), table.labels[rows, None])
 
 
 class Brown(Learnt[BrownClusters]):
-    """The whole path, and those of its prefixes that are shorter."""
+    """A source whose attributes are the path to a chunk's cluster, and its shorter prefixes."""
 
     def describe(self, table: BrownClusters, rows: NDArray[np.intp]) -> Attributes:
         numbers: dict[str, int] = {}
@@ -84,7 +89,7 @@ class Brown(Learnt[BrownClusters]):
 
 
 class Pmi(Learnt[Statistics]):
-    """For each gap within the chunk, the PMI of its two sides."""
+    """A source with an attribute for each gap within a chunk: the PMI of its two sides."""
 
     def describe(self, table: Statistics, rows: NDArray[np.intp]) -> Attributes:
         gaps = {f"gap{gap}": pmi for gap, pmi in enumerate(table.pmi[rows].T, 1)}
@@ -95,6 +100,8 @@ class Pmi(Learnt[Statistics]):
 
 
 class Entropy(Learnt[Statistics]):
+    """A source whose attributes are the entropies of the characters before and after a chunk."""
+
     def describe(self, table: Statistics, rows: NDArray[np.intp]) -> Attributes:
         sides = {"left": table.left_entropy[rows], "right": table.right_entropy[rows]}
         return _bucketed(sides, ENTROPY_BUCKETS)
@@ -112,14 +119,15 @@ def _bucketed(columns: dict[str, NDArray[np.float32]], edges: NDArray[np.float64
 
 
 def load_sources(path: StrPath, folding: Folding) -> dict[str, Source]:
-    """The sources by their names in templates. Tables are read when they are used."""
+    """The sources by their names in templates. Each table is read once, when it is first used."""
     folder = Representations.open(path, folding.name)
+    statistics = cache(folder.statistics)
     return {
-        "vector": Vector(folder, "vectors", folder.vectors),
-        "kmeans": KMeans(folder, "kmeans", folder.kmeans),
-        "brown": Brown(folder, "brown", folder.brown),
-        "pmi": Pmi(folder, "pmi", folder.statistics),
-        "entropy": Entropy(folder, "pmi", folder.statistics),
+        "vector": Vector(folder, "vectors", cache(folder.vectors)),
+        "kmeans": KMeans(folder, "kmeans", cache(folder.kmeans)),
+        "brown": Brown(folder, "brown", cache(folder.brown)),
+        "pmi": Pmi(folder, "pmi", statistics),
+        "entropy": Entropy(folder, "pmi", statistics),
     }
 
 

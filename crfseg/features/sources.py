@@ -17,7 +17,7 @@ from crfseg.text.grams import Channel, Grams, spell
 
 @dataclass(frozen=True)
 class Attributes:
-    """N-gram `g` has the attributes `names[ids[g, k]]`, with the weights `values[g, k]`.
+    """The attributes of some n-grams: `g` has `names[ids[g, k]]`, weighted by `values[g, k]`.
 
     An id of -1 is no attribute. Without `values`, every weight is 1.
     """
@@ -28,7 +28,11 @@ class Attributes:
 
 
 class Source(ABC):
+    """A kind of feature. If it `is_closed`, only the n-grams of its vocabulary have attributes."""
+
     channel = Channel.CHARS
+    is_closed = False
+    is_real_valued = False
 
     @abstractmethod
     def attributes(self, grams: Grams) -> Attributes:
@@ -47,7 +51,7 @@ class Source(ABC):
 
 
 class Chars(Source):
-    """The n-gram itself."""
+    """A source whose attribute is the n-gram itself."""
 
     def attributes(self, grams: Grams) -> Attributes:
         # No text folds to a capital, so this spelling of the padding is unambiguous.
@@ -56,18 +60,22 @@ class Chars(Source):
 
 
 class Classes(Chars):
-    """The classes of the n-gram's characters."""
+    """A source whose attribute is the classes of the n-gram's characters."""
 
     channel = Channel.CLASSES
 
 
 class Same(Source):
-    """Present when the characters are all the same."""
+    """A source with one attribute, present when the characters are all the same."""
 
     channel = Channel.SAME
+    is_closed = True
 
     def attributes(self, grams: Grams) -> Attributes:
         return Attributes(["1"], grams.astype(np.int32) - 1)
+
+    def vocabulary(self, size: int) -> tuple[Grams, NDArray[np.float64]]:
+        return np.ones((1, 1), np.uint32), np.zeros(1)
 
     def refusal(self, shape: tuple[int, ...]) -> str | None:
         return "it compares two or more offsets" if len(shape) < 2 else None
@@ -76,6 +84,7 @@ class Same(Source):
 class Chunks(Source):
     """A source that knows runs of adjacent characters, up to a length."""
 
+    is_closed = True
     max_size: int
 
     def refusal(self, shape: tuple[int, ...]) -> str | None:

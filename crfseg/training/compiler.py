@@ -1,40 +1,66 @@
 """Collapses the weights of attributes into one row for each n-gram."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
 import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.crf.tables import Table
-from crfseg.features.extraction import Column, Extraction, GramSet
-from crfseg.lattice.labels import label_lanes, legal_transitions
-from crfseg.text.folding import Folding
-from crfseg.training.crfsuite import Weights
+from crfseg.features.gram_sets import Column, GramSet
+from crfseg.features.templates import Template
 from crfseg.training.float_model import FloatModel
 
 
-def compile_weights(extraction: Extraction, weights: Weights, folding: Folding) -> FloatModel:
-    """Any two segmentations differ by as much in the result as they do under the weights."""
-    lanes = label_lanes(weights.attributes).astype(np.float32)
-    tables = [_compile_table(gram_set, lanes) for gram_set in extraction.gram_sets]
-    return FloatModel(tables, legal_transitions(weights.transitions).astype(np.float32), folding)
+@dataclass(frozen=True)
+class Block:
+    """Rows of weights that the n-grams of one table add to its lanes from `start`.
+
+    N-gram `g` adds `rows[ids[g, k]]` times `values[g, k]` for each `k`, as in `Attributes`.
+    Without `ids` it has row `g` to itself.
+    """
+
+    table: int
+    start: int
+    rows: NDArray[np.float32]
+    ids: NDArray[np.int32] | None = None
+    values: NDArray[np.float32] | None = None
 
 
-def _compile_table(gram_set: GramSet, lanes: NDArray[np.float32]) -> Table:
+@dataclass(frozen=True)
+class Fit:
+    """What an algorithm learnt: the model, and the three lanes of each template's attributes."""
+
+    model: FloatModel
+    lanes: list[tuple[Column, NDArray[np.float32]]]
+
+
+def first_lane(template: Template) -> int:
+    """Where a template's three lanes start: a cut before, a word by itself, and a cut after."""
     # A template that reads from offset -2 speaks of the character two after its n-gram's start.
-    firsts = [-2 * column.template.offsets[0] for column in gram_set.columns]
-    start = min(firsts)
-    rows = np.zeros((len(gram_set.grams), max(firsts) - start + 3), np.float32)
-    for first, column in zip(firsts, gram_set.columns, strict=True):
-        rows[:, first - start : first - start + 3] += _sum_attributes(column, lanes)
+    return -2 * template.offsets[0]
+
+
+def blank_table(gram_set: GramSet) -> Table:
+    """With a zero row for each n-gram, wide enough for all the templates."""
+    firsts = [first_lane(column.template) for column in gram_set.columns]
+    rows = np.zeros((len(gram_set.grams), max(firsts) - min(firsts) + 3), np.float32)
     return Table(
-        gram_set.channel, gram_set.shape, start, gram_set.grams, rows, gram_set.frequencies
+        gram_set.channel, gram_set.shape, min(firsts), gram_set.grams, rows, gram_set.frequencies
     )
 
 
-def _sum_attributes(column: Column, lanes: NDArray[np.float32]) -> NDArray[np.float32]:
-    attributes = column.attributes
-    own = lanes[column.first_id : column.first_id + len(attributes.names)]
-    own = np.concatenate([own, np.zeros((1, 3), np.float32)])  # what id -1 finds
-    total = np.zeros((len(attributes.ids), 3), np.float32)
-    for k, ids in enumerate(attributes.ids.T):
-        total += own[ids] if attributes.values is None else own[ids] * attributes.values[:, [k]]
-    return total
+def compile_blocks(tables: Sequence[Table], blocks: Sequence[Block]) -> list[Table]:
+    """The tables, with the sums of the blocks in place of their rows."""
+    compiled = [replace(table, rows=np.zeros(table.rows.shape, np.float32)) for table in tables]
+    for block in blocks:
+        table = compiled[block.table]
+        lanes = table.rows[:, block.start - table.start :][:, : block.rows.shape[1]]
+        if block.ids is None:
+            lanes += block.rows
+            continue
+        rows = np.pad(block.rows, [(0, 1), (0, 0)])  # what id -1 finds
+        for k, ids in enumerate(block.ids.T):
+            found = rows.take(ids, axis=0)
+            lanes += found if block.values is None else found * block.values[:, [k]]
+    return compiled

@@ -1,74 +1,75 @@
-"""Training with CRFsuite, and reading the weights out of the file that it writes."""
+"""Training with CRFsuite."""
 
 import ctypes
+import math
 import os
-import struct
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, pairwise
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
 import pycrfsuite
-from numpy.typing import NDArray
 
+from crfseg.corpus.atomic import atomic_path
 from crfseg.errors import CrfsegError
 from crfseg.features.extraction import Extraction
-from crfseg.lattice.labels import LABELS
+from crfseg.features.featureset import FeatureSet
+from crfseg.lattice.labels import label_lanes, label_string, legal_transitions
+from crfseg.support.machine import available_memory
+from crfseg.support.paths import StrPath, native_path
 from crfseg.support.progress import progress
+from crfseg.text.folding import Folding
+from crfseg.training.compiler import Block, Fit, blank_table, compile_blocks, first_lane
+from crfseg.training.crfsuite_file import DIVERGED, Weights, read_weights, read_whole
+from crfseg.training.float_model import FloatModel
+from crfseg.training.iteration import Iteration, OnIteration
 
-_HEADER = struct.Struct("<4sI4s9I")
-_FEATURE = np.dtype([("is_transition", "<u4"), ("source", "<u4"), ("label", "<u4"), ("w", "<f8")])
+Corpus = Sequence[Sequence[str]]
+
 _TRAINING, _HELD_OUT = 0, 1
+# CRFsuite's own figures: an id and a double for each occurrence; and for each distinct attribute
+# its name and four features, and four doubles in each of the algorithm's vectors.
+_BYTES_PER_OCCURRENCE, _BYTES_PER_ATTRIBUTE, _BYTES_PER_VECTOR = 16, 304, 32
+# The online algorithms shuffle with the C library's `rand`, of which a process has one.
+_RAND_LOCK = threading.Lock()
+# On Windows it goes no higher than this, which leaves a longer corpus mostly in its order.
+_RAND_MAX = 32_767
 
 
-@dataclass(frozen=True)
-class Iteration:
-    number: int
-    loss: float
-    dev_accuracy: float | None
-
-
-@dataclass(frozen=True)
-class Weights:
-    """By label, in the order of LABELS. `attributes` has a row for each name of the extraction."""
-
-    attributes: NDArray[np.float32]
-    transitions: NDArray[np.float32]
-
-
-class Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
-    """CRFsuite's trainer, fed from extractions."""
-
-    def __init__(self, algo: str, params: Mapping[str, Any]) -> None:
-        super().__init__(algo, dict(params), verbose=False)
-        self._holdout = -1
-
-    def add(self, extraction: Extraction, labels: str, *, held_out: bool = False) -> None:
-        """Append the extraction's sentences. `labels` has one for each character."""
-        if held_out:
-            self._holdout = _HELD_OUT
-        group = _HELD_OUT if held_out else _TRAINING
-        sentences = zip(item_sequences(extraction), pairwise(extraction.padded.bounds), strict=True)
-        total = len(extraction.padded.bounds) - 1
-        for items, (start, end) in progress(sentences, desc="features", total=total, unit=" lines"):
-            self.append(items, list(labels[start:end]), group)
-
-    def run(self, path: Path, seed: int, on_iteration: Callable[[Iteration], object]) -> None:
-        self._on_iteration = on_iteration
-        # The online algorithms shuffle with the C library's generator, for which 0 means 1.
-        ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(seed % (2**31 - 1) + 1)
-        with progress(desc="training", total=self.get("max_iterations")) as self._bar:
-            self.train(str(path), self._holdout)
-
-    def message(self, message: str) -> None:
-        if self.logparser.feed(message) == "iteration":
-            last = self.logparser.last_iteration
-            self._bar.update()
-            self._on_iteration(
-                Iteration(last["num"], last["loss"], last.get("item_accuracy_float"))
-            )
+def fit_crfsuite(
+    features: FeatureSet,
+    corpus: Corpus,
+    dev: Corpus,
+    algo: str,
+    params: Mapping[str, Any],
+    seed: int,
+    on_iteration: OnIteration,
+    keep_as: StrPath | None = None,
+) -> Fit:
+    """Run CRFsuite, and compile what it learnt. `keep_as` gets a copy of its own model file."""
+    if len(corpus) > _RAND_MAX:
+        corpus = Random(seed).sample(corpus, len(corpus))
+    extraction = Extraction(features, list(map("".join, corpus)), with_vocabulary=True)
+    _check_memory(extraction, algo, params)
+    with tempfile.TemporaryDirectory(prefix="crfseg-") as folder:
+        path = Path(folder, "model.crfsuite")
+        name = native_path(path)
+        trainer = _Trainer(algo, params, on_iteration)
+        trainer.add(extraction, corpus, _TRAINING)
+        if dev:
+            trainer.add(Extraction(features, list(map("".join, dev))), dev, _HELD_OUT)
+        trainer.run(name, seed, _HELD_OUT if dev else -1)
+        del trainer  # it holds the whole corpus
+        content = read_whole(path)
+    weights = read_weights(content, extraction.names)
+    if keep_as is not None:
+        with atomic_path(keep_as) as kept:
+            kept.write_bytes(content)
+    return _compiled(extraction, weights, features.folding)
 
 
 def item_sequences(
@@ -88,33 +89,63 @@ def item_sequences(
                 yield [dict(zip(attributes[a:b], values[a:b], strict=True)) for a, b in spans]
 
 
-def read_weights(path: Path, names: Sequence[str]) -> Weights:
-    """`Tagger.info()` would do, but it is slow, rounds, and crashes on a truncated file."""
-    content = path.read_bytes()
-    # CRFsuite does not report a failed write.
-    if len(content) < _HEADER.size or _HEADER.unpack_from(content)[1] != len(content):
-        raise CrfsegError("CRFsuite could not write its model: is the disk full?")
-    features_at, labels_at, attributes_at = _HEADER.unpack_from(content)[7:10]
-    (count,) = struct.unpack_from("<I", content, features_at + 8)
-    features = np.frombuffer(content, _FEATURE, count, features_at + 12)
-    if not (features["is_transition"] == 0).any():
-        raise CrfsegError("training kept no feature of the characters: check its parameters")
-    if not np.isfinite(features["w"].astype(np.float32)).all():
-        raise CrfsegError("training diverged: its parameters are too extreme for this corpus")
+class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
+    """CRFsuite's trainer, fed from extractions."""
 
-    label_ids = np.array([LABELS.index(label) for label in _strings(content, labels_at)])
-    stored_ids = {name: number for number, name in enumerate(_strings(content, attributes_at))}
-    # The extra row stays zero, for the names that CRFsuite dropped or never saw.
-    stored = np.zeros((len(stored_ids) + 1, len(LABELS)), np.float32)
-    transitions = np.zeros((len(LABELS), len(LABELS)), np.float32)
-    states, steps = (features[features["is_transition"] == kind] for kind in (0, 1))
-    stored[states["source"], label_ids[states["label"]]] = states["w"]
-    transitions[label_ids[steps["source"]], label_ids[steps["label"]]] = steps["w"]
-    return Weights(stored[[stored_ids.get(name, -1) for name in names]], transitions)
+    def __init__(self, algo: str, params: Mapping[str, Any], on_iteration: OnIteration) -> None:
+        super().__init__(algo, dict(params), verbose=False)
+        self._on_iteration = on_iteration
+
+    def add(self, extraction: Extraction, corpus: Corpus, group: int) -> None:
+        labels = label_string(chain(*corpus))
+        sentences = zip(item_sequences(extraction), pairwise(extraction.padded.bounds), strict=True)
+        for items, (start, end) in progress(
+            sentences, desc="features", total=len(corpus), unit=" lines"
+        ):
+            self.append(items, list(labels[start:end]), group)
+
+    def run(self, path: bytes, seed: int, held_out_group: int) -> None:
+        with _RAND_LOCK, progress(desc="training", total=self.get("max_iterations")) as self._bar:
+            # For `srand`, 0 means 1.
+            ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(seed % (2**31 - 1) + 1)
+            self.train(path, held_out_group)
+
+    def message(self, message: str) -> None:
+        if self.logparser.feed(message) == "iteration":
+            last = self.logparser.last_iteration
+            # The log's parser skips a loss that is not a number.
+            if not math.isfinite(loss := last.get("loss", math.nan)):
+                raise CrfsegError(DIVERGED)
+            self._bar.update()
+            self._on_iteration(Iteration(last["num"], loss, last.get("item_accuracy_float")))
 
 
-def _strings(content: bytes, table_at: int) -> list[str]:
-    """A CQDB table, by id. Each record is an id, a size and a string that ends in NUL."""
-    count, index_at = struct.unpack_from("<II", content, table_at + 16)
-    records = np.frombuffer(content, "<u4", count, table_at + index_at).astype(np.intp)
-    return [content[at : content.index(0, at)].decode() for at in (records + table_at + 8).tolist()]
+def _check_memory(extraction: Extraction, algo: str, params: Mapping[str, Any]) -> None:
+    occurrences = extraction.count_occurrences()
+    attributes = min(extraction.first_ids[-1], occurrences)
+    # L-BFGS has two vectors for each of its memories, and eight more.
+    vectors = 2 * params.get("num_memories", 6) + 8 if algo == "lbfgs" else 3
+    needed = occurrences * _BYTES_PER_OCCURRENCE
+    needed += attributes * (_BYTES_PER_ATTRIBUTE + vectors * _BYTES_PER_VECTOR)
+    if needed > (available := available_memory()):
+        raise CrfsegError(
+            f"these features need about {needed / 1e9:.1f} GB of memory on this corpus and "
+            f"{available / 1e9:.1f} GB is available: use fewer features or sentences, or adagrad"
+        )
+
+
+def _compiled(extraction: Extraction, weights: Weights, folding: Folding) -> Fit:
+    """Any two segmentations differ by as much in the result as they do under the weights."""
+    lanes = np.split(label_lanes(weights.attributes).astype(np.float32), extraction.first_ids[1:-1])
+    gram_sets = extraction.gram_sets
+    tables = [number for number, gram_set in enumerate(gram_sets) for _ in gram_set.columns]
+    blocks = [
+        Block(table, first_lane(each.template), rows, each.attributes.ids, each.attributes.values)
+        for table, each, rows in zip(tables, extraction.columns, lanes, strict=True)
+    ]
+    model = FloatModel(
+        compile_blocks(list(map(blank_table, gram_sets)), blocks),
+        legal_transitions(weights.transitions).astype(np.float32),
+        folding,
+    )
+    return Fit(model, list(zip(extraction.columns, lanes, strict=True)))

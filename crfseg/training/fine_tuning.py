@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from crfseg.corpus.examples import Example
 from crfseg.crf.tables import Table
 from crfseg.errors import CrfsegError
 from crfseg.support.progress import progress
 from crfseg.text.grams import Channel, PaddedText
 from crfseg.training.base_model import BaseModel
-from crfseg.training.calibration import Sentences
 from crfseg.training.float_model import FloatModel
-from crfseg.training.online import Batch, OnlineTrainer
+from crfseg.training.iteration import Iteration, OnIteration
+from crfseg.training.online import Batch, DevSet, OnlineTrainer
 
 MIN_CHARACTERS = 1000
 EPOCHS = 8
@@ -27,10 +28,15 @@ _TRIAL_SENTENCES = 2000
 
 
 def fine_tune(
-    base: BaseModel, corpus: Sentences, dev: Sentences, epochs: int, seed: int
+    base: BaseModel,
+    examples: Sequence[Example],
+    dev: Sequence[Sequence[str]],
+    epochs: int,
+    seed: int,
+    on_iteration: OnIteration,
 ) -> tuple[FloatModel, float]:
-    """The base's rows after learning from the corpus, and the margin that they learnt with."""
-    texts = ["".join(words) for words in corpus]
+    """The base's rows after learning from the examples, and the margin that they learnt with."""
+    texts = [example.text for example in examples]
     if (characters := sum(map(len, texts))) < MIN_CHARACTERS:
         raise CrfsegError(
             f"too little text to fine-tune on: {characters:,} characters, where at least "
@@ -43,27 +49,26 @@ def fine_tune(
     trainer = OnlineTrainer(float_model)
     trainer.set_damping([_damping(table) for table in float_model.tables])
     start = trainer.weights.copy()
+    whole, dev_set = trainer.batch(examples), DevSet(trainer, dev)
 
-    def batch(sentences: Sentences) -> Batch:
-        return trainer.batch([" ".join(words) for words in sentences])
-
-    def learn(training: Batch, margin: float) -> None:
+    def learn(training: Batch, margin: float, *, reporting: bool = False) -> None:
         trainer.weights[:] = start
         rng = np.random.default_rng(seed)
-        for _ in range(epochs):
-            if not trainer.pa_epoch(training, margin, _MAX_STEP, base.limit, rng):
+        for number in range(1, epochs + 1):
+            wrong = trainer.pa_epoch(training, margin, _MAX_STEP, base.limit, rng)
+            if reporting:
+                on_iteration(Iteration(number, wrong, dev_f1=dev_set.f1()))
+            if not wrong:
                 break
 
+    trials = [(whole, dev_set.batch)] if dev else _folds(trainer, examples)
     mistakes = dict.fromkeys(MARGINS, 0)
-    for training, held_out in progress(
-        _trials(corpus, dev), desc="choosing a margin", unit="trial"
-    ):
-        train_batch, dev_batch = batch(training), batch(held_out)
+    for training, held_out in progress(trials, desc="choosing a margin", unit="trial"):
         for margin in MARGINS:
-            learn(train_batch, margin)
-            mistakes[margin] += trainer.count_mistakes(dev_batch)
+            learn(training, margin)
+            mistakes[margin] += trainer.count_mistakes(held_out)
     margin = min(MARGINS, key=mistakes.__getitem__)
-    learn(batch(corpus), margin)
+    learn(whole, margin, reporting=True)
     return trainer.float_model, margin
 
 
@@ -72,11 +77,9 @@ def _damping(table: Table) -> float:
     return _DAMPING.get(size, np.inf) if table.holds_ngrams_of(size) else np.inf
 
 
-def _trials(corpus: Sentences, dev: Sentences) -> Sequence[tuple[Sentences, Sentences]]:
+def _folds(trainer: OnlineTrainer, examples: Sequence[Example]) -> list[tuple[Batch, Batch]]:
     """Sentences to learn from, and others to check on: neighbours would share too many words."""
-    if dev:
-        return [(corpus, dev)]
-    some = list(corpus[:: len(corpus) // _TRIAL_SENTENCES + 1])
+    some = list(examples[:: len(examples) // _TRIAL_SENTENCES + 1])
     bounds = [(len(some) * k // _FOLDS, len(some) * (k + 1) // _FOLDS) for k in range(_FOLDS)]
-    trials = [(some[:start] + some[end:], some[start:end]) for start, end in bounds]
-    return [trial for trial in trials if all(trial)]
+    folds = [(some[:start] + some[end:], some[start:end]) for start, end in bounds]
+    return [(trainer.batch(rest), trainer.batch(fold)) for rest, fold in folds if rest and fold]

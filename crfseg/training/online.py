@@ -1,135 +1,157 @@
-"""A float model whose rows go on learning from segmented text."""
+"""The online trainer, which `train`, `teach` and `adapt` share."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.crf import hashing
-from crfseg.crf.packing import perfect_hash
-from crfseg.crf.tables import Table
-from crfseg.text.folding import code_points
-from crfseg.text.grams import MARGIN, PaddedText, keys_of
+from crfseg.corpus.examples import Example
+from crfseg.scoring.scores import score
+from crfseg.text.gaps import CUT, Gaps, words_between
 from crfseg.training._updates import Updater
+from crfseg.training.batches import Batch, BatchEncoder, from_lines
+from crfseg.training.compiler import Block, compile_blocks
 from crfseg.training.float_model import FloatModel
 
-
-@dataclass(frozen=True)
-class Batch:
-    """Sentences as `_updates` reads them. Sentence `s` has the uses from `use_bounds[s]`."""
-
-    rows: NDArray[np.int32]
-    lanes: NDArray[np.int32]
-    widths: NDArray[np.uint8]
-    use_bounds: NDArray[np.intp]
-    bounds: NDArray[np.intp]
-    cuts: NDArray[np.bool_]
-
-    def __len__(self) -> int:
-        return len(self.bounds) - 1
+__all__ = ["Batch", "DevSet", "OnlineTrainer"]
 
 
 class OnlineTrainer:
-    """Trains the rows that a model has: give it a zero row for each n-gram that should learn."""
+    """A trainer that updates a model's rows after each sentence, from whole or partial labels.
 
-    def __init__(self, model: FloatModel) -> None:
-        self._model, tables = model, model.tables
-        sizes = [table.rows.size + len(table.rows) for table in tables]
-        self._offsets = np.cumsum([0, *sizes]).tolist()
-        self.weights = np.ones(sum(sizes), np.float32)
+    By default each table's own rows learn, so give the model a zero row for each n-gram that
+    should. Given `blocks`, those learn instead, and the model's rows are their sums.
+    """
+
+    def __init__(self, model: FloatModel, blocks: Sequence[Block] | None = None) -> None:
+        if blocks is None:
+            blocks = [Block(number, it.start, it.rows) for number, it in enumerate(model.tables)]
+        self._model, self._blocks = model, blocks
+        self._offsets = np.cumsum([0, *(block.rows.size + len(block.rows) for block in blocks)])
+        self.weights = np.ones(self._offsets[-1], np.float32)
         self.transitions = model.transitions.copy()
-        for table, block in zip(tables, self._blocks(self.weights), strict=True):
-            block[:, :-1] = table.rows
-        self._finders = [_Finder(*each) for each in zip(tables, self._offsets, strict=False)]
+        for block, part in zip(blocks, self._parts(self.weights), strict=True):
+            part[:, :-1] = block.rows
+        self._encoder = BatchEncoder(model.tables, model.folding)
+        self._layout = _layout(blocks, self._offsets, self._encoder.firsts)
+
+    @property
+    def blocks(self) -> list[Block]:
+        """As they have learnt. Their rows are views of `weights`."""
+        parts = zip(self._blocks, self._parts(self.weights), strict=True)
+        return [replace(block, rows=part[:, :-1]) for block, part in parts]
 
     @property
     def float_model(self) -> FloatModel:
-        blocks = zip(self._model.tables, self._blocks(self.weights), strict=True)
-        tables = [replace(table, rows=block[:, :-1].copy()) for table, block in blocks]
+        tables = compile_blocks(self._model.tables, self.blocks)
         return FloatModel(tables, self.transitions.copy(), self._model.folding)
 
-    def batch(self, lines: Sequence[str]) -> Batch:
-        """From non-empty lines whose words are separated by single spaces."""
-        padded = PaddedText([line.replace(" ", "") for line in lines], self._model.folding)
-        is_space = code_points(f" {' '.join(lines)} .") == ord(" ")
-        cuts = is_space[:-1][~is_space[1:]]
-
-        # Each place belongs to the nearest sentence, and counts lanes from that one's start.
-        starts = padded.places[padded.bounds[:-1]]
-        owned = np.diff([0, *(starts[1:] - MARGIN // 2), len(padded.chars)])
-        lane = 2 * (np.arange(len(padded.chars)) - starts.repeat(owned)).astype(np.int32)
-        lanes_left = 2 * np.diff(padded.bounds).astype(np.int32).repeat(owned) - lane
-
-        tables = self._model.tables
-        found = np.empty((len(tables), len(lane)), np.int32)
-        for table, finder, rows in zip(tables, self._finders, found, strict=True):
-            rows[:] = finder.rows(keys_of(padded.grams(table.channel, table.shape)))
-            rows[(lane + table.start + table.rows.shape[1] <= 0) | (table.start >= lanes_left)] = -1
-        places, numbers = np.nonzero(found.T >= 0)
-        return Batch(
-            rows=found[numbers, places],
-            lanes=lane[places] + np.array([table.start for table in tables], np.int32)[numbers],
-            widths=np.array([table.rows.shape[1] for table in tables], np.uint8)[numbers],
-            use_bounds=np.searchsorted(places, np.cumsum([0, *owned])),
-            bounds=padded.bounds,
-            cuts=cuts,
+    def batch(self, sentences: Sequence[Example | str]) -> Batch:
+        """From examples, and from non-empty lines whose words are separated by single spaces."""
+        of_lines = iter(from_lines([each for each in sentences if isinstance(each, str)]))
+        return self._encoder.encode(
+            [next(of_lines) if isinstance(each, str) else each for each in sentences]
         )
 
-    def adagrad_epoch(self, batch: Batch, rate: float, rng: np.random.Generator) -> None:
-        """One pass of gradient descent, in a random order."""
-        Updater(self.weights, self.transitions, batch).adagrad_epoch(
-            rng.permutation(len(batch)), rate
-        )
+    def adagrad_epoch(
+        self, batch: Batch, rate: float, rng: np.random.Generator, margin: float = 0
+    ) -> float:
+        """One pass of AdaGrad on the likelihood of the labels, in a random order.
+
+        The labels must win by `margin` nats for each wrong gap, which is known as softmax-margin.
+        Returns the expected number of wrong gaps.
+        """
+        return self._updater(batch).adagrad_epoch(rng.permutation(len(batch)), rate, margin)
 
     def pa_epoch(
         self, batch: Batch, margin: float, max_step: float, limit: float, rng: np.random.Generator
     ) -> int:
         """One passive-aggressive pass, in a random order. See `Updater.pa_epoch`."""
-        order = rng.permutation(len(batch))
-        return Updater(self.weights, self.transitions, batch).pa_epoch(
-            order, margin, max_step, limit
-        )
+        return self._updater(batch).pa_epoch(rng.permutation(len(batch)), margin, max_step, limit)
 
     def count_mistakes(self, batch: Batch) -> int:
-        """How many gaps the rows get wrong."""
-        order = np.arange(len(batch))
-        return Updater(self.weights, self.transitions, batch).pa_epoch(order, 0, 0, np.inf)
+        """How many labelled gaps the rows get wrong."""
+        return self._updater(batch).pa_epoch(np.arange(len(batch)), 0, 0, np.inf)
+
+    def best_gaps(self, batch: Batch) -> list[Gaps]:
+        """How the rows would cut each sentence."""
+        starts = batch.bounds + np.arange(len(batch.bounds))
+        return np.split(self._updater(batch).best_gaps(), starts[1:])[:-1]
 
     def set_damping(self, damping: Sequence[float | NDArray[np.float64]]) -> None:
-        """Make each row of each table so many times slower to be corrected."""
-        for block, figures in zip(self._blocks(self.weights), damping, strict=True):
-            block[:, -1] = figures
+        """Make each row of each block so many times slower to be corrected."""
+        for part, figures in zip(self._parts(self.weights), damping, strict=True):
+            part[:, -1] = figures
 
     def importance(self, batches: Iterable[Batch]) -> list[NDArray[np.float64]]:
-        """For each row of each table, the nats of loss that it saves on the batches."""
+        """For each row of each block, the nats of loss that it saves on the batches."""
         importance = np.zeros_like(self.weights)
         for batch in batches:
-            Updater(self.weights, self.transitions, batch).add_importance(importance)
-        return [block[:, 0].astype(np.float64) for block in self._blocks(importance)]
+            self._updater(batch).add_importance(importance)
+        return [part[:, 0].astype(np.float64) for part in self._parts(importance)]
 
     def drop(self, keep: Sequence[NDArray[np.bool_]]) -> None:
         """Zero the other rows for good."""
-        for block, kept in zip(self._blocks(self.weights), keep, strict=True):
-            block[~kept, :-1] = 0
-            block[~kept, -1] = np.inf
+        for part, kept in zip(self._parts(self.weights), keep, strict=True):
+            part[~kept, :-1] = 0
+            part[~kept, -1] = np.inf
 
-    def _blocks(self, flat: NDArray[np.float32]) -> list[NDArray[np.float32]]:
-        parts = zip(self._model.tables, np.split(flat, self._offsets[1:-1]), strict=True)
-        return [part.reshape(len(table.rows), table.rows.shape[1] + 1) for table, part in parts]
+    def _updater(self, batch: Batch) -> Updater:
+        return Updater(self.weights, self.transitions, self._layout, batch)
+
+    def _parts(self, flat: NDArray[np.float32]) -> list[NDArray[np.float32]]:
+        parts = zip(self._blocks, np.split(flat, self._offsets[1:])[:-1], strict=True)
+        return [part.reshape(len(block.rows), block.rows.shape[1] + 1) for block, part in parts]
 
 
-class _Finder:
-    """From keys to where their rows lie. A binary search would take five times as long."""
+class DevSet:
+    """Held-out sentences, on which a trainer's rows are scored as they learn."""
 
-    def __init__(self, table: Table, offset: int) -> None:
-        self._pilots, slot_count = perfect_hash(table.keys)
-        slots = hashing.locate(table.keys, self._pilots, slot_count)
-        self._keys = np.zeros(slot_count, np.uint64)
-        self._rows = np.full(slot_count, -1, np.int32)
-        self._keys[slots] = table.keys
-        self._rows[slots] = offset + np.arange(len(slots)) * (table.rows.shape[1] + 1)
+    def __init__(self, trainer: OnlineTrainer, gold: Sequence[Sequence[str]]) -> None:
+        self._trainer, self._gold = trainer, gold
+        self.batch = trainer.batch(list(map(Example.of, gold)))
 
-    def rows(self, keys: NDArray[np.uint64]) -> NDArray[np.int32]:
-        slots = hashing.locate(keys, self._pilots, len(self._keys))
-        return np.where(self._keys[slots] == keys, self._rows[slots], np.int32(-1))
+    def f1(self) -> float | None:
+        """Word F, or None if there are no sentences."""
+        if not self._gold:
+            return None
+        cuts = (gaps == CUT for gaps in self._trainer.best_gaps(self.batch))
+        return score(self._gold, map(words_between, map("".join, self._gold), cuts)).f1
+
+
+class _Layout(NamedTuple):
+    """The way from an n-gram to its rows. Each of `slots` is a `Slot` of `_updates`."""
+
+    first_grams: NDArray[np.intp]
+    first_slots: NDArray[np.intp]
+    slots: NDArray[np.intp]
+    ids: NDArray[np.int32]
+
+
+def _layout(
+    blocks: Sequence[Block], offsets: NDArray[np.intp], first_grams: NDArray[np.intp]
+) -> _Layout:
+    """An n-gram's ids in all its blocks lie side by side, to be read in one miss of the cache."""
+    slots: list[tuple[int, ...]] = []
+    first_slots, ids = [0], [np.empty(0, np.int32)]
+    for table in range(len(first_grams) - 1):
+        own = [each for each in zip(blocks, offsets, strict=False) if each[0].table == table]
+        shared = [block.ids for block, _ in own if block.ids is not None]
+        at, stride = sum(map(len, ids)), sum(each.shape[1] for each in shared)
+        for block, offset in own:
+            where = block.start, block.rows.shape[1], offset
+            if block.ids is None:
+                slots.append((*where, 0, 0))
+            else:
+                slots += [(*where, at + k, stride) for k in range(block.ids.shape[1])]
+                at += block.ids.shape[1]
+        first_slots.append(len(slots))
+        ids += [np.hstack(shared).ravel()] if shared else []
+    return _Layout(
+        first_grams,
+        np.array(first_slots),
+        np.array(slots, np.intp).reshape(-1, 5),
+        np.concatenate(ids),
+    )

@@ -1,41 +1,37 @@
 """From segmented corpora to a model file."""
 
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from crfseg.corpus.atomic import atomic_path
+from crfseg.corpus.examples import Example, read_examples
 from crfseg.corpus.files import Texts
 from crfseg.corpus.formats import read_training_corpus
+from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
-from crfseg.features.extraction import Extraction
 from crfseg.features.featureset import FeatureSet, FeatureSettings, load_features
 from crfseg.jobs import job
 from crfseg.jobs.options import CorpusFormat, Count, Megabytes, ModelOutput, OnProgress, Seed, about
 from crfseg.lattice.held_out import held_out_score
-from crfseg.lattice.labels import label_string
 from crfseg.modelfile.provenance import provenance
 from crfseg.models import ModelSource
 from crfseg.scoring.scores import Score
-from crfseg.support.machine import available_memory
 from crfseg.support.paths import StrPath
 from crfseg.training import fine_tuning
+from crfseg.training.adagrad import check_features, fit_adagrad
 from crfseg.training.base_model import BaseModel
-from crfseg.training.calibration import Sentences, calibrate
-from crfseg.training.compiler import compile_weights
-from crfseg.training.crfsuite import Trainer, read_weights
-from crfseg.training.float_model import FloatModel
+from crfseg.training.calibration import calibrate
+from crfseg.training.crfsuite import Corpus, fit_crfsuite
+from crfseg.training.iteration import Iteration
 from crfseg.training.parameters import Algorithm, Value, checked_parameters
 from crfseg.training.pruning import pack_within
+from crfseg.training.strongest import write_strongest
 
-# CRFsuite's own figures: an id and a double for each occurrence, and for each distinct attribute
-# its name, four features and the trainer's vectors over them.
-_BYTES_PER_OCCURRENCE = 16
-_BYTES_PER_ATTRIBUTE = 400
-_FOR_A_NEW_MODEL = ("features", "templates", "representations", "lexicon", "algo", "max_size")
+_FOR_A_NEW_MODEL = {
+    *("features", "templates", "representations", "lexicon"),
+    *("algo", "max_size", "crfsuite_model", "strongest"),
+}
 
 
 @dataclass(frozen=True)
@@ -46,15 +42,19 @@ class TrainSettings(FeatureSettings):
     output: ModelOutput
     _: KW_ONLY
     base: Annotated[ModelSource, about('Fine-tune this CRF, or "default".', "model")] = None
-    algo: Annotated[Algorithm, about("The training algorithm.")] = "pa"
+    algo: Annotated[Algorithm, about("adagrad is the fastest; the others are CRFsuite's.")] = "pa"
     iterations: Annotated[Count | None, about("Passes over the corpus, at most.")] = None
     params: Annotated[
-        dict[str, Value] | None, about("CRFsuite's parameters.", "value", "-p --param")
+        dict[str, Value] | None, about("The algorithm's parameters.", "value", "-p --param")
     ] = None
     dev: Annotated[Texts | None, about("A corpus to report and calibrate on.", "input")] = None
     seed: Seed = 0
     max_size: Annotated[Megabytes | None, about("Prune the model to so many megabytes.")] = None
     crfsuite_model: Annotated[StrPath | None, about("Keep CRFsuite's own model.", "output")] = None
+    strongest: Annotated[
+        StrPath | None, about("Write each template's strongest features here.", "output")
+    ] = None
+    top: Annotated[Count, about("How many of them, for each template.")] = 20
     corpus_format: CorpusFormat = None
     on_progress: OnProgress = None
 
@@ -64,12 +64,20 @@ class TrainSettings(FeatureSettings):
             {"max_iterations": self.iterations} if self.iterations else {}
         )
 
+    def report(self, iteration: Iteration) -> None:
+        if self.on_progress is not None:
+            self.on_progress(iteration)
+
     def check(self) -> None:
         checked_parameters(self.algo, self.given_params)
-        unused = sorted(self.changed().keys() & {*_FOR_A_NEW_MODEL, "crfsuite_model"})
+        unused = sorted(self.changed().keys() & _FOR_A_NEW_MODEL)
         unused += ["params"] * bool(self.given_params.keys() - {"max_iterations"})
         if self.base is not None and unused:
             raise CrfsegError(f"`{unused[0]}` is for a new model, and cannot be used with `base`")
+        if self.algo == "adagrad" and self.crfsuite_model is not None:
+            raise CrfsegError("adagrad does not use CRFsuite, so there is no `crfsuite_model`")
+        if self.strongest is None and "top" in self.changed():
+            raise CrfsegError("`top` needs `strongest`")
 
 
 @dataclass(frozen=True)
@@ -83,61 +91,67 @@ class Training:
 
 @job(TrainSettings)
 def train(settings: TrainSettings) -> Training:
-    """Train a CRF on segmented corpora, or fine-tune a base, which keeps its features."""
+    """Train a CRF on segmented corpora, or fine-tune a base, which keeps its features.
+
+    With a base or the algorithm "adagrad", the corpora may be partly labelled.
+    """
     start = load_features(settings) if settings.base is None else BaseModel.open(settings.base)
-    corpus, dev = (
-        read_training_corpus(texts, settings.encoding, settings.corpus_format)
-        for texts in (settings.corpora, settings.dev)
-    )
-    characters = sum(map(len, chain(*corpus)))
-    facts = settings.record() | {"sentences": len(corpus), "characters": characters}
-    if isinstance(start, BaseModel):
-        epochs = int(settings.given_params.get("max_iterations", fine_tuning.EPOCHS))
-        float_model, margin = fine_tuning.fine_tune(start, corpus, dev, epochs, settings.seed)
-        facts |= {"params": {"max_iterations": epochs, "margin": margin}, "base": start.file}
-        model = start.revised(float_model, chain(*corpus), provenance("train", **facts))
+    how = settings.encoding, settings.corpus_format
+    if isinstance(start, BaseModel) or settings.algo == "adagrad":
+        if isinstance(start, FeatureSet):
+            check_features(start)
+        examples = read_examples(settings.corpora, *how)
     else:
-        params = checked_parameters(settings.algo, settings.given_params)
-        float_model = calibrate(_fit(start, corpus, dev, params, settings), corpus, dev)
-        facts |= {"params": params, "features": list(map(str, start.templates))}
-        words = chain(*corpus, start.listed_words)
-        model = pack_within(float_model, words, provenance("train", **facts), settings.max_size)
+        examples = list(map(Example.of, read_training_corpus(settings.corpora, *how)))
+    dev = read_training_corpus(settings.dev, *how)
+    sentences, characters = len(examples), sum(len(example.text) for example in examples)
+    facts = settings.record() | {"sentences": sentences, "characters": characters}
+    del facts["top"]  # it has no bearing on the model
+    if isinstance(start, BaseModel):
+        model = _fine_tuned(start, examples, dev, settings, facts)
+    else:
+        model = _from_zero(start, examples, dev, settings, facts)
     model.save(settings.output)
-    return Training(len(corpus), characters, held_out_score(model, dev))
+    return Training(sentences, characters, held_out_score(model, dev))
 
 
-def _fit(
-    features: FeatureSet,
-    corpus: Sentences,
-    dev: Sentences,
-    params: Mapping[str, Value],
+def _fine_tuned(
+    base: BaseModel,
+    examples: Sequence[Example],
+    dev: Corpus,
     settings: TrainSettings,
-) -> FloatModel:
-    """Run CRFsuite, and compile what it learnt."""
-    extraction = Extraction(features, ["".join(words) for words in corpus], with_vocabulary=True)
-    _check_memory(extraction)
-    trainer = Trainer(settings.algo, params)
-    trainer.add(extraction, label_string(chain(*corpus)))
-    if dev:
-        held_out = Extraction(features, ["".join(words) for words in dev])
-        trainer.add(held_out, label_string(chain(*dev)), held_out=True)
-    with tempfile.TemporaryDirectory(prefix="crfseg-") as folder:
-        path = Path(folder, "model.crfsuite")
-        trainer.run(path, settings.seed, settings.on_progress or (lambda _: None))
-        del trainer  # it holds the whole corpus
-        weights = read_weights(path, extraction.names)
-        if settings.crfsuite_model is not None:
-            with atomic_path(settings.crfsuite_model) as kept:
-                kept.write_bytes(path.read_bytes())
-    return compile_weights(extraction, weights, features.folding)
+    facts: dict[str, Any],
+) -> CrfModel:
+    epochs = int(settings.given_params.get("max_iterations", fine_tuning.EPOCHS))
+    float_model, margin = fine_tuning.fine_tune(
+        base, examples, dev, epochs, settings.seed, settings.report
+    )
+    facts = facts | {"params": {"max_iterations": epochs, "margin": margin}, "base": base.file}
+    return base.revised(float_model, _words(examples), provenance("train", **facts))
 
 
-def _check_memory(extraction: Extraction) -> None:
-    occurrences = extraction.count_occurrences()
-    attributes = min(len(extraction.names), occurrences)
-    needed = occurrences * _BYTES_PER_OCCURRENCE + attributes * _BYTES_PER_ATTRIBUTE
-    if needed > (available := available_memory()):
-        raise CrfsegError(
-            f"these features need about {needed / 1e9:.1f} GB of memory on this corpus and "
-            f"{available / 1e9:.1f} GB is available: use fewer features or sentences"
-        )
+def _from_zero(
+    features: FeatureSet,
+    examples: Sequence[Example],
+    dev: Corpus,
+    settings: TrainSettings,
+    facts: dict[str, Any],
+) -> CrfModel:
+    algo, seed, report = settings.algo, settings.seed, settings.report
+    params = checked_parameters(algo, settings.given_params)
+    if algo == "adagrad":
+        fit = fit_adagrad(features, examples, dev, params, seed, report)
+    else:
+        corpus, kept = [example.words() for example in examples], settings.crfsuite_model
+        fit = fit_crfsuite(features, corpus, dev, algo, params, seed, report, kept)
+    if settings.strongest is not None:
+        write_strongest(fit, settings.strongest, settings.top)
+    model = calibrate(fit.model, [[example.text] for example in examples], dev)
+    del fit
+    facts = facts | {"params": params, "features": list(map(str, features.templates))}
+    words = chain(_words(examples), features.listed_words)
+    return pack_within(model, words, provenance("train", **facts), settings.max_size)
+
+
+def _words(examples: Iterable[Example]) -> Iterable[str]:
+    return chain.from_iterable(map(Example.words, examples))

@@ -22,10 +22,10 @@ def test_every_algorithm_learns(algo, sample_corpus, tmp_path):
     assert result.dev.f1 > 0.85
     assert result.dev == crfseg.evaluate(dev, crfseg.Segmenter(tmp_path / "m", rules=False))
     assert [each.number for each in iterations][:2] == [1, 2]
-    assert iterations[-1].dev_accuracy > 0.85
+    assert (iterations[-1].dev_accuracy or iterations[-1].dev_f1) > 0.85
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("algo", sorted(ALGORITHMS.keys() - {"adagrad"}))
 def test_our_parameters_are_crfsuites(algo):
     import pycrfsuite
 
@@ -109,7 +109,7 @@ def test_pruning_meets_the_size_and_keeps_what_matters(sample_corpus, tmp_path):
 
 
 def test_features_too_large_for_memory_are_refused(sample_corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr("crfseg.training.train.available_memory", lambda: 1000)
+    monkeypatch.setattr("crfseg.training.crfsuite.available_memory", lambda: 1000)
     with pytest.raises(CrfsegError, match=r"need about [\d.]+ GB"):
         crfseg.train(sample_corpus, tmp_path / "m")
 
