@@ -1,6 +1,6 @@
 """Precision, recall and F over words, as the SIGHAN Bakeoff defines them."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -99,17 +99,24 @@ def score(
     *,
     encoding: str | None = None,
     corpus_format: str | None = None,
+    on_pair: Callable[[Pair], object] | None = None,
 ) -> Score:
     """Score a segmentation against a gold standard.
 
     `gold` and `system` are each the path of a corpus, or sentences as word lists or spaced
     strings. Whitespace tokens and blank lines are ignored. `words` is the training vocabulary, as
     files or words, and adds the OOV figures. The files' `encoding` and the gold's `corpus_format`
-    are detected unless they are given.
+    are detected unless they are given. `on_pair` is called with each sentence in both forms.
     """
     known = vocabulary(words, encoding)
     paired = pairs(gold, system, encoding, corpus_format)
-    return tally(((pair, missed(pair)) for pair in paired), known)
+
+    def outcome(pair: Pair) -> tuple[Pair, list[str]]:
+        if on_pair:
+            on_pair(pair)
+        return pair, missed(pair)
+
+    return tally(map(outcome, paired), known)
 
 
 def missed(pair: Pair) -> list[str]:
