@@ -1,0 +1,71 @@
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+from crfseg.tagging.kinds cimport KIND_COUNT
+
+# A word's attributes, in the order of `templates.ATTRIBUTES`.
+cdef enum:
+    NOTHING, WORD, TAG, GUESS, SEEN, LISTED, LISTS, CLUSTER, FIRST, LAST, LENGTH
+    SECOND, PENULTIMATE, SHAPE, FRONT, HEAD, HEAD_WORD, ATTRIBUTE_COUNT
+
+cdef enum:
+    BLOCK = 64
+    REACH = 2
+    # A line end takes REACH places, and the last words of the block before are kept.
+    WINDOW = (BLOCK + 3) * REACH
+    MAX_TEMPLATES = 48
+    MAX_CANDIDATES = 6
+    NO_TAG = 0xFFFF
+    LONGEST_PART = 4
+
+# A row of the lexicon, and one of its profiles, as `model` describes them.
+cdef struct Entry:
+    uint16_t fingerprint
+    uint16_t profile
+    uint8_t listed
+    uint8_t lists
+    uint16_t cluster
+
+cdef struct Profile:
+    uint16_t seen
+    uint16_t candidates
+    uint16_t tags[MAX_CANDIDATES]
+
+cdef struct Span:
+    uint64_t key
+    const Entry* entry
+    Py_ssize_t end
+    uint32_t categories
+
+cdef struct Word:
+    uint32_t attributes[ATTRIBUTE_COUNT]
+    # How many tags it may take: 1 if that is settled, and 0 for any.
+    uint32_t candidates
+    const Profile* profile
+    Py_ssize_t start
+    Py_ssize_t size
+
+# Where its three attributes lie, in bytes from the word that is being tagged.
+cdef struct Template:
+    uint64_t salt
+    int offsets[3]
+
+cdef class Extractor:
+    cdef const uint32_t[::1] changes
+    cdef const uint32_t[::1] case_changes
+    cdef const uint8_t[::1] categories
+    cdef const uint16_t[::1] pilots
+    cdef const uint16_t[:, ::1] entries
+    cdef const uint16_t[:, ::1] profiles
+    cdef const uint16_t[::1] user_pilots
+    cdef const uint64_t[:, ::1] user_rows
+    cdef bint has_user_tags
+    cdef uint16_t rule_tags[KIND_COUNT]
+    cdef Template templates[2][MAX_TEMPLATES]
+    cdef Py_ssize_t template_counts[2]
+
+    cdef void walk(
+        self, const Py_UCS4* chars, Py_ssize_t length, const uint8_t* cuts, uint16_t* tags
+    ) noexcept nogil
+    cdef uint16_t choose(
+        self, const Word* word, const uint64_t* keys, Py_ssize_t count
+    ) noexcept nogil

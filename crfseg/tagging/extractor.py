@@ -1,0 +1,368 @@
+"""The walk along a text's words that tagging and training share, so that both see one thing.
+
+Each word is looked up once and described by its attributes. A word that a rule, the user or the
+lexicon leaves one tag needs nothing more. For each of the rest, from left to right, the templates
+turn the attributes around it into the keys of features, from which a subclass chooses its tag.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
+from cython.cimports.crfseg.crf.hashing import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.tagging.extractor import (
+    BLOCK,
+    CLUSTER,
+    FIRST,
+    FRONT,
+    GUESS,
+    HEAD,
+    HEAD_WORD,
+    LAST,
+    LENGTH,
+    LISTED,
+    LISTS,
+    LONGEST_PART,
+    MAX_TEMPLATES,
+    NO_TAG,
+    NOTHING,
+    PENULTIMATE,
+    REACH,
+    SECOND,
+    SEEN,
+    SHAPE,
+    TAG,
+    WINDOW,
+    WORD,
+    Entry,
+    Profile,
+    Span,
+    Template,
+    Word,
+)
+from cython.cimports.crfseg.tagging.kinds import CHINESE, PUNCTUATION, WHITESPACE, kind_of
+from cython.cimports.crfseg.text.marker import prefetch
+from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memmove, memset
+
+from crfseg.text import characters
+
+Size = cython.typedef(cython.Py_ssize_t)
+Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
+Changes = cython.typedef(cython.pointer[cython.const[uint32_t]])
+Entries = cython.typedef(cython.pointer[cython.const[Entry]])
+Profiles = cython.typedef(cython.pointer[cython.const[Profile]])
+Words = cython.typedef(cython.pointer[Word])
+
+_HAN_ONLY = cython.declare(uint32_t, 1 << characters.Category.HAN)
+
+
+class Extractor:
+    """Finds the features of each word whose tag is in doubt."""
+
+    def __init__(self, features: object, user_tags: Any = None) -> None:
+        """`features` is a `model.Features`, which has checked itself."""
+        self.changes = features.folding.changes
+        self.categories = characters.categories()
+        self.pilots, self.entries = features.pilots, features.entries
+        self.profiles = features.profiles
+        self.rule_tags = features.rule_tags.tolist()
+        for rare, templates in enumerate([features.for_frequent, features.for_rare]):
+            self.template_counts[rare] = len(templates)
+            for number, template in enumerate(templates):
+                self.templates[rare][number].salt = template.salt
+                self.templates[rare][number].offsets = [
+                    place * cython.cast(Size, cython.sizeof(Word)) + 4 * attribute
+                    for place, attribute in template.parts
+                ]
+        if user_tags is not None:
+            self.has_user_tags, self.case_changes = True, characters.case_changes()
+            self.user_pilots, self.user_rows = user_tags
+
+    def walk(self, chars, length, cuts, tags):  # type: ignore[no-untyped-def]
+        """Write each word's tag at its start. `cuts` and `tags` have a place for each gap."""
+        spans = cython.declare(Span[BLOCK])
+        window = cython.declare(Word[WINDOW])
+        in_doubt = cython.declare(Words[WINDOW])
+        count: Size = _pad(window, 2 * REACH)
+        start: Size = 0
+        i: Size
+        while start < length:
+            for i in range(_split(self, chars, start, length, cuts, spans)):
+                count += _describe(
+                    self, chars, start, cython.address(spans[i]), window + count, tags
+                )
+                start = spans[i].end
+            if start == length:
+                count += _pad(window + count, REACH)
+            # Listing them first keeps an unpredictable branch out of the loop.
+            doubts: Size = 0
+            for i in range(REACH, count - REACH):
+                in_doubt[doubts] = window + i
+                doubts += window[i].candidates != 1
+            for i in range(doubts):
+                tags[in_doubt[i].start] = in_doubt[i].attributes[TAG] = _decide(
+                    self, chars, in_doubt[i]
+                )
+            memmove(window, window + count - 2 * REACH, 2 * REACH * cython.sizeof(Word))
+            count = 2 * REACH
+
+    def choose(self, word, keys, count):  # type: ignore[no-untyped-def]
+        return 0
+
+
+def word_keys(words: Sequence[str], changes: cython.const[uint32_t][::1]) -> np.ndarray:
+    """The key of each word, as `changes` folds it. That has an entry for every code point."""
+    keys: uint64_t[::1] = np.empty(len(words), np.uint64)
+    number: Size
+    for number, word in enumerate(words):
+        chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(word)
+        keys[number] = _key(chars, len(word), cython.address(changes[0]))
+        PyMem_Free(chars)
+    return np.asarray(keys)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _split(
+    self: Extractor,
+    chars: Chars,
+    at: Size,
+    length: Size,
+    cuts: cython.pointer[cython.const[uint8_t]],
+    spans: cython.pointer[Span],
+) -> Size:
+    """Find the next block of words, and send for their entries. Returns how many there are."""
+    changes: Changes = cython.address(self.changes[0])
+    category_of: cython.pointer[cython.const[uint8_t]] = cython.address(self.categories[0])
+    count: Size = 0
+    state: uint64_t = 0
+    categories: uint32_t = 0
+    while at < length and count < BLOCK:
+        code: uint32_t = chars[at]
+        state = _extended(state, code ^ changes[code])
+        categories |= 1 << category_of[code]
+        at += 1
+        spans[count].key, spans[count].end, spans[count].categories = state, at, categories
+        ends: uint64_t = (cuts[at] != 0) | (at == length)
+        count += ends
+        state &= ends - 1
+        categories &= ends - 1
+    i: Size
+    for i in range(count):
+        spans[i].key = _finished(spans[i].key)
+        spans[i].entry = _probe(self, spans[i].key)
+        prefetch(spans[i].entry)
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _describe(
+    self: Extractor,
+    chars: Chars,
+    start: Size,
+    span: cython.pointer[Span],
+    word: Words,
+    tags: cython.pointer[uint16_t],
+) -> Size:
+    """Returns how many places of the window it took. Whitespace is no neighbour."""
+    entry: Entries = _confirmed(self, span.entry, span.key)
+    profile: Profiles = _profile(self, entry)
+    size: Size = span.end - start
+    held: uint16_t = NO_TAG
+    if span.categories != _HAN_ONLY:
+        kind: cython.int = kind_of(chars + start, size, span.categories)
+        if kind == WHITESPACE:
+            tags[start] = self.rule_tags[WHITESPACE]
+            return _pad(word, REACH) if _has_line_end(chars + start, size) else 0
+        # What the corpus says of one mark, such as ①, comes before what it says of all.
+        if kind != CHINESE and not (kind == PUNCTUATION and entry.profile):
+            held = self.rule_tags[kind]
+    if self.has_user_tags:
+        held = _user_tag(self, chars + start, size, held)
+
+    word.start, word.size, word.profile, word.candidates = start, size, profile, profile.candidates
+    attributes: cython.pointer[uint32_t] = word.attributes
+    attributes[NOTHING] = 0
+    attributes[WORD] = span.key >> 32
+    attributes[GUESS], attributes[SEEN] = profile.tags[0], profile.seen
+    attributes[LISTED], attributes[LISTS] = entry.listed, entry.lists
+    attributes[CLUSTER] = entry.cluster
+    attributes[FIRST] = _folded(self, chars[start])
+    attributes[LAST] = _folded(self, chars[span.end - 1])
+    attributes[LENGTH] = min(size, 5)
+    if held != NO_TAG:
+        word.candidates, attributes[GUESS], attributes[SEEN] = 1, held, held + 1
+    tags[start] = attributes[TAG] = attributes[GUESS]
+    return 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _decide(self: Extractor, chars: Chars, word: Words) -> uint16_t:
+    keys = cython.declare(uint64_t[MAX_TEMPLATES])
+    rare: cython.int = word.candidates == 0
+    if rare:
+        _look_inside(self, chars + word.start, word)
+    i: Size
+    for i in range(self.template_counts[rare]):
+        template: cython.pointer[Template] = cython.address(self.templates[rare][i])
+        keys[i] = _finished(
+            template.salt
+            + _attribute(word, template.offsets[0]) * cython.cast(uint64_t, 0xC2B2AE3D27D4EB4F)
+            + _attribute(word, template.offsets[1]) * cython.cast(uint64_t, 0xD6E8FEB86659FD93)
+            + _attribute(word, template.offsets[2]) * cython.cast(uint64_t, 0xA0761D6478BD642F)
+        )
+    return self.choose(word, keys, self.template_counts[rare])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _look_inside(self: Extractor, chars: Chars, word: Words) -> cython.void:
+    """Add the attributes that only a rare word has."""
+    size: Size = word.size
+    attributes: cython.pointer[uint32_t] = word.attributes
+    attributes[SECOND] = _folded(self, chars[1]) if size > 1 else 0
+    attributes[PENULTIMATE] = _folded(self, chars[size - 2]) if size > 1 else 0
+    shape: uint32_t = attributes[LENGTH]
+    i: Size
+    for i in range(min(size, 8)):
+        shape |= 1 << 16 << self.categories[chars[i]]
+    for i in range(1, min(size, 4)):  # AA, ABB, AABB, ABAC and the like
+        shape |= (chars[i] == chars[i - 1]) << (2 + i)
+        shape |= (i > 1 and chars[i] == chars[i - 2]) << (5 + i)
+    attributes[SHAPE] = shape
+
+    # The longest words of the corpus that it starts and ends with.
+    changes: Changes = cython.address(self.changes[0])
+    attributes[FRONT] = attributes[HEAD] = attributes[HEAD_WORD] = 0
+    for i in range(1, min(size, LONGEST_PART + 1)):
+        key: uint64_t = _key(chars, i, changes)
+        entry: Entries = _confirmed(self, _probe(self, key), key)
+        if entry.profile:
+            attributes[FRONT] = 2 * _profile(self, entry).tags[0] + 1 + (i > 1)
+        key = _key(chars + size - i, i, changes)
+        entry = _confirmed(self, _probe(self, key), key)
+        if entry.profile:
+            attributes[HEAD] = 2 * _profile(self, entry).tags[0] + 1 + (i > 1)
+            attributes[HEAD_WORD] = key >> 32
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _pad(words: Words, count: Size) -> Size:
+    """What stands beyond the ends of a line."""
+    memset(words, 0, count * cython.sizeof(Word))
+    i: Size
+    for i in range(count):
+        words[i].candidates = 1
+        words[i].attributes[TAG] = words[i].attributes[GUESS] = words[i].attributes[SEEN] = NO_TAG
+    return count
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_line_end(chars: Chars, size: Size) -> cython.bint:
+    i: Size
+    for i in range(size):  # noqa: SIM110 (a generator needs the GIL)
+        if chars[i] == "\n":
+            return True
+    return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _user_tag(self: Extractor, chars: Chars, size: Size, otherwise: uint16_t) -> uint16_t:
+    key: uint64_t = _key(chars, size, cython.address(self.case_changes[0]))
+    pilot: uint16_t = self.user_pilots[bucket_of(key, self.user_pilots.shape[0])]
+    slot: Size = slot_of(key, pilot, self.user_rows.shape[0])
+    return self.user_rows[slot, 1] if self.user_rows[slot, 0] == key else otherwise
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _probe(self: Extractor, key: uint64_t) -> Entries:
+    """The only entry that can be the key's."""
+    pilot: uint16_t = self.pilots[bucket_of(key, self.pilots.shape[0])]
+    slot: Size = slot_of(key, pilot, self.entries.shape[0] - 1)
+    return cython.cast(Entries, cython.address(self.entries[0, 0])) + 1 + slot
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _confirmed(self: Extractor, entry: Entries, key: uint64_t) -> Entries:
+    blank: Entries = cython.cast(Entries, cython.address(self.entries[0, 0]))
+    return entry if entry.fingerprint == fingerprint_of(key) else blank
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _profile(self: Extractor, entry: Entries) -> Profiles:
+    return cython.cast(Profiles, cython.address(self.profiles[0, 0])) + entry.profile
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _folded(self: Extractor, code: uint32_t) -> uint32_t:
+    return code ^ self.changes[code]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _attribute(word: Words, offset: cython.int) -> uint64_t:
+    return cython.cast(cython.pointer[uint32_t], cython.cast(cython.p_char, word) + offset)[0]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _key(chars: Chars, size: Size, changes: Changes) -> uint64_t:
+    state: uint64_t = 0
+    i: Size
+    for i in range(size):
+        state = _extended(state, cython.cast(uint32_t, chars[i]) ^ changes[chars[i]])
+    return _finished(state)
+
+
+# Stored taggers depend on these two, and on the multipliers in `_decide`.
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _extended(state: uint64_t, code: uint32_t) -> uint64_t:
+    return (state + code + 1) * cython.cast(uint64_t, 0x9E3779B97F4A7C15)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _finished(state: uint64_t) -> uint64_t:
+    return state ^ state >> 32

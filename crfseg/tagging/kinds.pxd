@@ -1,0 +1,6 @@
+from libc.stdint cimport uint8_t, uint32_t
+
+cdef enum:
+    CHINESE, WHITESPACE, PUNCTUATION, EMOJI, ADDRESS, NUMBER, TIME, LETTERS, KIND_COUNT
+
+cdef int kind_of(const Py_UCS4* chars, Py_ssize_t size, uint32_t categories) noexcept nogil

@@ -1,0 +1,155 @@
+"""A trained tagger, and how it lies in a model file."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg.modelfile import ModelFile, write_model
+from crfseg.support.paths import StrPath
+from crfseg.tagging.kinds import KINDS
+from crfseg.tagging.templates import Template, parse_templates
+from crfseg.text.folding import Folding
+
+KIND = "tagger"
+# The kernels' .pxd files have these too.
+MAX_TAGS = DENSE = 255
+MAX_CANDIDATES = 6
+NO_TAG = 0xFFFF
+ROW_BYTES = 8
+# The columns of the lexicon's entries, and of its profiles.
+FINGERPRINT, PROFILE, LISTED, CLUSTER = range(4)
+SEEN, CANDIDATES, TAGS = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """All that decides which features a word has.
+
+    `entries` is the lexicon: a blank row, then the slots of a perfect hash with `pilots`. An entry
+    is a fingerprint, a profile, a byte each for `listed` and `lists`, and a cluster. A profile is
+    shared by the words that the corpus tags alike: the attribute `seen`, how many tags the word is
+    held to (0 for a rare word, which may take any), and those tags from the commonest. Profile 0
+    is for words that the corpus lacks. `rule_tags` has a tag or NO_TAG for each of KINDS.
+    """
+
+    tags: tuple[str, ...]
+    folding: Folding
+    pilots: NDArray[np.uint16]
+    entries: NDArray[np.uint16]
+    profiles: NDArray[np.uint16]
+    rule_tags: NDArray[np.uint16]
+    for_frequent: list[Template]
+    for_rare: list[Template]
+
+    def __post_init__(self) -> None:
+        """Check all that the kernels index with."""
+        sound = (
+            0 < len(self.tags) <= MAX_TAGS
+            and _is_hash(self.pilots, self.entries, CLUSTER + 1)
+            and self.entries[:, PROFILE].max() < len(self.profiles)
+            and self.profiles.shape[1] == TAGS + MAX_CANDIDATES
+            and self.profiles[:, CANDIDATES].max() <= MAX_CANDIDATES
+            and self.profiles[:, TAGS:].max() < len(self.tags)
+            and len(self.rule_tags) == len(KINDS)
+            and self.rule_tags[KINDS.index("whitespace")] != NO_TAG
+            and self.rule_tags[self.rule_tags != NO_TAG].max() < len(self.tags)
+        )
+        if not sound:
+            raise ValueError("the lexicon's dimensions do not fit together")
+
+    @property
+    def size(self) -> int:
+        """The bytes of its arrays."""
+        arrays = self.folding.pairs, self.pilots, self.entries, self.profiles, self.rule_tags
+        return sum(array.nbytes for array in arrays)
+
+
+@dataclass(frozen=True, eq=False)
+class TaggerModel:
+    """A linear tagger, with its weights as bytes.
+
+    `rows` is a blank row, then the slots of a perfect hash of the features, with `pilots`. A row is
+    a fingerprint and three pairs of a tag and a weight. A feature with more weights has the tag
+    DENSE first, and in its last four bytes the number of its row of `dense`.
+    """
+
+    features: Features
+    pilots: NDArray[np.uint16]
+    rows: NDArray[np.uint8]
+    dense: NDArray[np.int8]
+    provenance: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        sound = (
+            _is_hash(self.pilots, self.rows, ROW_BYTES)
+            and self.rows[0, 2] != DENSE
+            and 0 < self.dense.shape[1] <= len(self.features.tags)
+            and (self.rows.view("<u4")[self.rows[:, 2] == DENSE, 1] < len(self.dense)).all()
+        )
+        if not sound:
+            raise ValueError("the weights' dimensions do not fit together")
+
+    def describe(self) -> dict[str, Any]:
+        features = self.features
+        rules = zip(KINDS, features.rule_tags.tolist(), strict=True)
+        return {
+            "tags": list(features.tags),
+            "rules": {kind: features.tags[tag] for kind, tag in rules if tag != NO_TAG},
+            "words": int(features.entries[:, PROFILE:].any(axis=1).sum()),
+            "rows": int(self.rows[1:].any(axis=1).sum()),
+            **self.provenance,
+        }
+
+    def save(self, path: StrPath) -> None:
+        features = self.features
+        header = {
+            "tags": features.tags,
+            "for_frequent": [template.text for template in features.for_frequent],
+            "for_rare": [template.text for template in features.for_rare],
+            "provenance": self.provenance,
+        }
+        arrays: dict[str, NDArray[Any]] = {
+            "folding": features.folding.pairs,
+            "lexicon.pilots": features.pilots,
+            "lexicon.entries": features.entries,
+            "lexicon.profiles": features.profiles,
+            "rule_tags": features.rule_tags,
+            "pilots": self.pilots,
+            "rows": self.rows,
+            "dense": self.dense,
+        }
+        write_model(path, KIND, header, arrays)
+
+    @classmethod
+    def from_file(cls, file: ModelFile) -> "TaggerModel":
+        try:
+            features = Features(
+                tags=tuple(map(str, file.header["tags"])),
+                folding=_shared(Folding(file.array("folding", np.uint32, 2))),
+                pilots=file.array("lexicon.pilots", np.uint16, 1),
+                entries=file.array("lexicon.entries", np.uint16, 2),
+                profiles=file.array("lexicon.profiles", np.uint16, 2),
+                rule_tags=file.array("rule_tags", np.uint16, 1),
+                for_frequent=parse_templates(file.header["for_frequent"], for_rare_words=False),
+                for_rare=parse_templates(file.header["for_rare"], for_rare_words=True),
+            )
+            return cls(
+                features,
+                pilots=file.array("pilots", np.uint16, 1),
+                rows=file.array("rows", np.uint8, 2),
+                dense=file.array("dense", np.int8, 2),
+                provenance=dict(file.header["provenance"]),
+            )
+        except (LookupError, TypeError, ValueError) as error:
+            raise file.damaged(f"its tables cannot be read ({error})") from error
+
+
+def _is_hash(pilots: NDArray[np.uint16], rows: NDArray[Any], width: int) -> bool:
+    return 0 < len(pilots) < 1 << 32 and 1 < len(rows) < 1 << 32 and rows.shape[1] == width
+
+
+def _shared(folding: Folding) -> Folding:
+    """The default's own object if it is the same, so that its table is built once."""
+    return Folding.default() if folding.name == Folding.default().name else folding

@@ -1,0 +1,54 @@
+"""From learnt weights to the rows that a tagger stores."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg.crf import hashing
+from crfseg.crf.packing import perfect_hash
+from crfseg.tagging.model import DENSE, ROW_BYTES
+
+_PAIRS = 3
+# With its pilots and the hash's spare slots.
+BYTES_PER_ROW = ROW_BYTES + 0.8
+# Of the largest weight's 127 steps. Smaller weights change next to no tag.
+_SMALLEST = 2
+
+
+def pack_weights(
+    keys: NDArray[np.uint64], weights: NDArray[np.float32], uses: NDArray[np.intp], room: float
+) -> tuple[NDArray[np.uint16], NDArray[np.uint8], NDArray[np.int8]]:
+    """A `TaggerModel`'s pilots, rows and dense rows, in at most `room` bytes.
+
+    `keys` ascend, and `uses` counts each feature in the corpus.
+    """
+    largest = float(np.abs(weights).max(initial=1e-9))
+    steps = np.rint(weights * np.float32(127 / largest)).astype(np.int8)
+    steps[np.abs(steps) < _SMALLEST] = 0
+    strongest = np.argsort(-np.abs(steps), axis=1, kind="stable")[:, :_PAIRS]
+    pairs = np.take_along_axis(steps, strongest, axis=1)
+
+    # A feature's pairs and the rest of its weights are each kept by their worth for a byte.
+    worth = np.sqrt(uses)
+    in_pairs = np.square(pairs, dtype=np.float32).sum(axis=1) * worth
+    in_rest = np.square(steps, dtype=np.float32).sum(axis=1) * worth - in_pairs
+    sizes = np.repeat([BYTES_PER_ROW, steps.shape[1]], len(keys))
+    worths = np.concatenate([in_pairs, in_rest]) / sizes
+    order = np.argsort(-worths, kind="stable")
+    kept = np.zeros(len(worths), bool)
+    kept[order[sizes[order].cumsum() <= room]] = True
+    has_row, is_dense = (kept & (worths > 0)).reshape(2, -1)
+    is_dense &= has_row
+
+    content = np.zeros((len(keys), ROW_BYTES), np.uint8)
+    content[:, 2 : 2 + 2 * pairs.shape[1] : 2] = strongest
+    content[:, 3 : 3 + 2 * pairs.shape[1] : 2] = pairs.view(np.uint8)
+    content[is_dense, 2] = DENSE
+    content.view("<u4")[is_dense, 1] = np.arange(is_dense.sum())
+    content.view("<u2")[:, 0] = hashing.fingerprints(keys)
+
+    pilots, slot_count = perfect_hash(keys[has_row])
+    rows = np.zeros((1 + slot_count, ROW_BYTES), np.uint8)
+    # The blank row adds its zeros to different tags, so that the sums do not wait for each other.
+    rows[0, 2::2] = np.arange(DENSE - _PAIRS, DENSE)
+    rows[1 + hashing.locate(keys[has_row], pilots, slot_count)] = content[has_row]
+    return pilots, rows, steps[is_dense]
