@@ -1,12 +1,11 @@
 """crfseg compare"""
 
-import json
 from typing import Any
 
 import click
 
 from crfseg.cli.options import corpus_options, json_option, words_option
-from crfseg.cli.reports import warn
+from crfseg.cli.reports import show, warn
 from crfseg.corpus.atomic import check_writable
 from crfseg.evaluation.comparison import compare
 from crfseg.evaluation.page import MAX_SENTENCES, write_page
@@ -57,12 +56,15 @@ from crfseg.evaluation.page import MAX_SENTENCES, write_page
 @json_option
 @corpus_options
 def command(output: str, sentences: int, as_json: bool, **options: Any) -> None:
-    """Compare models and other tools' outputs: a table here, and a full report as a web page."""
+    """Compare models and other tools' outputs: a table here, and a full report as a web page.
+
+    With a single model or file, the page shows its errors.
+    """
     check_writable(output)
     result = compare(**options)
-    for entrant in result.entrants:
-        warn(entrant.score, entrant.name)
+    for system in result.systems:
+        warn(system.score, system.name)
     write_page(result, output, sentences)
     if output != "-":
-        click.echo(json.dumps(result.as_dict()) if as_json else result)
+        show(result, as_json)
         click.echo(f"The full report is in {output}", err=True)

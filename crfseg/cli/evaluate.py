@@ -4,9 +4,10 @@ from typing import Any
 
 import click
 
-from crfseg.cli.options import corpus_options, json_option, words_option
+from crfseg.cli.options import corpus_options, errors_options, json_option, words_option
 from crfseg.cli.reports import show
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
+from crfseg.evaluation import errors
 from crfseg.evaluation.evaluate import evaluate
 
 
@@ -14,9 +15,14 @@ from crfseg.evaluation.evaluate import evaluate
 @click.argument("gold")
 @segmenter_options
 @words_option
+@errors_options
 @json_option
 @corpus_options
-def command(gold: str, as_json: bool, **options: Any) -> None:
+def command(gold: str, as_json: bool, list_errors: bool, top: int, **options: Any) -> None:
     """Segment a gold standard's text with a model, and score the result."""
     reading = {name: options.pop(name) for name in ("words", "encoding", "corpus_format")}
-    show(evaluate(gold, make_segmenter(**options), **reading), as_json)
+    segmenter = make_segmenter(**options)
+    if list_errors:
+        show(errors.list_errors(gold, segmenter, top=top, **reading), as_json)
+    else:
+        show(evaluate(gold, segmenter, **reading), as_json)

@@ -33,6 +33,12 @@ corpus_options = together(
         help="The gold's format.  [default: detected]",
     ),
 )
+errors_options = together(
+    click.option("--list-errors", is_flag=True, help="Also list the commonest errors, by type."),
+    click.option(
+        "--top", metavar="N", default=10, show_default=True, help="Errors to list of each type."
+    ),
+)
 words_option = click.option(
     "--words",
     "-w",

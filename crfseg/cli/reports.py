@@ -1,10 +1,16 @@
 """Printing scores."""
 
 import json
+from typing import TYPE_CHECKING
 
 import click
 
+from crfseg.corpus.atomic import atomic_text
 from crfseg.scoring.scores import Score
+
+if TYPE_CHECKING:
+    from crfseg.evaluation.comparison import Comparison
+    from crfseg.evaluation.errors import ErrorReport
 
 
 def warn(result: Score, about: str) -> None:
@@ -12,5 +18,7 @@ def warn(result: Score, about: str) -> None:
         click.echo(f"Warning: {about}: {warning}", err=True)
 
 
-def show(result: Score, as_json: bool) -> None:
-    click.echo(json.dumps(result.as_dict()) if as_json else result)
+def show(result: "Score | ErrorReport | Comparison", as_json: bool) -> None:
+    """In UTF-8, like the words of `segment`: the locale's encoding may lack a character."""
+    with atomic_text("-") as output:
+        print(json.dumps(result.as_dict(), ensure_ascii=False) if as_json else result, file=output)

@@ -1,4 +1,4 @@
-"""Where the entrants of a comparison go wrong, and where they part ways."""
+"""Where the systems of a comparison go wrong, and where they differ."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, groupby, pairwise
 
 from crfseg.evaluation.comparison import Comparison
+from crfseg.evaluation.errors import ErrorCounter, ErrorGroup, between_shared_cuts, wrong_spans
+from crfseg.scoring.sentences import Pair
 
 LENGTH_BANDS = (1, 2, 3, 4, 5)
 FREQUENCY_BANDS = (0, 1, 2, 10, 100, 1000)
@@ -14,7 +16,7 @@ FREQUENCY_BANDS = (0, 1, 2, 10, 100, 1000)
 
 @dataclass(frozen=True)
 class Band:
-    """A group of gold words, and the share of them that each entrant missed."""
+    """A group of gold words, and the share of them that each system missed."""
 
     label: str
     words: int
@@ -23,15 +25,20 @@ class Band:
 
 @dataclass(frozen=True)
 class Stretch:
-    """Text between two cuts that all share. In a dispute, `readings` has each entrant's words,
-    with whether they are right."""
+    """Text between two cuts that all share.
+
+    `outputs` has each system's words, with whether they are right. Where all make one error, it
+    has that once, and where all are right, nothing.
+    """
 
     gold: list[str]
-    readings: list[list[tuple[str, bool]]]
+    outputs: list[list[tuple[str, bool]]]
 
 
 @dataclass(frozen=True)
 class Disagreement:
+    """A sentence that not all cut alike."""
+
     line: int
     stretches: list[Stretch]
 
@@ -50,31 +57,41 @@ def has_counts(comparison: Comparison) -> bool:
     return any(comparison.frequencies.values())
 
 
+def shared_errors(comparison: Comparison, top: int) -> list[ErrorGroup]:
+    """The errors that every system makes alike, in the same places."""
+    counter = ErrorCounter()
+    for row in _rows(comparison):
+        counter.add(row[0], sorted(set.intersection(*(set(wrong_spans(pair)) for pair in row))))
+    return counter.groups(comparison.frequencies if comparison.vocabulary else None, top)
+
+
 def disagreements(comparison: Comparison) -> Iterator[Disagreement]:
-    """The sentences that the entrants cut differently, of those whose text they all kept."""
-    for row in zip(*(entrant.sentences for entrant in comparison.entrants), strict=True):
-        systems = [pair.system for pair in row]
-        if all(pair.same_text for pair in row) and systems.count(systems[0]) < len(systems):
-            yield Disagreement(row[0].line, list(_stretches(row[0].gold, systems)))
+    """The sentences that the systems cut differently; or a single system and the gold."""
+    for row in _rows(comparison):
+        gold, systems = row[0].gold, [pair.system for pair in row]
+        if any(words != systems[0] for words in systems[1:] or [gold]):
+            yield Disagreement(row[0].line, list(_stretches(gold, systems)))
+
+
+def _rows(comparison: Comparison) -> Iterator[tuple[Pair, ...]]:
+    """Each sentence whose text all the systems kept."""
+    rows = zip(*(system.sentences for system in comparison.systems), strict=True)
+    return (row for row in rows if all(pair.same_text for pair in row))
 
 
 def _stretches(gold: list[str], systems: list[list[str]]) -> Iterator[Stretch]:
-    sides = [gold, *systems]
-    places = [
-        {cut: index for index, cut in enumerate(accumulate(map(len, words), initial=0))}
-        for words in sides
-    ]
-    shared = [cut for cut in places[0] if all(cut in place for place in places)]
-    pieces = (
-        [words[place[start] : place[end]] for words, place in zip(sides, places, strict=True)]
-        for start, end in pairwise(shared)
-    )
-    for agreed, group in groupby(pieces, lambda piece: all(cut == piece[1] for cut in piece[2:])):
-        if agreed:
+    pieces = (piece for _, piece in between_shared_cuts([gold, *systems]))
+    for all_right, group in groupby(pieces, _all_alike):
+        if all_right:
             yield Stretch([word for piece in group for word in piece[0]], [])
         else:
-            for right, *readings in group:
-                yield Stretch(right, [_marked(words, right) for words in readings])
+            for right, *outputs in group:
+                shown = outputs[:1] if _all_alike(outputs) else outputs
+                yield Stretch(right, [_marked(words, right) for words in shown])
+
+
+def _all_alike(sides: list[list[str]]) -> bool:
+    return sides.count(sides[0]) == len(sides)
 
 
 def _marked(words: list[str], gold: list[str]) -> list[tuple[str, bool]]:
@@ -87,7 +104,7 @@ def _spans(words: list[str]) -> Iterator[tuple[int, str]]:
 
 
 def _gold_words(comparison: Comparison) -> Counter[str]:
-    return Counter(chain.from_iterable(pair.gold for pair in comparison.entrants[0].sentences))
+    return Counter(chain.from_iterable(pair.gold for pair in comparison.systems[0].sentences))
 
 
 def _bands(
@@ -101,7 +118,7 @@ def _bands(
 
     labels = [str(a) if b == a + 1 else f"{a}–{b - 1}" for a, b in pairwise(starts)]
     labels.append(f"{starts[-1]}+")
-    missed = [grouped(entrant.missed) for entrant in comparison.entrants]
+    missed = [grouped(system.missed) for system in comparison.systems]
     return [
         Band(labels[band], words, [lost[band] / words for lost in missed])
         for band, words in sorted(grouped(_gold_words(comparison)).items())

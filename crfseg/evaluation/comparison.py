@@ -1,4 +1,4 @@
-"""Several segmenters, or their outputs, on one gold standard."""
+"""Segmenters, or their outputs, side by side on one gold standard."""
 
 import os
 import time
@@ -15,9 +15,10 @@ import numpy as np
 from crfseg.bundled import DEFAULT
 from crfseg.corpus.wordlists import WordLists
 from crfseg.errors import CrfsegError
+from crfseg.evaluation.errors import ModelVocabulary
 from crfseg.evaluation.evaluate import resegment
 from crfseg.evaluation.resampling import Counts, Interval, bootstrap, interval, p_value
-from crfseg.models import ModelSource, load_model
+from crfseg.models import ModelSource
 from crfseg.scoring.scores import RATES, Score, missed, percent, tally
 from crfseg.scoring.sentences import Pair, Sentences, name_of, numbered, pairs, vocabulary
 from crfseg.segmenter import Segmenter, as_segmenter
@@ -31,6 +32,8 @@ SIGNIFICANCE = 0.05
 
 
 class _Entry(NamedTuple):
+    """A system that is yet to be scored."""
+
     name: str
     sentences: list[Pair]
     characters_per_second: float | None = None
@@ -53,7 +56,7 @@ class System:
 
 @dataclass(frozen=True)
 class Difference:
-    """The second entrant's F less the first's."""
+    """The difference between two systems: the second's F less the first's."""
 
     first: System
     second: System
@@ -62,7 +65,7 @@ class Difference:
     p_value: float
 
     @property
-    def winner(self) -> System | None:
+    def better(self) -> System | None:
         if self.p_value >= SIGNIFICANCE:
             return None
         return self.second if self.difference > 0 else self.first
@@ -70,7 +73,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Several systems' scores on one gold standard, and the differences between them.
+    """Some systems' scores on one gold standard, and the differences between them.
 
     `vocabulary` names the known words, `frequencies` has their counts, `sources` the files read.
     """
@@ -78,7 +81,7 @@ class Comparison:
     gold: str
     vocabulary: str | None
     resamples: int
-    entrants: list[System]
+    systems: list[System]
     contrasts: list[Difference]
     frequencies: Mapping[str, float] = field(repr=False)
     sources: list[StrPath] = field(repr=False)
@@ -93,8 +96,8 @@ class Comparison:
         kept = ("name", "intervals", "characters_per_second", "megabytes")
         return {
             "entrants": [
-                {name: getattr(entrant, name) for name in kept} | entrant.score.as_dict()
-                for entrant in self.entrants
+                {name: getattr(system, name) for name in kept} | system.score.as_dict()
+                for system in self.systems
             ],
             "contrasts": [
                 vars(pair) | {"first": pair.first.name, "second": pair.second.name}
@@ -103,23 +106,23 @@ class Comparison:
         }
 
     def __str__(self) -> str:
-        rows = [[*self.rates.values(), "Chars/s", "MB", "Entrant"]]
-        for entrant in self.entrants:
-            speed, size = entrant.characters_per_second, entrant.megabytes
+        rows = [[*self.rates.values(), "Chars/s", "MB", "System"]]
+        for system in self.systems:
+            speed, size = system.characters_per_second, system.megabytes
             rows.append([
-                *(_with_margin(entrant, rate) for rate in self.rates),
+                *(_with_margin(system, rate) for rate in self.rates),
                 "–" if speed is None else compact(speed),
                 "–" if size is None else f"{size:.2f}",
-                f"{entrant.letter} {entrant.name}",
+                f"{system.letter} {system.name}",
             ])  # fmt: skip
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)][:-1]
         lines = ["  ".join([*map(str.rjust, row, widths), row[-1]]) for row in rows]
-        lines.append("")
+        lines += [""] * bool(self.contrasts)
         for pair in self.contrasts:
-            verdict = f"{pair.winner.letter} is better" if pair.winner else "not significant"
+            outcome = f"{pair.better.letter} is better" if pair.better else "not significant"
             lines.append(
                 f"{pair.second.letter} - {pair.first.letter}: {100 * pair.difference:+.2f} F, "
-                f"p = {pair.p_value:.2g}, {verdict}"
+                f"p = {pair.p_value:.2g}, {outcome}"
             )
         return "\n".join(lines)
 
@@ -143,8 +146,8 @@ def compare(
     """
     named_models = [(name, as_segmenter(model)) for name, model in _named(models)]
     named_outputs = _named(outputs)
-    if not 2 <= len(named_models) + len(named_outputs) <= len(ascii_uppercase):
-        raise CrfsegError(f"give from 2 to {len(ascii_uppercase)} models and output files")
+    if not 1 <= len(named_models) + len(named_outputs) <= len(ascii_uppercase):
+        raise CrfsegError(f"give from 1 to {len(ascii_uppercase)} models and output files")
     if resamples < 1 or seed < 0:
         raise CrfsegError("resamples must be positive, and the seed not negative")
     lines = dict(numbered(gold, "the gold standard", encoding, corpus_format))
@@ -156,14 +159,14 @@ def compare(
     source, frequencies = _vocabulary(words, named_models, sentences, encoding)
     ran = [_run(*model, sentences) for model in progress(named_models, desc="segmenting")]
     known = frequencies.keys() if source else None
-    entrants, contrasts = _score_systems(ran + files, known, resamples, seed)
+    systems, contrasts = _score_systems(ran + files, known, resamples, seed)
     read = [
         *(path for _, segmenter in named_models for path in segmenter.sources),
         *(path for _, path in named_outputs),
         *(path for path in [gold, *word_files] if isinstance(path, str | os.PathLike)),
     ]
     name = Path(name_of(gold, "the gold standard")).name
-    return Comparison(name, source, resamples, entrants, contrasts, frequencies, read)
+    return Comparison(name, source, resamples, systems, contrasts, frequencies, read)
 
 
 def compact(number: float) -> str:
@@ -197,11 +200,9 @@ def _vocabulary(
         names = (Path(path).name for path in words) if names_files(words) else ["the given words"]
         return ", ".join(names), vocabulary(words, encoding) or {}
     for name, segmenter in models:
-        if known := load_model(segmenter).words:
-            # A model lists no single characters.
-            singles = (word for word in chain.from_iterable(gold) if len(word) == 1)
+        if known := ModelVocabulary.of(segmenter):
             source = f"the word list of {name} (single characters count as listed)"
-            return source, dict.fromkeys(chain(known, singles), 0)
+            return source, {word: 0 for word in chain.from_iterable(gold) if word in known}
     return None, {}
 
 
@@ -227,14 +228,14 @@ def _score_systems(
         outcomes = [(pair, missed(pair)) for pair in entry.sentences]
         counts = _counts(outcomes, known)
         samples = bootstrap(counts, resamples, seed)
-        entrant = System(
+        system = System(
             letter=letter,
             score=tally(outcomes, known),
             intervals={rate: interval(values) for rate, values in samples.items()},
             missed=Counter(chain.from_iterable(words for _, words in outcomes)),
             **entry._asdict(),
         )
-        scored.append((entrant, counts, samples["f1"]))
+        scored.append((system, counts, samples["f1"]))
     contrasts = [
         Difference(
             first,
@@ -247,7 +248,7 @@ def _score_systems(
             scored, 2
         )
     ]
-    return [entrant for entrant, _, _ in scored], contrasts
+    return [system for system, _, _ in scored], contrasts
 
 
 def _counts(outcomes: list[tuple[Pair, list[str]]], known: Set[str] | None) -> Counts:
@@ -261,7 +262,7 @@ def _counts(outcomes: list[tuple[Pair, list[str]]], known: Set[str] | None) -> C
     )
 
 
-def _with_margin(entrant: System, rate: str) -> str:
-    bounds = entrant.intervals[rate]
+def _with_margin(system: System, rate: str) -> str:
+    bounds = system.intervals[rate]
     margin = f" ±{50 * (bounds[1] - bounds[0]):.2f}" if bounds else ""
-    return percent(getattr(entrant.score, rate)) + margin
+    return percent(getattr(system.score, rate)) + margin

@@ -10,6 +10,7 @@ import jinja2
 from crfseg.corpus.atomic import atomic_text, check_outputs
 from crfseg.evaluation import analysis
 from crfseg.evaluation.comparison import SIGNIFICANCE, Comparison, System, compact
+from crfseg.evaluation.errors import TOP
 from crfseg.scoring.scores import percent
 from crfseg.support.paths import StrPath
 
@@ -31,7 +32,10 @@ class Axis:
 
 
 def write_page(comparison: Comparison, path: StrPath, max_sentences: int = MAX_SENTENCES) -> None:
-    """Write the page, with the first `max_sentences` on which the entrants differ."""
+    """Write the page, with the first `max_sentences` on which the systems differ.
+
+    For a single system, those are the ones with errors. With 0, the page quotes no text at all.
+    """
     check_outputs([path], comparison.sources)
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
@@ -42,13 +46,14 @@ def write_page(comparison: Comparison, path: StrPath, max_sentences: int = MAX_S
     shown = list(islice(disagreements, max_sentences))
     page = environment.from_string(source).render(
         comparison=comparison,
-        entrants=comparison.entrants,
+        systems=comparison.systems,
         significance=SIGNIFICANCE,
-        accuracy_axis=_accuracy_axis(comparison.entrants),
-        speed_axis=_speed_axis(comparison.entrants),
+        accuracy_axis=_accuracy_axis(comparison.systems),
+        speed_axis=_speed_axis(comparison.systems),
         by_length=analysis.errors_by_length(comparison),
         by_frequency=analysis.errors_by_frequency(comparison),
         has_counts=analysis.has_counts(comparison),
+        shared=analysis.shared_errors(comparison, TOP if max_sentences else 0),
         disagreements=shown,
         not_shown=sum(1 for _ in disagreements),
     )
@@ -56,8 +61,8 @@ def write_page(comparison: Comparison, path: StrPath, max_sentences: int = MAX_S
         stream.write(page)
 
 
-def _accuracy_axis(entrants: list[System]) -> Axis:
-    values = [100 * f1 for e in entrants for f1 in (e.score.f1, *(e.intervals["f1"] or ()))]
+def _accuracy_axis(systems: list[System]) -> Axis:
+    values = [100 * f1 for e in systems for f1 in (e.score.f1, *(e.intervals["f1"] or ()))]
     low, high = min(values), max(values)
     step = next(step for step in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20) if high - low <= 5 * step)
     last = max(math.ceil(high / step), 1)
@@ -65,8 +70,8 @@ def _accuracy_axis(entrants: list[System]) -> Axis:
     return Axis([round(step * tick, 1) for tick in range(first, last + 1)])
 
 
-def _speed_axis(entrants: list[System]) -> Axis | None:
-    powers = [math.log10(e.characters_per_second) for e in entrants if e.characters_per_second]
+def _speed_axis(systems: list[System]) -> Axis | None:
+    powers = [math.log10(e.characters_per_second) for e in systems if e.characters_per_second]
     if not powers:
         return None
     decades = range(math.floor(min(powers) - 0.05), math.ceil(max(powers) + 0.05) + 1)

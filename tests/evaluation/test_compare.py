@@ -60,10 +60,10 @@ def test_differences_and_errors(files):
     gold, other, words = files(gold=GOLD, other=OTHER, words="他 很 好\n他 学 画画\n")
     result = compare(gold, outputs=[gold, other], words=words)
     assert result.contrasts[0].difference == pytest.approx(5 / 7 - 1)
-    assert result.contrasts[0].winner is None
+    assert result.contrasts[0].better is None
     (sentence,) = analysis.disagreements(result)
     assert [stretch.gold for stretch in sentence.stretches] == [["他"], ["从小", "学"], ["画画"]]
-    assert sentence.stretches[1].readings == [
+    assert sentence.stretches[1].outputs == [
         [("从小", True), ("学", True)],
         [("从", False), ("小学", False)],
     ]
@@ -73,6 +73,30 @@ def test_differences_and_errors(files):
     ]
     by_frequency = [(band.label, band.words) for band in analysis.errors_by_frequency(result)]
     assert by_frequency == [("0", 2), ("1", 4), ("2–9", 1)]
+
+
+def test_shared_errors_are_those_that_all_make_alike(files, tmp_path):
+    gold, *outputs = files(
+        gold=GOLD, a="他 从 小学 画 画\n今天 很好\n", b="他 从 小 学 画 画\n今天 很好\n"
+    )
+    result = compare(gold, outputs=outputs)
+    shared = [each for group in analysis.shared_errors(result, 5) for each in group.commonest]
+    assert [(each.system, each.line) for each in shared] == [(("画", "画"), 1), (("很好",), 3)]
+    (sentence,) = analysis.disagreements(result)
+    assert sentence.stretches[-1].outputs == [[("画", False), ("画", False)]]
+    write_page(result, tmp_path / "page.html")
+    assert "很 / 好" in Page(tmp_path / "page.html").text
+    write_page(result, tmp_path / "page.html", max_sentences=0)
+    assert not set(Page(tmp_path / "page.html").text) & set("".join(GOLD.split()))
+
+
+def test_a_single_system_is_compared_with_the_gold(cli, files, tmp_path):
+    gold, other = files(gold=GOLD, other=OTHER)
+    assert "71.43" in cli("compare", gold, "-s", other, "-o", tmp_path / "page.html").stdout
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert page.count("<article>") == 1
+    assert "从 / 小学" in page
+    assert "Is the difference real" not in page
 
 
 def test_text_stays_text(files, tmp_path):
@@ -85,11 +109,11 @@ def test_text_stays_text(files, tmp_path):
     assert not page.attributes & {"src", "href"}
 
 
-def test_entrants_with_one_file_name_are_told_apart(files, tmp_path):
+def test_systems_with_one_file_name_are_told_apart(files, tmp_path):
     for folder in "ab":
         (tmp_path / folder).mkdir()
     gold, *outputs = files(gold=GOLD, **{"a/out": GOLD, "b/out": OTHER})
-    assert [e.name for e in compare(gold, outputs=outputs).entrants] == ["a/out", "b/out"]
+    assert [e.name for e in compare(gold, outputs=outputs).systems] == ["a/out", "b/out"]
 
 
 def test_command(cli, tiny_model, sample_corpus, tmp_path):
@@ -109,8 +133,8 @@ def test_command(cli, tiny_model, sample_corpus, tmp_path):
 
 def test_refusals(cli, files):
     gold, short = files(gold=GOLD, short="他 从小 学 画画\n")
-    with pytest.raises(CrfsegError, match="from 2 to 26"):
-        compare(gold, outputs=[gold])
+    with pytest.raises(CrfsegError, match="from 1 to 26"):
+        compare(gold)
     with pytest.raises(CrfsegError, match="short has missing lines"):
         compare(gold, outputs=[gold, short])
     assert "would replace" in cli("compare", gold, "-s", gold, "-s", gold, "-o", gold).stderr
