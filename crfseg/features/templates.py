@@ -19,6 +19,8 @@ _LINE = re.compile(
     rf"(?P<source>\w+)\s*\((?P<offsets>{_NUMBER}(?:,{_NUMBER})*)\)"
     rf"(?:\s*at(?P<first>{_NUMBER})(?:\.\.(?P<last>{_NUMBER}))?)?"
 )
+# Between two of CRF++'s macros, a # is only a separator.
+_COMMENT = re.compile(r"(?<!\S)#.*|#[^%]*$")
 _CRFPP_MACRO = re.compile(rf"%x\[({_NUMBER}),({_NUMBER})\]")
 
 
@@ -44,9 +46,16 @@ def parse_templates(
 ) -> list[Template]:
     """Read templates in either language. `source_named` raises CrfsegError for a bad name."""
     templates: dict[str, Template] = {}
-    for number, line in enumerate(lines, 1):
+    crfpp: dict[str, list[int]] = {}
+    for number, written in enumerate(lines, 1):
+        line = _COMMENT.sub("", written).strip()
         try:
-            for source_name, offsets in _expand(line.partition("#")[0].strip()):
+            for source_name, offsets in _expand(line):
+                if (
+                    "%" in line
+                    and crfpp.setdefault(_CRFPP_MACRO.sub("%", line), offsets) != offsets
+                ):
+                    raise CrfsegError("CRF++ would tie this to an earlier line: give it its own id")
                 template = Template(
                     source_name, tuple(sorted(set(offsets))), source_named(source_name)
                 )
@@ -62,8 +71,8 @@ def parse_templates(
 
 
 def _expand(line: str) -> Iterator[tuple[str, list[int]]]:
-    # CRF++'s lone B asks for label transitions, which every model has.
-    if not line or re.fullmatch(r"B[0-9]*:?", line):
+    # Without a macro, CRF++'s B and U ask for transitions and a bias, which every model has.
+    if not line or re.fullmatch(r"B[0-9]*:?|U[0-9]*(:\w*)?", line):
         return
     if match := _LINE.fullmatch(line):
         offsets = [int(offset) for offset in match["offsets"].split(",")]

@@ -134,3 +134,10 @@ def test_a_lexicon_with_other_columns_is_refused(tmp_path, rows):
     (tmp_path / "lexicon").write_text(rows, "utf-8")
     with pytest.raises(CrfsegError, match="expected a word first"):
         load_features(FeatureSettings(lexicon=tmp_path / "lexicon"))
+
+
+def test_crfpp_lines_mean_what_they_do_there(tmp_path):
+    text = "U00:%x[-1,0]#%x[0,0] # 5% more\nU99:bias\nB#edges\n"
+    assert templates_of(tmp_path, text) == ["char(-1,0)"]
+    with pytest.raises(CrfsegError, match=r"line 2: CRF\+\+ would tie"):
+        templates_of(tmp_path, "U00:%x[-1,0]\nU00:%x[0,0]\n")
