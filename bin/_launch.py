@@ -1,6 +1,7 @@
 """Runs a Bakeoff script, in the checkout's .venv if this Python has no crfseg."""
 
 import os
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +14,7 @@ def launch(name: str) -> None:
         python = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         if not python.exists() or Path(sys.prefix).resolve() == VENV.resolve():
             sys.exit("Error: crfseg is not installed: follow the set-up in README.md")
-        os.execv(python, [str(python), *sys.argv])
+        sys.exit(subprocess.call([python, *sys.argv]))  # on Windows, os.execv would not wait
 
     from crfseg.cli.bakeoff import scripts
 

@@ -46,6 +46,3 @@ __all__ = [
     "vocabulary",
     "word2vec_lines",
 ]
-
-pack = pack_codes
-from cluster_tools.brown_clusters import brown  # noqa: E402, F811

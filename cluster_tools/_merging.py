@@ -19,6 +19,8 @@ TABULATED = cython.declare(cython.longlong, 1 << 17)
 @cython.final
 @cython.cclass
 class Window:
+    """The classes that may be merged next, with the gain of each merge."""
+
     # The input. The pairs that enter with type t are those from starts[t] to starts[t + 1].
     type_counts: cython.const[cython.longlong][::1]
     starts: cython.longlong[::1]

@@ -13,7 +13,7 @@ BLOCK = 1 << 21
 
 @dataclass(frozen=True)
 class Work:
-    """How a step runs: on how many threads, and whom it tells the fraction that is done."""
+    """The way a step runs: on how many threads, and whom it tells the fraction that is done."""
 
     threads: int = 1
     report: Callable[[float], object] = lambda fraction: None

@@ -92,6 +92,3 @@ class Chunks:
         if row < 0:
             raise KeyError(token)
         return int(row)
-
-
-keys_of = pack_tokens

@@ -2,4 +2,4 @@
 
 
 class ClusterError(ValueError):
-    """Bad text, settings or files. The message is one line and names the cause."""
+    """An error in the text, settings or files. The message is one line and names the cause."""

@@ -1,4 +1,4 @@
-"""A folder of representations: one .npz file a table, and a manifest that vouches for them."""
+"""A folder of representations: one .npz file a table, and a manifest with their checksums."""
 
 import json
 import os

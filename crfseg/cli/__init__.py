@@ -20,6 +20,7 @@ COMMANDS = (
     "compare",
     "info",
     "train",
+    "train-tagger",
     "extract-features",
     "learn",
     "train-neural",
@@ -30,7 +31,7 @@ COMMANDS = (
 
 
 class Commands(click.Group):
-    """Loads commands on demand, and turns their failures into one line."""
+    """A group that loads its commands on demand, and turns their failures into one line."""
 
     def main(self, *args: Any, **options: Any) -> Any:
         if sys.stderr is None:  # click would print errors among the results instead

@@ -12,7 +12,7 @@ from crfseg.scoring.sentences import read_words
 
 
 class Scripts(Commands):
-    """Fails in one line, like `crfseg`, but holds its own commands."""
+    """A group that fails in one line, like `crfseg`, but holds its own commands."""
 
     get_command = click.Group.get_command
 

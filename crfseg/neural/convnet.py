@@ -29,6 +29,8 @@ EMBEDDING_SPREAD = 0.1
 
 
 class ConvNet(Network):
+    """The gap ConvNet of Sun, Shen and Deng (2017)."""
+
     uniform_batches = True
 
     def __init__(

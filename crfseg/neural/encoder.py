@@ -28,7 +28,7 @@ ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBack
 
 
 class EncoderLayer(nn.Module):
-    """Written out, so that a model file needs no `transformers` and outlives its releases."""
+    """A BERT layer, written out so that a model file needs no `transformers`, of any release."""
 
     def __init__(self, shape: EncoderShape, dropout: float) -> None:
         super().__init__()
@@ -53,6 +53,8 @@ class EncoderLayer(nn.Module):
 
 
 class Encoder(Network):
+    """A BERT-like encoder that scores each gap from the two states beside it."""
+
     uniform_batches = False
 
     def __init__(

@@ -15,7 +15,7 @@ B, I, E, S = range(4)  # noqa: E741
 
 
 class GapHead(nn.Module):
-    """Two scores a gap: join and cut."""
+    """An output layer with two scores a gap: join and cut."""
 
     size = 2
 
@@ -34,7 +34,7 @@ class GapHead(nn.Module):
 
 
 class GreedyHead(GapHead):
-    """B, I, E and S for the character after each gap. The PAD that ends a sentence is an S."""
+    """A head that labels the character after each gap B, I, E or S. A closing PAD is an S."""
 
     size = 4
 
@@ -47,7 +47,7 @@ class GreedyHead(GapHead):
 
 
 class CrfHead(GreedyHead):
-    """The same labels, with transition scores. A batch is one chain, linked through its PADs."""
+    """A labelling head with transition scores. A batch is one chain, linked through its PADs."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -21,7 +21,7 @@ def neighbours(x: Tensor, reach: Tensor) -> Tensor:
 
 
 class GatedConv(nn.Module):
-    """Conv-BN-GLU of size 1; over `neighbours`, of size 3. The gate's half is not normalised."""
+    """A Conv-BN-GLU of size 1, or over `neighbours` of size 3. The gate is not normalised."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
@@ -61,7 +61,7 @@ def fold_norms(module: nn.Module) -> None:
 
 
 class ResidualBlock(nn.Module):
-    """Each layer adds two convolutions of size 3 to its input."""
+    """A ResNet block: each layer adds two convolutions of size 3 to its input."""
 
     def __init__(self, width: int, layers: int) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ class ResidualBlock(nn.Module):
 
 
 class DenseBlock(nn.Module):
-    """Each layer reads all before it through a bottleneck, and appends `growth` channels."""
+    """A DenseNet block: each layer reads all before it, and appends `growth` channels."""
 
     def __init__(self, width: int, layers: int, growth: int) -> None:
         super().__init__()

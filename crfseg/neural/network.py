@@ -14,6 +14,8 @@ from crfseg.neural.stream import Stream
 
 
 class Network(nn.Module, ABC):
+    """A network that scores the gaps of a `Stream`."""
+
     head: GapHead
     # Whether all training batches have one shape, so that a GPU can replay a recorded step.
     uniform_batches: bool

@@ -32,7 +32,7 @@ def rounded(matrix: Tensor, dim: int, levels: int = LEVELS) -> tuple[Tensor, Ten
 
 
 class IntegerLinear(nn.Module):
-    """From integers that count `steps`, to floats."""
+    """A linear layer from integers that count `steps`, to floats."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None, steps: Tensor) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class IntegerLinear(nn.Module):
 
 
 class IntegerConv(nn.Module):
-    """From integers that count `steps`, to integers that count `self.steps`."""
+    """A gated convolution from integers that count `steps`, to ones that count `self.steps`."""
 
     def __init__(self, conv: nn.Module, steps: Tensor) -> None:
         super().__init__()

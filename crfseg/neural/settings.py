@@ -21,6 +21,8 @@ Rate = Annotated[float, Meta(ge=0, lt=1)]
 
 
 class ConvShape(msgspec.Struct, frozen=True, tag="convnet", forbid_unknown_fields=True):
+    """The architecture of a ConvNet, as its model file holds it."""
+
     block: Literal["densenet", "resnet"]
     layers: Depth
     growth: Width
@@ -31,6 +33,8 @@ class ConvShape(msgspec.Struct, frozen=True, tag="convnet", forbid_unknown_field
 
 
 class EncoderShape(msgspec.Struct, frozen=True, tag="encoder", forbid_unknown_fields=True):
+    """The architecture of an encoder, as its model file holds it."""
+
     layers: Depth
     width: Width
     inner: Width

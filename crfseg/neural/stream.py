@@ -20,6 +20,8 @@ EDGE = ord(PAD)
 
 @dataclass(frozen=True)
 class Stream:
+    """A batch of sentences as one sequence of code points."""
+
     codes: Tensor
     # Each sentence's first row, then the number of rows.
     offsets: NDArray[np.int64]

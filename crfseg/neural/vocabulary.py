@@ -13,7 +13,7 @@ UNKNOWN = 0
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Sorted keys, shared by an ensemble's members. Each table starts with a stand-in key, -1."""
+    """The sorted keys of a model's characters and bigrams. Each table starts with -1, unknown."""
 
     characters: Tensor
     bigrams: Tensor

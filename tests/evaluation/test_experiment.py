@@ -213,7 +213,7 @@ def test_seeds_are_averaged(recipe, tmp_path):
     assert group["runs"] == names
     assert group["scores"]["t"]["f1"] == {"mean": mean, "deviation": deviation}
     report = (tmp_path / "out/results.md").read_text("utf-8")
-    assert f"| 1 passes, seed 0, 1, 10 | {100 * mean:.2f} ± {100 * deviation:.2f} | 3 |" in report
+    assert f"1 passes, seed {{0,1,10}} | {100 * mean:.2f} ± {100 * deviation:.2f} | 3 |" in report
     assert f"| again | {100 * f1[0]:.2f} | 1 |" in report
     assert f"| 1 passes, seed 10 | {100 * f1[2]:.2f} | 10 |" in report
     assert "PolyCollection" in (tmp_path / "out/band.svg").read_text("utf-8")

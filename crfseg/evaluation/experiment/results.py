@@ -13,7 +13,7 @@ from crfseg.scoring.scores import RATES
 
 @dataclass(frozen=True)
 class Result:
-    """All that is known of one run. Rates, the paper's too, are fractions."""
+    """The outcome of one run. Rates, the paper's too, are fractions."""
 
     label: str
     kind: str
@@ -41,12 +41,13 @@ class Group:
 
     @property
     def label(self) -> str:
-        """`seed 1` and `seed 2` make `seed 1, 2`."""
+        """`seed 1` and `seed 2` make `seed {1,2}`."""
         labels = list(dict.fromkeys(result.label for result in self.results.values()))
         parts = [re.split(r"(\d+)", label) for label in labels]
         if any(each[::2] != parts[0][::2] for each in parts):
             return ", ".join(labels)
-        return "".join(", ".join(dict.fromkeys(place)) for place in zip(*parts, strict=True))
+        places = (list(dict.fromkeys(place)) for place in zip(*parts, strict=True))
+        return "".join(f"{{{','.join(place)}}}" if place[1:] else place[0] for place in places)
 
     def value(self, column: str, test: str | None = None) -> Any:
         """The mean of what was measured, or else the first run's value."""

@@ -65,8 +65,10 @@ def _table(recipe: Recipe, table: TableEntry, results: dict[str, Result]) -> lis
 def _cell(row: Group, column: str, test: str | None) -> str:
     value, deviation = row.value(column, test), row.deviation(column, test)
     cell = percent(value) if test else _figure(value)
-    if deviation is not None:
-        cell += f" ± {percent(deviation) if test else _figure(float(f'{deviation:.2g}'))}"
+    if test and deviation is not None:
+        cell += f" ± {percent(deviation)}"
+    elif deviation:
+        cell += f" ± {_figure(float(f'{deviation:.2g}'))}"
     theirs = row.paper(column, test)
     return cell if theirs is None else f"{cell} ({round(100 * theirs, 4)})"
 

@@ -21,6 +21,7 @@ KINDS = {
     "head": "crfseg.evaluation.kinds.files:Head",
     "teach": "crfseg.evaluation.kinds.crf:Teach",
     "adapt": "crfseg.evaluation.kinds.crf:Adapt",
+    "tagger": "crfseg.evaluation.kinds.tagger:TaggerKind",
     "learn": "crfseg.evaluation.kinds.learn:Learn",
     "learn-stage": "crfseg.evaluation.kinds.learn:LearnStage",
     "neural": "crfseg.evaluation.kinds.neural:Neural",

@@ -40,7 +40,7 @@ class Neural(JobKind):
 
 @dataclass(frozen=True)
 class Ensemble(Kind):
-    """Networks that differ only in their seeds, as one model. `dev` calibrates it."""
+    """One model from networks that differ only in their seeds. `dev` calibrates it."""
 
     models: list[Path]
     dev: Path | None = None

@@ -1,1 +1,0 @@
-from cluster_tools.brown_clusters import BrownClusters as BrownClusters
