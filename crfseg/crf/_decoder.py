@@ -28,7 +28,6 @@ from cython.cimports.crfseg.crf._decoder import (
     SMALL_WORDS,
     Py_UNICODE_ISSPACE,
 )
-from cython.cimports.crfseg.crf.hashing import fingerprint_of
 from cython.cimports.crfseg.crf.rows import (
     FIRST_LANE,
     GATES,
@@ -92,8 +91,6 @@ class Decoder(ModelMarker):
     factors: uint64_t[8]
     bigrams: Index
     trigrams: Index
-    # A byte of each trigram's fingerprint. These stay in cache, and spare half of the rows' loads.
-    tags: Row
     fourgrams: Index  # without slots, unless they have just the usual lanes
     row_gates: uint8_t
     step: cython.int
@@ -129,9 +126,6 @@ class Decoder(ModelMarker):
         windowed = {len(table.shape): table for table in tables if table.is_windowed}
         unigrams, bigrams, trigrams = [windowed.get(n) or packing.blank_table(n) for n in (1, 2, 3)]
         self.bigrams, self.trigrams = self.index(bigrams), self.index(trigrams)
-        tags: cython.const[uint8_t][::1] = np.ascontiguousarray(trigrams.rows[:, 0])
-        self.tags = cython.address(tags[0])
-        self.owners.append(tags)
         self.row_gates = (1 << ROW_GATES) - 1 if trigrams.has_gates else 0
         self.spread_unigrams(self.index(unigrams), changes)
         for number, table in enumerate(tables, 1):
@@ -397,10 +391,9 @@ class Decoder(ModelMarker):
     @cython.nogil
     @cython.exceptval(check=False)
     def look_up(self, letters: Letters, count: Size, places: Places) -> cython.void:
-        """Ask memory for every pilot of a block, then every tag and row, before any is read."""
+        """Ask memory for every pilot of a block, then for every row, before any is read."""
         bigrams: Index = self.bigrams
         trigrams: Index = self.trigrams
-        tags: Row = self.tags
         i: Size
         for i in range(count):
             pair: uint64_t = letters[i].code * self.factors[0]
@@ -412,12 +405,7 @@ class Decoder(ModelMarker):
             prefetch(pilot_of(trigrams, triple))
         for i in range(count):
             places[i].bigram = fetch(bigrams, row_number(bigrams, places[i].pair))
-            places[i].trigram = tags + row_number(trigrams, places[i].triple)
-            prefetch(places[i].trigram)
-        for i in range(count):
-            tag: Row = places[i].trigram
-            fits: Size = tag[0] == fingerprint_of(places[i].triple) & 0xFF
-            places[i].trigram = fetch(trigrams, (tag - tags) & -fits)
+            places[i].trigram = fetch(trigrams, row_number(trigrams, places[i].triple))
 
     @cython.cfunc
     @cython.inline
