@@ -6,7 +6,10 @@ A slot keeps a 16-bit fingerprint instead of its key, so one absent key in 65,53
 import cython
 import numpy as np
 from cython.cimports.crfseg.crf.hashing import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.crf.rows import ZERO
 from cython.cimports.libc.stdint import uint16_t, uint64_t
+
+ZERO_LANE = ZERO  # for callers in Python
 
 
 def choose_pilots(

@@ -15,7 +15,7 @@ from crfseg.text.grams import MAX_OFFSET, MAX_SIZE, Channel, distinct, find, key
 
 # The lanes that the decoder's window takes from a character, a bigram and a trigram.
 WINDOW = {1: (-4, 7), 2: (-2, 7), 3: (0, 7)}
-ZERO = 128
+ZERO: int = hashing.ZERO_LANE
 # With more, a sum of rows could overflow the chain's 16-bit scores.
 MAX_STEP = 32
 

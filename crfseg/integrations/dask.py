@@ -40,7 +40,10 @@ def cut(texts: Any, segmenter: ModelSource = None) -> Any:
     if isinstance(texts, require("dask.bag", "dask").Bag):
         return texts.map_partitions(_cut_partition, shared)
     if isinstance(texts, require("dask.dataframe", "dask").Series):
-        return texts.map_partitions(_cut_column, shared, meta=(texts.name, object))
+        from crfseg.integrations import _pandas, arrow
+
+        meta = texts.name, _pandas.WordsDtype()
+        return texts.map_partitions(arrow.cut, shared, threads=1, meta=meta)
     raise CrfsegError(
         f"expected a Dask bag or one column of a data frame, not {type(texts).__name__}"
     )
@@ -50,11 +53,6 @@ def _cut_partition(texts: Iterable[str | None], segmenter: Segmenter) -> list[li
     texts = list(texts)
     results = iter(segmenter.cut_batch([text for text in texts if text is not None], threads=1))
     return [None if text is None else next(results) for text in texts]
-
-
-def _cut_column(column: Any, segmenter: Segmenter) -> Any:
-    words = _cut_partition(column.to_numpy(object, na_value=None), segmenter)
-    return type(column)(words, index=column.index, name=column.name, dtype=object)
 
 
 def segment_on_cluster(

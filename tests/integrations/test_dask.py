@@ -14,6 +14,7 @@ import dask.bag  # noqa: E402
 import dask.dataframe  # noqa: E402
 import pandas as pd  # noqa: E402
 import psutil  # noqa: E402
+import pyarrow.parquet as pq  # noqa: E402
 
 from crfseg import CrfsegError, Segmenter  # noqa: E402
 from crfseg.integrations import dask as crfseg_dask  # noqa: E402
@@ -73,6 +74,14 @@ def test_a_column_keeps_its_index_and_missing_values(client, tiny_model):
     }
     with pytest.raises(CrfsegError, match="one column"):
         crfseg_dask.cut(frame, Segmenter(tiny_model))
+
+
+def test_a_column_saves_to_parquet(client, tiny_model, tmp_path):
+    frame = dask.dataframe.from_dict({"text": ["我们喜欢学习", "", None, None]}, npartitions=2)
+    frame["words"] = crfseg_dask.cut(frame["text"], Segmenter(tiny_model))
+    frame.to_parquet(tmp_path)
+    words = pq.read_table(tmp_path)["words"]
+    assert words.to_pylist() == [["我们", "喜欢", "学习"], [], None, None]
 
 
 def test_the_segmenter_travels_once_to_each_worker(client, lines, tmp_path):
