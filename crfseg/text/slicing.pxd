@@ -1,3 +1,5 @@
+from libc.stdint cimport uint64_t
+
 cdef enum:
     BLOCK = 256
     BLOCK_BOUNDS = BLOCK + 1
@@ -5,6 +7,13 @@ cdef enum:
     SLACK = 2
     CACHE_BITS = 15
     CACHE_ENTRIES = 1 << CACHE_BITS
+
+cdef inline uint64_t short_key(const Py_UCS4* chars, Py_ssize_t size) noexcept nogil:
+    """A word as a number, or 0 if it has over three characters. Reads up to SLACK past its end."""
+    # Each character counts from one, so that a NUL differs from the end of the word.
+    cdef uint64_t key = <uint64_t>chars[0] + (<uint64_t>chars[1] << 21) + (<uint64_t>chars[2] << 42)
+    key += 1ULL + (1ULL << 21) + (1ULL << 42)
+    return key & ((<uint64_t>(size < 4) << (21 * size & 63)) - (size < 4))
 
 cdef Py_UCS4* allocate(Py_ssize_t length) except NULL
 cdef object word_at(object text, Py_UCS4* chars, Py_ssize_t start, Py_ssize_t end)

@@ -13,6 +13,7 @@ from cython.cimports.crfseg.text.slicing import (
     CACHE_BITS,
     CACHE_ENTRIES,
     SLACK,
+    short_key,
 )
 from cython.cimports.libc.stdint import uint64_t
 
@@ -23,7 +24,6 @@ Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 # Words of up to three characters are nearly all of a text, and making a string costs more than
 # deciding it. So each keeps its last object here, until another word lands on the same entry.
 _recent = cython.declare(Entry[CACHE_ENTRIES])
-_KEY_MASKS = cython.declare(uint64_t[5], [0, (1 << 21) - 1, (1 << 42) - 1, (1 << 63) - 1, 0])
 
 
 def words_at(text: object, gaps: cython.schar[::1]) -> list[str]:
@@ -49,7 +49,7 @@ def allocate(length):  # type: ignore[no-untyped-def]
 
 def word_at(text, chars, start, end):  # type: ignore[no-untyped-def]
     """`text[start:end]`."""
-    return _word(text, start, end, _key(chars + start, end - start))
+    return _word(text, start, end, short_key(chars + start, end - start))
 
 
 def words_of(text, chars, length, gaps):  # type: ignore[no-untyped-def]
@@ -70,7 +70,7 @@ def words_of(text, chars, length, gaps):  # type: ignore[no-untyped-def]
             count += gaps[i] == CUT
         first += BLOCK
         for i in range(count):
-            keys[i] = _key(chars + bounds[i], bounds[i + 1] - bounds[i])
+            keys[i] = short_key(chars + bounds[i], bounds[i + 1] - bounds[i])
             prefetch(_entry(keys[i]))
         if words is None:
             words = PyList_New(count + _count_cuts(gaps, first, length + 1))
@@ -108,20 +108,6 @@ def _count_cuts(gaps: cython.pointer[cython.const[cython.schar]], first: Size, l
     for i in range(first, last):
         count += gaps[i] == CUT
     return count
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _key(chars: Chars, size: Size) -> uint64_t:
-    """The word itself as a number, or 0 if it is too long for that."""
-    # Each character counts from one, so that a NUL differs from the end of the word.
-    return _KEY_MASKS[min(size, 4)] & (
-        cython.cast(uint64_t, chars[0])
-        + (cython.cast(uint64_t, chars[1]) << 21)
-        + (cython.cast(uint64_t, chars[2]) << 42)
-        + cython.cast(uint64_t, 1 + (1 << 21) + (1 << 42))
-    )
 
 
 @cython.cfunc
