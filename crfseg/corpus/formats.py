@@ -1,7 +1,6 @@
 """Reading segmented corpora, in the formats in which they circulate."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import Literal
@@ -10,7 +9,7 @@ from crfseg.corpus import parsers
 from crfseg.corpus.checks import SAMPLE_SENTENCES, check_segmented, checked_plain_words
 from crfseg.corpus.detection import Parser, choose_parser
 from crfseg.corpus.files import BOM, Text, Texts, display_name, read_lines, read_texts
-from crfseg.corpus.parsers import HEAD_LINES, BadLine, Record
+from crfseg.corpus.parsers import HEAD_LINES, Record, naming_line
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath
 
@@ -103,13 +102,13 @@ def training_sentences(text: Text, format: str | None = None) -> Iterator[Senten
 
 def parse_records(lines: Iterable[str], name: str, format: str | None = None) -> Iterator[Record]:
     """Each sentence with its line, and with its tags or its unlabelled gaps if it has any."""
-    with _naming_line(name):
+    with naming_line(name):
         yield from _parse(lines, format)[1]
 
 
 def training_records(text: Text, format: str | None = None) -> Iterator[Record]:
     """The records that have words. Text that was never segmented is refused."""
-    with _naming_line(text.name):
+    with naming_line(text.name):
         parser, parsed = _parse(text.lines, format)
         records = (record for record in parsed if record.words)
         if parser is parsers.parse_untagged:
@@ -138,12 +137,3 @@ def _whole(records: Iterable[Record], name: str) -> Iterator[Sentence]:
                 "serve only to train, with the algorithm adagrad, from a base model or in teach"
             )
         yield record.words
-
-
-@contextmanager
-def _naming_line(name: str) -> Iterator[None]:
-    try:
-        yield
-    except BadLine as error:
-        number, reason = error.args
-        raise CrfsegError(f"{name}, line {number}: {reason}") from None

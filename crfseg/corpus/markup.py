@@ -26,10 +26,10 @@ CHINESE_TAG = f"[{HAN}]{{1,4}}[词詞]|标点|標點|[人地]名"
 # The marks that set off a tag in any script, each with what closes it.
 OPENERS = dict.fromkeys("/／_|｜#\\^@:", "") | dict(zip("(（[{<【", ")）]}>】", strict=True))
 
-_TONED = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
+TONED = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
 _READING = re.compile(
     rf"(?<=[{HAN}])(?:\{{\s*(?:[a-zü:]+[1-5]\s*)+\}}"
-    rf"|[{{(（]\s*(?=[a-zü' ]{{0,40}}[{_TONED}])[a-zü{_TONED}' ]{{1,80}}[}})）])"
+    rf"|[{{(（]\s*(?=[a-zü' ]{{0,40}}[{TONED}])[a-zü{TONED}' ]{{1,80}}[}})）])"
 )
 _ASCII_TAG = re.compile(r"(\W|_)[A-Za-z?][A-Za-z0-9]*(?:[-_+][A-Za-z0-9]+)?[)）\]}>】]?$")
 _LEFTOVER = re.compile(

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.corpus.counts import check_columns
 from crfseg.corpus.wordlists import WordLists, read_word_lists
 from crfseg.errors import CrfsegError
 from crfseg.features.sources import Attributes, Chunks
@@ -43,7 +42,6 @@ class Lexicon(Chunks):
         entries = read_word_lists(lists, encoding)
         if not entries.words:
             raise CrfsegError("the lexicon is empty")
-        check_columns(entries.counts or entries.words, "the lexicon")
         return cls({word: entries.counts.get(word, 1) for word in entries.words}, folding)
 
     def attributes(self, grams: Grams) -> Attributes:

@@ -1,22 +1,20 @@
-"""What the scorers take: segmented sentences and word lists, from files or from Python."""
+"""What the scorers take: segmented sentences and vocabularies, from files or from Python."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from crfseg.corpus.counts import check_columns, is_counted, word_counts
-from crfseg.corpus.files import display_name, read_lines
-from crfseg.corpus.formats import HEAD_LINES, parse_corpus, read_corpus
-from crfseg.corpus.wordlists import WordLists
+from crfseg.corpus.files import display_name, read_lines, readable_paths
+from crfseg.corpus.formats import parse_corpus, read_corpus
+from crfseg.corpus.parsers import peek
+from crfseg.corpus.wordlists import WordLists, parse_word_list
+from crfseg.corpus.wordlists.layouts import is_corpus
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath, listed, names_files
 
 Sentences = StrPath | Iterable[str | Sequence[str]]
-
-COUNT = re.compile("[0-9]{1,18}")
 
 
 class Pair(NamedTuple):
@@ -94,29 +92,22 @@ def vocabulary(words: WordLists | None, encoding: str | None = None) -> dict[str
     items = listed(words)
     if not isinstance(words, str) and not names_files(items):
         return dict.fromkeys(map(str, items), 0)
-    return {word: count for path in items for word, count in read_words(path, encoding).items()}
+    total: Counter[str] = Counter()
+    for path in readable_paths(items):
+        total.update(read_words(path, encoding))
+    return dict(total)
 
 
-def read_words(path: StrPath, encoding: str | None = None) -> dict[str, int]:
-    """The words of a corpus or of a `word count [tag]` dictionary, with their counts; or those of
-    a list with one a line, with counts of 0."""
-    lines = read_lines(path, encoding)
-    head = list(islice(lines, HEAD_LINES))
-    name, text = display_name(path), chain(head, lines)
-    words = word_counts(text, 0) if is_counted(head) else _words_of(parse_corpus(text, name), name)
-    check_columns(words, name)
+def read_words(path: StrPath, encoding: str | None = None) -> dict[str, float]:
+    """The words of a corpus or of a word list, with their counts. 0 is no count."""
+    name = display_name(path)
+    head, numbered_lines = peek(enumerate(read_lines(path, encoding), 1))
+    lines = (line for _, line in numbered_lines)
+    if is_corpus(head):
+        words = dict[str, float](Counter(chain.from_iterable(parse_corpus(lines, name))))
+    else:
+        entries = parse_word_list(lines, name)
+        words = {word: entries.counts.get(word, 0) for word in entries.words}
+    if not words:
+        raise CrfsegError(f"{name} has no words")
     return words
-
-
-def _words_of(corpus: Sentences, name: str) -> dict[str, int]:
-    listed: dict[str, int] = {}
-    counted: Counter[str] = Counter()
-    is_list = True
-    for _, row in numbered(corpus, name):
-        counted.update(row)
-        is_list = is_list and (
-            len(row) == 1 or (len(row) <= 3 and COUNT.fullmatch(row[1]) is not None)
-        )
-        if is_list:
-            listed[row[0]] = int(row[1]) if row[1:] else 0
-    return listed if is_list else counted

@@ -4,57 +4,194 @@ import random
 import pytest
 
 from crfseg import CrfsegError
-from crfseg.corpus.wordlists import parse_word_list, read_word_lists
+from crfseg.corpus.wordlists import layouts, parse_word_list, read_word_lists
+from crfseg.scoring.sentences import read_words
 
-READINGS = {
-    "云计算": ["云计算"],
-    "  云计算 \u3000": ["云计算"],
-    "云计算 5": ["云计算"],
-    "云计算 nz": ["云计算"],
-    "云计算  5\u3000nz": ["云计算"],
+A, B = WORDS = ["青禾农场", "云栖书屋"]
+COUNTS, TAGS = {A: 5, B: 12}, {A: "ns", B: "nt"}
+
+# In each list, A and B stand for the words.
+WORDS_ALONE = [
+    "A\nB",
+    "# 地名\n\n  A \u3000\nB # 商店",
+    '"A"\n"B"',
+    '"word"\n"A"\n"B"',
+    "A,,\n,,\nB,,",
+    ",A\n,B",
+    ",word\n0,A\n1,B",
+    ",0\n0,A\n1,B",
+    "0,A\n1,B",
+    "行,店名\n1,A\n2,B",
+    "词语,类别\nA,地点\nB,商店",
+    "类别;名称\n地点;A\n商店;B",
+    "A,地点\nB,商店",
+    "A 地点\nB 商店",
+    "A\t青禾農場\nB\t雲棲書屋",
+    "A,a farm\nB,a bookshop",
+    "A\tqing1 he2 nong2 chang3\t\t\nB\tyun2 qi1 shu1 wu1\t\t",
+    "A qing he nong chang\nB yun qi shu wu",
+    "A qīnghénóngchǎng\nB yúnqīshūwū",
+    "'qing'he'nong'chang A\n'yun'qi'shu'wu B",
+    "qing'he'nong'chang\tA\nyun'qi'shu'wu\tB",
+    "W001,A\nW002,B",
+    "A,-0.5\nB,-2",
+]
+WITH_COUNTS = [
+    *(f"A{mark}5\nB{mark}12" for mark in [" ", "\t", " \t ", ",", ", ", ";", "，", "|", "："]),
+    "A 5.0\nB 1.2e1",
+    "      5 A\n     12 B",
+    "5,A\n12,B",
+    "12\tB\n5\tA",
+    "0,A,5\n1,B,12",
+    "0 A 5\n1 B 12",
+    "\tword\tcount\n7\tA\t5\n3\tB\t12",
+    ",0,1\n0,A,5\n1,B,12",
+    '"","x","n"\n"1","A",5\n"2","B",12',
+    "店名,销量\nA,5\nB,12",
+    "词语 词频\nA 5\nB 12",
+    "sep=;\n2024 年词表;;;\n;;;\n;序号;词语;词频\n;1;A;5\n;2;B;12\n;;;",
+    "本季新店\n店名,销量\nA,5\nB,12",
+    'A,5,"两行\n备注, # 带逗号"\nB,12,',
+    "A qing'he'nong'chang 5\nB yun qi shu wu 12",
+    "A 5 地点\nB 12 商店",
+    "A 5 0.3\nB 12 0.7",
+    "# Rime\n---\nname: shops\n...\nA\tqing he nong chang\t5\nB\tyun qi shu wu\t12",
+]
+WITH_TAGS = ["A ns\nB nt", "A,ns\nB,nt", "A;;ns\nB;;nt", "A/ns\nB/nt", "ns\tA\nnt\tB"]
+WITH_BOTH = [
+    "A 5 ns\nB  12\u3000nt # 商店",
+    "A ns 5\nB nt 12 n 1",
+    "A\tns\t5\nB\tnt\t12",
+    "A,5,ns,\nB,12,nt,",
+    "A 5 ns 新增\nB 12 nt 旧有",
+    '"A"\t"5"\t"ns"\n"B"\t"12"\t"nt"',
+    "word,count,tag,note\nA,5,ns,新增\nB,12,nt,",
+    "词性,词频,词语\nns,5,A\nnt,12,B",
+]
+LISTS = [
+    *((text, {}, {}) for text in WORDS_ALONE),
+    *((text, COUNTS, {}) for text in WITH_COUNTS),
+    *((text, {}, TAGS) for text in WITH_TAGS),
+    *((text, COUNTS, TAGS) for text in WITH_BOTH),
+]
+
+JIEBA_ROWS = {
     "云计算 0.25": ["云计算"],
-    "云计算\t5\tanything": ["云计算"],
-    "云计算,5,nz": ["云计算"],
-    "云计算,900.0": ["云计算"],
-    "0,云计算,900": ["云计算"],
-    "1,000元,5": ["1,000元,5"],
-    "云计算;;nz": ["云计算"],
-    '"云计算",5,"nz"': ["云计算"],
-    '"云计算"\t"5"': ["云计算"],
-    "白介素-6,2,n": ["白介素-6"],
     "C++ 5 nz": ["C++"],
-    "C++,5,nz": ["C++"],
+    "C# 5 nz": ["C#"],
+    "#话题#": ["#话题#"],
     "Visual Studio": ["Visual Studio"],
     "Visual Studio 10 nz": ["Visual Studio"],
     "Edu Trust认证 2000": ["Edu Trust认证"],
     "machine learning": ["machine learning"],
     "iPhone 15 Pro": ["iPhone 15 Pro"],
     "华为 Mate": ["华为 Mate"],
+    "青禾 农场": ["青禾 农场"],
+    "360 安全卫士": ["360 安全卫士"],
     "小米 14\t5": ["小米 14"],
+    "小米 14 1": ["小米 14", "小米 14 1"],
     "小米 14 5 nz": ["小米 14"],
     "1,2-二氯乙烷": ["1,2-二氯乙烷"],
-    "一,二": ["一,二"],
-    "维生素B1,2": ["维生素B1,2"],
+    "1,000元": ["1,000元"],
+    "一不做,二不休": ["一不做,二不休"],
     "2024": ["2024"],
     "n": ["n"],
-    "#话题#": ["#话题#"],
+    ",": [","],
+    '"': ['"'],
     "iPhone 15": ["iPhone", "iPhone 15"],
     "vitamin c": ["vitamin", "vitamin c"],
-    "云计算 5 MYTAG": ["云计算", "云计算 5 MYTAG"],
-    "深度 learning": ["深度", "深度 learning"],
+    "维生素C drug": ["维生素C", "维生素C drug"],
     " ": [],
 }
 
 
-@pytest.mark.parametrize(("line", "words"), READINGS.items(), ids=ascii)
-def test_a_line_gives_its_entries(line, words):
-    assert parse_word_list([line], "words.txt").words == words
+def parse(text):
+    return parse_word_list(text.replace("A", A).replace("B", B).split("\n"), "words.txt")
 
 
-def test_a_count_of_zero_forbids():
-    lines = ["中将 0", "中出 0 n", "台中\t0", "台南 10 ns"]
-    entries = parse_word_list(lines, "words.txt")
-    assert (entries.words, entries.forbidden) == (["台南"], ["中将", "中出", "台中"])
+@pytest.mark.parametrize(("text", "counts", "tags"), LISTS, ids=ascii)
+def test_every_layout_gives_the_same_entries(tmp_path, text, counts, tags):
+    entries = parse(text)
+    assert (set(entries.words), entries.counts, entries.tags) == ({A, B}, counts, tags)
+    (tmp_path / "words.txt").write_text(text.replace("A", A).replace("B", B), "utf-8")
+    assert read_words(tmp_path / "words.txt") == dict.fromkeys(WORDS, 0) | counts
+
+
+@pytest.mark.parametrize(("line", "words"), JIEBA_ROWS.items(), ids=ascii)
+@pytest.mark.parametrize("others", [[], ["大数据"], ["大数据 5 n", "区块链 3"]])
+def test_a_row_of_jiebas_layout_reads_alike_among_any_others(line, words, others):
+    before = [row.split()[0] for row in others]
+    assert parse_word_list([*others, line], "words.txt").words == before + words
+
+
+def test_cedict_gives_both_scripts():
+    text = (
+        "# CC-CEDICT\n#\n#! version=1\n農場 农场 [nong2 chang3] /farm/\n中文 中文 [zhong1 wen2] /x/"
+    )
+    assert parse(text).words == ["农场", "農場", "中文"]
+
+
+def test_cells_as_spreadsheets_write_them():
+    entries = parse('"1,2-二氯乙烷","1,234"\n卡拉OK,\n小米 14,12%\n云计算,n\n" ",7\n大数据,NaN')
+    assert entries.words == ["1,2-二氯乙烷", "卡拉OK", "小米 14", "云计算", "大数据"]
+    assert entries.counts == {"1,2-二氯乙烷": 1234, "小米 14": 12}
+    assert parse('"\t9\nA\t5\nB').words == ['"', A, B]
+
+
+def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
+    entries = parse("中将 0\n中出 0 n\n卡拉OK 0\niPhone 0\n阿司匹林 0 drug\n台南 10 ns")
+    assert entries.words == ["台南"]
+    assert entries.forbidden == ["中将", "中出", "卡拉OK", "iPhone", "阿司匹林"]
+    for text in ["A\t0\nB\t3", "A,0\nB,3", "A ns 0\nB nt 3", "0 A\n3 B"]:
+        entries = parse(text)
+        assert (entries.words, entries.counts, entries.forbidden) == (WORDS, {A: 0, B: 3}, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("A,5\nB,3\n云计算,很多", "line 3: '云计算,很多' does not fit.*count in column 2"),
+        ("A\t5\nB\t3\n云计算,4", "line 3: .* does not fit"),
+        ("A,5\nB,3\n云计算 4 n", "line 3: .* does not fit"),
+        ("0,A\n1,B\n云计算", "line 3: .* does not fit"),
+        ("A 5 ns\nB 3 nt\n云计算,4", "line 3: .* does not fit"),
+        ("A 5 ns\nB 3 nt\n云计算 nz 4", "line 3: .* does not fit"),
+        ("A 5 ns\nB 3 nt\n云计算 4 n #新词", "line 3: .* does not fit"),
+        ("A ns 5\nB nt 3\n云计算 4 n", "line 3: .* does not fit.*word tag count"),
+        ('A,5\n"B,3\n云计算,4', "line 2: a quoted cell is not closed"),
+        ("\n我们 喜欢 学习\n今天 天气 很 好", "line 2: cannot tell whether"),
+        ("A,B,云计算,大数据", "line 1: several words on a line"),
+        ("A、B、云计算、大数据", "line 1: several words on a line"),
+        ('["A", "B"]', "line 1: this is JSON"),
+        ('{\n  "A": 5\n}', "line 1: this is JSON"),
+        ("青禾\n" + "长" * 1001, "line 2: longer than the limit of 1,000"),
+        ("青禾,5\n农场,5," + "长" * 10_000, "line 2: longer than the limit of 10,000"),
+    ],
+    ids=lambda text: ascii(text[:40]),
+)
+def test_a_row_that_does_not_fit_is_named(text, message):
+    with pytest.raises(CrfsegError, match=rf"words\.txt, {message}"):
+        parse(text)
+
+
+def test_an_endless_list_is_refused(monkeypatch):
+    monkeypatch.setattr(layouts, "MAX_ROWS", 50)
+    with pytest.raises(CrfsegError, match="at most 50 lines"):
+        parse_word_list(iter(lambda: A, None), "words.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "我们 喜欢 学习\n我们 来 了 。",
+        "我们\t喜欢\t学习\n我们\t来\t了\t。",
+        "我们/r 喜欢/v\n我们/r 来/v",
+    ],
+)
+def test_a_vocabulary_may_be_a_corpus(tmp_path, text):
+    (tmp_path / "corpus.txt").write_text(text, "utf-8")
+    words = read_words(tmp_path / "corpus.txt")
+    assert (words["我们"], words["喜欢"]) == (2, 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"])
@@ -70,16 +207,27 @@ def test_joined_files_keep_no_byte_order_mark():
     assert parse_word_list(["青禾", "\ufeff农场 3 n"], "words.txt").words == ["青禾", "农场"]
 
 
-def test_an_overlong_line_is_refused_by_number():
-    with pytest.raises(CrfsegError, match=r"words\.txt, line 2: longer than the limit"):
-        parse_word_list(["青禾", "长" * 1001], "words.txt")
-
-
-def test_any_line_gives_entries_that_it_contains():
+def test_any_list_gives_words_that_it_contains_or_names_a_line():
     rng = random.Random(0)
-    pieces = [*'中文aZ05.,;"-  \t\x00\u3000\ud800\ufeff²٣', "nz", "10"]
-    for _ in range(20_000):
-        line = "".join(rng.choices(pieces, k=rng.randint(0, 8)))
-        entries = parse_word_list([line], "words.txt")
-        words, forbidden = entries.words, entries.forbidden
-        assert all(word and word == word.strip() and word in line for word in words + forbidden)
+    pieces = [*'中文aZ05.,;"-#/  \t\n\n\x00\u3000\ud800\ufeff²٣', "nz", "10", "word"]
+    outcomes = set()
+    for _ in range(4000):
+        text = "".join(rng.choices(pieces, k=rng.randint(0, 16)))
+        try:
+            entries = parse_word_list(text.split("\n"), "words.txt")
+        except CrfsegError as error:
+            outcomes.add(str(error)[:16])
+            continue
+        for word in entries.words + entries.forbidden:
+            assert word == word.strip() != ""
+            assert word.replace('"', "") in text.replace('"', "")
+    assert outcomes == {"words.txt, line "}
+
+
+@pytest.mark.corpus
+def test_real_lists_give_their_first_column(data_dir):
+    from crfseg.corpus.files import read_lines
+
+    for path in [*data_dir.glob("words/*"), *data_dir.glob("icwb2-data/gold/*words.utf8")]:
+        expected = {line.split("\t")[0].strip() for line in read_lines(path)} - {""}
+        assert set(read_word_lists(path).words) == set(read_words(path)) == expected, path

@@ -1,0 +1,261 @@
+"""Deciding a word list's layout: its comments, titles, header and separator."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from crfseg.corpus.detection import choose_parser, most
+from crfseg.corpus.files import BOM
+from crfseg.corpus.markup import HAN, KNOWN_TAGS
+from crfseg.corpus.parsers import BadLine, naming_line, parse_tagged, parse_untagged
+from crfseg.corpus.wordlists import spaced
+from crfseg.corpus.wordlists.cells import (
+    KNOWN_TAG,
+    NUMBER,
+    are_categories,
+    has_chinese,
+    is_number,
+    role_of,
+)
+from crfseg.corpus.wordlists.entries import MAX_WORD_LENGTH, WordList
+from crfseg.corpus.wordlists.tables import SEPARATORS, TOP_ROWS, Row, read_table, sample_of
+
+MAX_ROW_LENGTH = 10_000
+MAX_ROWS = 20_000_000
+
+_COMMENT = re.compile(r"(?<!\S)# ")
+_CODE = re.compile(r"""[\[{(]+\s*(["']).+\1""")
+_ONE_A_LINE = "a list has one entry a line"
+_PROSE = re.compile(f"[{HAN}]+(?:[,;，；、] ?[{HAN}]+){{3,}}[,;，；、。]?")
+# A comma or semicolon in 1,000元 or 1,2-二氯乙烷 is part of the word.
+_INNER_MARK = re.compile(r"(?<=[0-9])[,;](?=[0-9]{3}(?![0-9,;\s]|$)|[0-9]-)")
+# A Chinese word, and more Chinese after it, in a row that no count and tag close.
+_DESCRIBED = re.compile(
+    rf"(?!.*\s{NUMBER}\s+{KNOWN_TAG}$)(\S*[{HAN}])\s+(?:{NUMBER}\s+)?([{HAN}]\S*)"
+)
+
+
+def parse(text: Iterable[str], name: str) -> WordList:
+    with naming_line(name):
+        lines = _without_comments(text)
+        entries = _read(lines, is_csv=".csv" in name.lower()[-8:])
+        if len(longest := max(entries.words, key=len, default="")) > MAX_WORD_LENGTH:
+            number = next((n for n, line in enumerate(lines, 1) if longest[:50] in line), 1)
+            raise _too_long(number, MAX_WORD_LENGTH)
+    return entries
+
+
+def is_corpus(head: list[tuple[int, str]]) -> bool:
+    """Whether a file that starts with these lines holds sentences, and not a list's rows."""
+    with suppress(BadLine):
+        parser = choose_parser(head)
+        if parser is parse_tagged:
+            return any(len(line.split()) > 1 and not _COMMENT.search(line) for _, line in head)
+        if parser is not parse_untagged:
+            return not most(any(map(is_number, line.split()[1:2])) for _, line in head)
+    lines = [_without_comment(line[:MAX_ROW_LENGTH]) for _, line in head]
+    rows = [line.strip() for line in lines if line.strip()]
+    chinese = [sum(not field.isascii() for field in row.split()) for row in rows]
+    is_wide = most(count > 1 for count in chinese) or 10 * sum(n > 2 for n in chinese) > len(rows)
+    return is_wide and not (_take_header(lines) or _has_columns(rows))
+
+
+def _has_columns(rows: list[str]) -> bool:
+    widths = {len(row.split("\t")) for row in rows}
+    fields = [row.split() for row in rows]
+    return (
+        spaced.CEDICT.fits([row for row in rows if not row.startswith("#")])
+        or any(pattern.fits(rows) for pattern in spaced.PATTERNS)
+        or (len(rows) > 1 and len(widths) == 1 and 1 < max(widths) < 6)
+        or (max(map(len, fields)) < 6 and most(any(map(is_number, row[:3])) for row in fields))
+        or (len(rows) > 1 and {*map(len, fields)} == {2} and _second_is_category(fields))
+    )
+
+
+def _without_comments(text: Iterable[str]) -> list[str]:
+    """A line that is dropped stays as a blank one, so that the others keep their numbers."""
+    lines = []
+    for line in islice(text, MAX_ROWS + 1):
+        if len(line) > MAX_ROW_LENGTH:
+            raise _too_long(len(lines) + 1, MAX_ROW_LENGTH)
+        if "# " in line or BOM in line:
+            line = line.removeprefix(BOM)  # files joined with `cat` have several
+            line = _without_comment(line)
+        lines.append(line)
+    if len(lines) > MAX_ROWS:
+        raise BadLine(len(lines), f"a list may have at most {MAX_ROWS:,} lines")
+    top = [line.strip() for line in lines[:200]]
+    if next(filter(None, top), "") == "---" and "..." in top:  # Rime's settings
+        _blank(lines, top.index("...") + 1)
+    elif top and re.fullmatch("sep=.?", top[0]):  # a hint for Excel
+        _blank(lines, 1)
+    return lines
+
+
+def _without_comment(line: str) -> str:
+    for match in _COMMENT.finditer(line):
+        before, comment = line[: match.start()], line[match.start() :]
+        if not before.strip() or comment.count('"') % 2 == 0:  # or else it is in a quoted cell
+            return before
+    return line
+
+
+def _blank(lines: list[str], count: int) -> None:
+    lines[:count] = [""] * count
+
+
+def _too_long(number: int, limit: int) -> BadLine:
+    return BadLine(number, f"longer than the limit of {limit:,} characters; {_ONE_A_LINE}")
+
+
+def _read(lines: list[str], is_csv: bool) -> WordList:
+    separator, header = _take_header(lines) or (None, None)
+    filled = list(filter(str.strip, lines))
+    if not filled:
+        return WordList()
+    rows = filled[sample_of(filled)]
+    first = lines.index(filled[0]) + 1
+    if _CODE.match("".join(filled[:2]).strip()):
+        raise BadLine(first, f"this is JSON or Python: {_ONE_A_LINE}")
+    separator = separator or _choose_separator(rows, is_csv)
+    if separator != " ":
+        return read_table(lines, separator, header)
+    rows = list(map(str.strip, rows))
+    if most(map(_is_quoted, rows)) or (is_csv and any(map(_is_quoted, filled))):
+        lines = list(map(_unquoted, lines))
+    if len(filled) > 1 and role_of(filled[0].strip()) == "word" and (is_csv or rows[0][0] == '"'):
+        _blank(lines, first)
+    if most(map(_PROSE.fullmatch, rows)):
+        raise BadLine(first, f"several words on a line: {_ONE_A_LINE}")
+    pattern = _choose_pattern(rows, header is not None, first)
+    return pattern.read(lines) if pattern else spaced.read_jieba(lines)
+
+
+def _is_quoted(line: str) -> bool:
+    line = line.strip()
+    return len(line) > 2 and line[0] == line[-1] == '"'
+
+
+def _unquoted(line: str) -> str:
+    """The cell of a table with one column. The tab makes all of it the word."""
+    return line.strip()[1:-1].replace('""', '"') + "\t" if _is_quoted(line) else line
+
+
+def _take_header(lines: list[str]) -> tuple[str, Row] | None:
+    """The separator and the cells of a row of well-known names. It and its titles are blanked."""
+    top = list(islice(((n, line) for n, line in enumerate(lines, 1) if line.strip()), TOP_ROWS))
+    found = []
+    for separator in [*SEPARATORS, " "]:
+        widest_title = 0
+        for number, line in top:
+            cells = line.split(None if separator == " " else separator)
+            cells = [cell.strip().strip('"') for cell in cells]
+            width = sum(map(bool, cells))
+            if len(cells) > 1 and widest_title < max(width, 2) and _are_names(cells, separator):
+                found.append((width, -number, separator, cells))
+            widest_title = max(widest_title, width)
+    if not found:
+        return None
+    _, number, separator, cells = max(found)
+    _blank(lines, -number)
+    return separator, cells
+
+
+def _are_names(cells: Row, separator: str) -> bool:
+    names = list(filter(None, cells))
+    if separator in "\t,;" and cells[-1] and names == list(map(str, range(len(names)))):
+        return True  # as pandas numbers columns that have no names
+    roles = [role_of(name) for name in names]
+    if separator not in "\t,;":
+        return len(set(roles)) > 1 and all(roles)
+    is_typed = any(is_number(name) or (name in KNOWN_TAGS and name != "n") for name in names)
+    is_entry = len(names) == 1 and cells[0]  # with its other cells left empty
+    return any(roles) and not is_typed and not is_entry and names[1:] != ["n"]
+
+
+def _choose_separator(rows: Sequence[str], is_csv: bool) -> str:
+    """That which sets off a count or a tag in the most rows, or else which most rows have."""
+    typed: Counter[str] = Counter()
+    present: Counter[str] = Counter()
+    for row in rows:
+        row = _INNER_MARK.sub("", row)
+        marks = SEPARATORS.keys() & row
+        if "\t" in row.strip():
+            typed["\t"] += 1
+            present["\t"] += 1
+            continue
+        if len(fields := row.split()) > 1 and _is_column(fields[-1]) and not _ends_cell(fields):
+            typed[" "] += 1
+            continue
+        present.update(marks)
+        typed.update(mark for mark in marks if _sets_off_column(row, mark))
+    for mark, count in typed.most_common():
+        # The rarer marks occur inside words too, as in 元/t, so a stray row is not enough.
+        needed = 0 if mark in " \t" else present[mark] if mark in ",;" else len(rows)
+        if 2 * count > needed and (mark != "\t" or count > typed[" "]):
+            return mark
+    for mark in ",;":
+        if 2 * present[mark] > len(rows):
+            cells = [row.strip().split(mark) for row in rows if mark in row]
+            if is_csv or _is_table(cells):
+                return mark
+    return " "
+
+
+def _is_column(cell: str) -> bool:
+    return cell in KNOWN_TAGS or bool(is_number(cell))
+
+
+def _ends_cell(fields: Sequence[str]) -> bool:
+    """Whether the space before the last field only pads a separator, as in `word, 5`."""
+    return fields[-2][-1] in SEPARATORS and len(fields) + len(fields[0]) > 3
+
+
+def _sets_off_column(row: str, mark: str) -> bool:
+    cells = [cell.strip(' "') for cell in row.split(mark)]
+    words = [cell for cell in cells if cell and not _is_column(cell)]
+    return bool(words) and any(map(_is_column, cells))
+
+
+def _is_table(rows: Sequence[Row]) -> bool:
+    """Whether commas part columns of text, and not the halves of sayings: 一不做,二不休."""
+    if most(len(row) > 3 and all(map(has_chinese, row[:4])) for row in rows):
+        return False
+    if most(any(row) and (not all(row[:2]) or row[0][0] == '"') for row in rows):
+        return True
+    if most(bool(has_chinese(row[0])) != bool(has_chinese(row[1])) for row in rows):
+        return True
+    return len(rows) > 1 and any(map(any, rows)) and _second_is_category(rows)
+
+
+def _second_is_category(rows: Sequence[Row]) -> bool:
+    return are_categories([row[1].strip() for row in rows], [row[0] for row in rows])
+
+
+def _choose_pattern(rows: list[str], has_header: bool, first: int) -> spaced.RowPattern | None:
+    """None is jieba's layout."""
+    if spaced.CEDICT.fits([row for row in rows if not row.startswith("#")]):
+        return spaced.CEDICT
+    # Among bare words, a few rows decide only if they are plainly not a word with spaces.
+    wide = [row for row in rows if len(row.split()) > 1]
+    if not any(map(spaced.FOREIGN.search, wide)):
+        wide = rows
+    for pattern in spaced.PATTERNS:
+        if pattern.fits(wide):
+            return pattern
+    if len(rows) > 1 and spaced.COUNT_FIRST.fits(rows):
+        return spaced.COUNT_FIRST
+    if spaced.MORE_COLUMNS.fits(wide) or has_header:
+        return spaced.MORE_COLUMNS
+    described = [match for match in map(_DESCRIBED.match, rows) if match]
+    if len(described) < 2 or 2 * len(described) <= len(rows):
+        return None
+    if are_categories([match[2] for match in described], [match[1] for match in described]):
+        return spaced.MORE_COLUMNS
+    raise BadLine(
+        first,
+        f"cannot tell whether {described[0].string[:40]!r} is one entry or has columns: "
+        "put a tab after each entry",
+    )
