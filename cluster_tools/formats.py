@@ -46,6 +46,9 @@ def read_word2vec(lines: Iterable[str], name: str, fold: Fold = str) -> list[Vec
                 raise ClusterError(f"{place}: vectors must have 1 to {MAX_DIMENSIONS} dimensions")
             if is_header:
                 continue
+        token = " ".join(fields[: max(1, len(fields) - dimensions)])
+        if " " in token and not _is_number(token.rpartition(" ")[2]):  # as GloVe's ". . ."
+            fields = [token, *fields[-dimensions:]]
         try:
             with np.errstate(over="ignore"):
                 vector = np.array(fields[1:], np.float32)
@@ -80,6 +83,14 @@ def read_paths(lines: Iterable[str], name: str, fold: Fold = str) -> list[BrownC
 def _writable(tokens: list[str]) -> dict[str, int]:
     """Neither format can hold a token with a separator in it."""
     return {token: row for row, token in enumerate(tokens) if not {*token} & {*" \t\r\n"}}
+
+
+def _is_number(field: str) -> bool:
+    try:
+        float(field)
+    except ValueError:
+        return False
+    return True
 
 
 def _is_count(field: str) -> bool:

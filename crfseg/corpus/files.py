@@ -1,27 +1,26 @@
 """Reading text as people save it: any Chinese encoding, any line end, compressed or not."""
 
-import codecs
+import io
 import os
+import stat
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, BinaryIO, Literal, NamedTuple, cast
 
-from crfseg.corpus import compression
+from crfseg.corpus import compression, encodings
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import Paths, StrPath, listed, names_files
 
 MAX_LINE_LENGTH = 30_000_000
 BLOCK_BYTES = 1 << 18
-SAMPLE_BYTES = 200_000
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5hkscs")
-# Damaged UTF-8 and Latin-1 can be legal GB18030, but as gibberish that scores below this.
-MIN_CONFIDENCE = 0.005
 BOM = "\ufeff"
 
 # A file, several files, or the lines themselves.
 Texts = Paths | Iterable[str | Sequence[str] | Sequence[tuple[str, str]]]
+EncodingErrors = Literal["strict", "replace"]
 
 
 class Text(NamedTuple):
@@ -40,6 +39,8 @@ def display_name(path: StrPath) -> str:
 def check_readable(path: StrPath) -> None:
     """Fail now if `path` cannot be read. It is not opened, which would disturb a named pipe."""
     if path == "-":
+        if sys.stdin is None:
+            raise CrfsegError("cannot read standard input: it is closed")
         return
     if not Path(path).exists():
         raise CrfsegError(f"cannot read {path}: no such file")
@@ -71,119 +72,152 @@ def _as_line(sentence: str | Iterable[str | tuple[str, str]]) -> str:
     return " ".join(word if isinstance(word, str) else "/".join(word) for word in sentence)
 
 
-def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a file, without their ends. "-" is standard input."""
-    for block in read_blocks(path, encoding):
+def read_lines(
+    path: StrPath, encoding: str | None = None, errors: EncodingErrors | None = None
+) -> Iterator[str]:
+    """The lines of a file, without their ends. "-" is standard input.
+
+    With `errors` "replace", what cannot be decoded becomes U+FFFD, and a `UnicodeWarning` at the
+    end says how often.
+    """
+    for block in read_blocks(path, encoding, errors=errors):
         yield from block.split("\n")[:-1]
 
 
 def read_blocks(
-    path: StrPath, encoding: str | None = None, on_read: Callable[[int], object] | None = None
+    path: StrPath,
+    encoding: str | None = None,
+    on_read: Callable[[int], object] | None = None,
+    errors: EncodingErrors | None = None,
+    *,
+    keep_line_ends: bool = False,
 ) -> Iterator[str]:
     r"""The text of a file in blocks of whole lines, each line ending in "\n".
 
     A pipe's lines are given as soon as they arrive. `on_read` is told how many more bytes of
-    the file, as stored, have been read.
+    the file, as stored, have been read. `errors` is None for a caller that offers no choice.
+    With `keep_line_ends`, a line may end in "\r\n" or "\r" too.
     """
+    if errors not in (None, "strict", "replace"):
+        raise CrfsegError(f"`encoding_errors` must be strict or replace, not {errors!r}")
+    name, text_file = display_name(path), _TextFile(path, encoding, on_read, errors == "replace")
+    pieces = _without_bom(text_file.pieces())
     line_number = 1
     unfinished: list[str] = []
     length = 0
     try:
-        for text in _with_plain_line_ends(_read_text(path, encoding, on_read)):
-            first_end, last_end = text.find("\n"), text.rfind("\n") + 1
+        for text in pieces if keep_line_ends else _with_plain_line_ends(pieces):
+            end = "\r" if keep_line_ends and "\n" not in text and "\r" in text[:-1] else "\n"
+            first_end, last_end = text.find(end), text.rfind(end, 0, len(text) - (end == "\r")) + 1
             length += first_end if last_end else len(text)
             if length > MAX_LINE_LENGTH:
                 raise CrfsegError(
-                    f"{display_name(path)}, line {line_number}: "
+                    f"{name}, line {line_number}: "
                     f"longer than the limit of {MAX_LINE_LENGTH:,} characters"
                 )
             if last_end:
                 block = "".join([*unfinished, text[:last_end]])
                 unfinished, length = [], len(text) - last_end
-                line_number += text.count("\n")
+                line_number += text.count(end)
                 yield block
             unfinished.append(text[last_end:])
-    except UnicodeError as error:
+    except encodings.UnsureEncoding as error:
         raise CrfsegError(
-            f"{display_name(path)}, line {line_number}: not valid {error}; "
-            "if the file has another encoding, name it with `encoding`"
+            f"{name}: cannot tell its encoding, which may be {' or '.join(error.args)}; "
+            "name it with `encoding`"
+        ) from None
+    except UnicodeError as error:
+        advice = ", or set `encoding_errors` to replace" if errors else ""
+        raise CrfsegError(
+            f"{name}, line {line_number}: not valid {text_file.encoding_name}; "
+            f"if the file has another encoding, name it with `encoding`{advice}"
         ) from error
     except compression.ERRORS as error:
         reason = getattr(error, "strerror", None) or error
-        raise CrfsegError(f"cannot read {display_name(path)}: {reason}") from error
+        raise CrfsegError(f"cannot read {name}: {reason}") from error
     if length:
         yield "".join([*unfinished, "\n"])
+    if count := text_file.replaced:
+        places = "1 place" if count == 1 else f"{count:,} places"
+        message = f"{name}: replaced bytes that are not {text_file.encoding_name} in {places}"
+        warnings.warn(message, UnicodeWarning, stacklevel=2)
+
+
+def _without_bom(pieces: Iterator[str]) -> Iterator[str]:
+    pieces = filter(None, pieces)
+    yield next(pieces, "").removeprefix(BOM)
+    yield from pieces
 
 
 def _with_plain_line_ends(pieces: Iterator[str]) -> Iterator[str]:
     # io's translation holds a final "\r" back to see what follows, which would stall a pipe.
-    skipped = BOM
-    for piece in filter(None, pieces):
+    skipped = ""
+    for piece in pieces:
         text = piece.removeprefix(skipped)
         skipped = "\n" if piece.endswith("\r") else ""
         yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _read_text(
-    path: StrPath, encoding: str | None, on_read: Callable[[int], object] | None
-) -> Iterator[str]:
-    """Decoded pieces up to the first bad byte, then a UnicodeError that names the encoding."""
-    check_readable(path)
-    with (
-        nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stored,
-        compression.by_suffix(path, stored, "rb") as stream,
-    ):
-        is_file = stored.seekable() and not stored.isatty()
-        # From a file, a whole block; from a pipe, whatever has arrived.
-        read = stream.read if is_file else stream.read1
-        position = stored.tell() if is_file else 0
-        decoder = _decoder(encoding or "utf-8")
-        while data := read(BLOCK_BYTES):
-            # ASCII is the same in every candidate, so the choice can wait until it ends.
-            if not encoding and is_file and not data.isascii():
-                data += read(SAMPLE_BYTES)
-                encoding = _detect_encoding(data)
-                decoder = _decoder(encoding)
-            yield from _decode(decoder, data, encoding)
-            if on_read:
-                count = stored.tell() - position if is_file else len(data)
-                position += count
-                on_read(count)
-        yield from _decode(decoder, b"", encoding)
+class _TextFile:
+    """A file as it is decoded. Its `encoding` is None until the file shows it."""
+
+    def __init__(
+        self,
+        path: StrPath,
+        encoding: str | None,
+        on_read: Callable[[int], object] | None,
+        replace: bool,
+    ) -> None:
+        self.path, self.encoding, self.on_read, self.replace = path, encoding, on_read, replace
+        self.replaced = 0
+
+    @property
+    def encoding_name(self) -> str:
+        return (self.encoding or "utf-8").upper().removesuffix("-SIG")
+
+    def pieces(self) -> Iterator[str]:
+        """The text up to the first bad byte and then a UnicodeError, unless those are replaced."""
+        for text in self._decoded():
+            if encodings.BAD not in text:
+                yield text
+            elif self.replace:
+                self.replaced += text.count(encodings.BAD)
+                yield text.replace(encodings.BAD, "\ufffd")
+            else:
+                yield text.partition(encodings.BAD)[0]
+                raise UnicodeError
+
+    def _decoded(self) -> Iterator[str]:
+        check_readable(self.path)
+        with (
+            nullcontext(sys.stdin.buffer)
+            if self.path == "-"
+            else Path(self.path).open("rb") as stored,
+            compression.by_suffix(self.path, stored, "rb") as stream,
+        ):
+            is_file, is_start = _is_regular(stored), True
+            # From a file, a whole block; from a pipe, whatever has arrived.
+            read = stream.read if is_file else stream.read1
+            position = stored.tell() if is_file else 0
+            decoder = encodings.decoder(self.encoding or "utf-8")
+            while data := read(BLOCK_BYTES):
+                # ASCII is the same in every candidate, so the choice can wait until it ends.
+                if not self.encoding and is_file and not data.isascii():
+                    data += read(encodings.SAMPLE_BYTES)
+                    self.encoding = encodings.detect(data, is_start)
+                    decoder = encodings.decoder(self.encoding)
+                is_start = False
+                yield decoder.decode(data)
+                if self.on_read:
+                    count = stored.tell() - position if is_file else len(data)
+                    position += count
+                    self.on_read(count)
+            yield decoder.decode(b"", final=True)
 
 
-def _decode(decoder: codecs.IncrementalDecoder, data: bytes, encoding: str | None) -> Iterator[str]:
-    _, mode = decoder.getstate()
+def _is_regular(stream: BinaryIO) -> bool:
+    """`seekable` will not do: on Windows it is true of a pipe."""
     try:
-        yield decoder.decode(data, final=not data)
-    except UnicodeError as error:
-        if isinstance(error, UnicodeDecodeError):
-            decoder.setstate((b"", mode))
-            yield decoder.decode(error.object[: error.start])
-        raise UnicodeError((encoding or "utf-8").upper().removesuffix("-SIG")) from error
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "".encode(encoding)  # also refuses codecs that are not for text, such as hex
-        return codecs.getincrementaldecoder(encoding)()
-    except (LookupError, ValueError):
-        raise CrfsegError(f"unknown encoding {encoding!r}") from None
-
-
-def _detect_encoding(data: bytes) -> str:
-    # One ASCII byte stays, so that a stray FF FE after it is not taken for a byte order mark.
-    start = max(0, len(data) - len(data.lstrip(bytes(range(128)))) - 1)
-    sample = data[start : start + SAMPLE_BYTES]
-    # chardet would say UTF-8 too, but loading it takes as long as the rest of the start-up.
-    with suppress(UnicodeDecodeError):
-        codecs.utf_8_decode(sample, "strict", len(sample) < SAMPLE_BYTES)
-        return "utf-8"
-    import chardet
-
-    guess = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")
-    return (
-        guess["encoding"]
-        if guess["encoding"] and guess["confidence"] >= MIN_CONFIDENCE
-        else "utf-8"
-    )
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except io.UnsupportedOperation:  # bytes in memory
+        return stream.seekable()

@@ -69,3 +69,8 @@ def test_mutated_files_give_whole_tables_or_one_error(read, lines):
         with contextlib.suppress(ClusterError):
             for table in read("".join(text).split("\n"), "f"):
                 assert len(set(table.tokens())) == len(table) > 0
+
+
+def test_a_token_with_spaces_does_not_spoil_the_vectors():
+    (table,) = read_word2vec(["2 2", "New York City 1 2", "我 3 4"], "vectors.txt")
+    assert (table.tokens(), table.vectors.tolist()) == (["我"], [[3, 4]])

@@ -3,6 +3,7 @@ import gzip
 import lzma
 import os
 import re
+import struct
 import subprocess
 import sys
 import threading
@@ -38,6 +39,9 @@ def read(tmp_path):
         ("utf-16-le", "\ufeff", SIMPLIFIED),
         ("utf-16-be", "\ufeff", SIMPLIFIED),
         ("utf-32-le", "\ufeff", SIMPLIFIED),
+        ("utf-32-be", "\ufeff", SIMPLIFIED),
+        ("cp950", "", [*TRADITIONAL, "湯姆‧索亞，三點～五點，€5"]),
+        ("big5hkscs", "", [*TRADITIONAL, "①我哋去睇嘢"]),
         ("gbk", "", SIMPLIFIED),
         ("gbk", "", TRADITIONAL),
         ("gb18030", "\ufeff", [*SIMPLIFIED, "𠮷野家"]),
@@ -61,6 +65,69 @@ def test_compressed_files(read, suffix):
     ):
         with pytest.raises(CrfsegError, match=f"text{suffix}"):
             read(damaged, name=f"text{suffix}")
+
+
+@pytest.mark.parametrize("suffix", PACKERS)
+def test_joined_streams_are_read_whole_or_refused(read, suffix):
+    part, name = PACKERS[suffix]("\n".join([*SIMPLIFIED, ""]).encode()), f"text{suffix}"
+    assert read(part * 3, name=name) == SIMPLIFIED * 3
+    if suffix != ".bz2":
+        assert read(part + bytes(4) + part + bytes(70_000), name=name) == SIMPLIFIED * 2
+    refused = 0
+    for at in range(len(part)):
+        damaged = part[:at] + bytes([part[at] ^ 1]) + part[at + 1 :]
+        try:
+            assert read(part + damaged + part, name=name) == SIMPLIFIED * 3
+        except CrfsegError:
+            refused += 1
+    assert refused > len(part) - 10
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("联合国\r\n建议案\r\n", "gbk"), ("青禾农场", "gbk"), ("学习\n", "gbk"), ("軟體", "cp950")],
+)
+def test_a_file_too_short_to_tell_is_not_guessed(read, text, encoding):
+    with pytest.raises(CrfsegError, match=r"cannot tell its encoding.*`encoding`"):
+        read(text.encode(encoding))
+    assert read(text.encode(encoding), encoding) == text.split()
+
+
+@pytest.mark.parametrize("text", ["café", "α-GPC", "Привет", "3×4", "学习", "·"])
+def test_short_utf8_is_read(read, text):
+    assert read(text.encode()) == [text]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name", "lines"),
+    [
+        ("gbk", "GB18030", SIMPLIFIED),
+        ("cp950", "CP950", TRADITIONAL),
+        ("utf-8", "UTF-8", SIMPLIFIED),
+    ],
+)
+def test_stray_bytes_are_named_truly_or_replaced_and_counted(tmp_path, encoding, name, lines):
+    good, path = "\n".join([*lines * 3, ""]).encode(encoding), tmp_path / "novel.txt"
+    path.write_bytes(good + b"\xff\n" + good + b"\xb5\n")
+    with pytest.raises(CrfsegError, match=f"line {3 * len(lines) + 1}: not valid {name};.*replace"):
+        list(read_lines(path, errors="strict"))
+    with pytest.warns(UnicodeWarning, match=f"not {name} in 2 places"):
+        assert list(read_lines(path, errors="replace")) == [*lines * 3, "\ufffd"] * 2
+
+
+@pytest.mark.parametrize("encoding", [None, "gbk", "cp936"])
+def test_the_euro_sign_of_windows_gbk(read, encoding):
+    assert read("今天的价格是 5".encode("gbk") + b"\x80", encoding) == ["今天的价格是 5€"]
+
+
+def test_hong_kong_characters_after_the_sample(read):
+    lines = [*TRADITIONAL * 5000, "我哋"]
+    assert read("\n".join(lines).encode("big5hkscs")) == lines
+
+
+def test_a_binary_file_is_called_one(read):
+    with pytest.raises(CrfsegError, match="binary format"):
+        read("1 4\n我 ".encode() + struct.pack("<4f", 1.0, -0.3, 0.7, -1.9))
 
 
 def test_only_three_things_end_a_line(read):
@@ -172,6 +239,8 @@ def test_block_edges_do_not_show(tmp_path_factory, text, encoding, block_bytes):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(files, "BLOCK_BYTES", block_bytes)
         assert list(read_lines(path, encoding)) == text.splitlines()
+        kept = "".join(read_blocks(path, encoding, keep_line_ends=True))
+        assert kept in (text, f"{text}\n")
 
 
 @pytest.mark.corpus
@@ -181,6 +250,6 @@ def test_the_bakeoff_originals_read_as_their_utf8_twins(data_dir, name):
         re.sub(r"\s", "", "".join(read_lines(data_dir / f"icwb2-data/testing/{name}_test{suffix}")))
         for suffix in (".txt", ".utf8")
     )
-    # The Big5 twins were made with Windows' table, which maps three symbols otherwise.
+    # The twins were made with Windows' table, from which Hong Kong's differs in one symbol.
     differences = sum(a != b for a, b in zip(original, twin, strict=True))
-    assert differences == {"as": 31, "cityu": 1}.get(name, 0)
+    assert differences == {"cityu": 1}.get(name, 0)

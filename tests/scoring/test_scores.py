@@ -142,6 +142,5 @@ def test_evaluate_takes_the_options_of_segment(cli, tiny_model, write, tmp_path)
 
 
 @pytest.mark.parametrize("rows", ["5,喜欢\n9,学习", "0,喜欢,5\n1,学习,9"])
-def test_a_vocabulary_with_other_columns_is_refused(write, rows):
-    with pytest.raises(CrfsegError, match="expected a word first"):
-        read_words(write("words", rows))
+def test_a_vocabulary_with_other_columns_is_read(write, rows):
+    assert read_words(write("words", rows)) == {"喜欢": 5, "学习": 9}

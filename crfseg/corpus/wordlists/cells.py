@@ -29,7 +29,8 @@ _NAMES = {
     "权重 詞頻 頻次 頻率 頻數 次數 數量 權重",
     "tag": "tag tags pos flag nature 词性 詞性",
     "index": "index id no no. rank 序号 编号 排名 序號 編號",
-    "other": "type category label note pinyin 类别 类型 分类 备注 说明 拼音 释义 類別 類型 分類 備註",
+    "other": "type category label note pinyin 类别 类型 分类 备注 说明 拼音 释义 "
+    "類別 類型 分類 備註",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 

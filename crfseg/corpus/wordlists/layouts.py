@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.detection import choose_parser, most
 from crfseg.corpus.files import BOM
 from crfseg.corpus.markup import HAN, KNOWN_TAGS
@@ -40,7 +41,7 @@ _DESCRIBED = re.compile(
 def parse(text: Iterable[str], name: str) -> WordList:
     with naming_line(name):
         lines = _without_comments(text)
-        entries = _read(lines, is_csv=".csv" in name.lower()[-8:])
+        entries = _read(lines, is_csv=plain_suffix(str(name)) == ".csv")
         if len(longest := max(entries.words, key=len, default="")) > MAX_WORD_LENGTH:
             number = next((n for n, line in enumerate(lines, 1) if longest[:50] in line), 1)
             raise _too_long(number, MAX_WORD_LENGTH)
@@ -76,7 +77,7 @@ def _has_columns(rows: list[str]) -> bool:
 
 def _without_comments(text: Iterable[str]) -> list[str]:
     """A line that is dropped stays as a blank one, so that the others keep their numbers."""
-    lines = []
+    lines: list[str] = []
     for line in islice(text, MAX_ROWS + 1):
         if len(line) > MAX_ROW_LENGTH:
             raise _too_long(len(lines) + 1, MAX_ROW_LENGTH)
