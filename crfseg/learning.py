@@ -64,7 +64,9 @@ def learn(settings: LearnSettings) -> Representations:
         given: list[Vectors | BrownClusters] = []
         for read, paths in ((read_word2vec, word2vec), (read_paths, brown_paths)):
             for path in paths:
-                lines = progress(read_lines(path, settings.encoding), desc="reading", unit="line")
+                # word2vec cuts a long token short inside a character. No such token is kept.
+                decoded = read_lines(path, settings.encoding, "replace")
+                lines = progress(decoded, desc="reading", unit="line")
                 given += read(lines, display_name(path), folding.fold)
         cluster_tools.learn(
             folded_lines(raw, folding, settings.encoding) if raw else None,

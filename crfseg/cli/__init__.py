@@ -4,6 +4,9 @@ import errno
 import os
 import signal
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +14,7 @@ import click
 
 from crfseg.cli.options import naming_flags
 from crfseg.errors import CrfsegError
+from crfseg.support.progress import note
 from crfseg.version import __version__
 
 COMMANDS = (
@@ -56,7 +60,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with naming_flags(ctx.meta.setdefault("flags", {})):
+            with naming_flags(ctx.meta.setdefault("flags", {})), _plain_warnings():
                 return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
@@ -72,6 +76,15 @@ class Commands(click.Group):
                 raise BrokenPipeError(errno.EPIPE, "") from error  # on which click ends quietly
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Show a warning as one line, without Python's file and source."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+        warnings.simplefilter("always", UnicodeWarning)
+        yield
 
 
 def _is_closed_pipe(error: OSError) -> bool:

@@ -288,6 +288,15 @@ def test_exported_files_can_be_brought_back_without_text(cli, copy, learnt, tmp_
     assert checksums(Representations.open(tmp_path / "own")) == expected
 
 
+def test_a_token_cut_inside_a_character_costs_one_warning(cli, tmp_path):
+    rows = "我们 1 2\n学习 3 4\n".encode() + "中华人民共和国".encode()[:-1] + b" 5 6\n"
+    (tmp_path / "own.vec").write_bytes(rows)
+    options = "--word2vec", tmp_path / "own.vec", "--kinds", "vectors", "--encoding", "utf-8"
+    (line,) = cli("learn", *options, "-o", tmp_path / "out").stderr.splitlines()
+    assert line.startswith("Warning: ")
+    assert Representations.open(tmp_path / "out").vectors(2).tokens() == ["学习", "我们"]
+
+
 def test_counts_and_statistics_need_no_extra():
     script = """
 import sys, tempfile, cluster_tools
