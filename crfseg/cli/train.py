@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
+from crfseg.cli.feature_help import FEATURE_HELP
 from crfseg.cli.job_options import job_options
 from crfseg.support.progress import note
 from crfseg.training.iteration import Iteration
 from crfseg.training.train import TrainSettings, train
 
 
-@click.command("train")
+@click.command("train", epilog=FEATURE_HELP)
 @job_options(TrainSettings)
 def command(**options: Any) -> None:
     """Train a CRF on segmented corpora."""

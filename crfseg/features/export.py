@@ -1,22 +1,18 @@
 """Features in CRFsuite's text format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from itertools import chain, islice, pairwise
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, BinaryIO
 
-import numpy as np
-
-from crfseg.corpus.atomic import atomic_text
+from crfseg.corpus.atomic import atomic_bytes
 from crfseg.corpus.files import Texts, read_texts
-from crfseg.corpus.formats import check_segmented, sentences_of
+from crfseg.corpus.formats import training_sentences
+from crfseg.features import _lines
 from crfseg.features.extraction import Extraction
 from crfseg.features.featureset import FeatureSet, FeatureSettings, load_features
 from crfseg.jobs import job
-from crfseg.jobs.options import (
-    CorpusFormat,
-    about,
-)
+from crfseg.jobs.options import CorpusFormat, about
 from crfseg.lattice.labels import label_string
 from crfseg.support.paths import StrPath
 from crfseg.support.progress import progress
@@ -40,14 +36,11 @@ class ExtractSettings(FeatureSettings):
 def extract_features(settings: ExtractSettings) -> None:
     """Write a corpus's features in CRFsuite's text format, in flat memory."""
     feature_set = load_features(settings)
-    with atomic_text(settings.output) as stream:
+    with atomic_bytes(settings.output) as stream:
         for text in read_texts(settings.corpus, settings.encoding):
-            sentences = filter(None, sentences_of(text, settings.corpus_format))
-            head = list(islice(sentences, 1000))
-            check_segmented(head, text.name)
-            lines = progress(chain(head, sentences), desc="extracting", unit=" lines")
-            for chunk in _chunks(lines):
-                stream.writelines(_format(feature_set, chunk))
+            sentences = training_sentences(text, settings.corpus_format)
+            for chunk in _chunks(progress(sentences, desc="extracting", unit=" lines")):
+                _write(feature_set, chunk, stream)
 
 
 def _chunks(sentences: Iterable[list[str]]) -> Iterator[list[list[str]]]:
@@ -62,17 +55,25 @@ def _chunks(sentences: Iterable[list[str]]) -> Iterator[list[list[str]]]:
         yield chunk
 
 
-def _format(features: FeatureSet, sentences: list[list[str]]) -> Iterator[str]:
-    extraction = Extraction(features, ["".join(words) for words in sentences])
+def _write(features: FeatureSet, sentences: list[list[str]], stream: BinaryIO) -> None:
+    extraction = Extraction(features, list(map("".join, sentences)))
+    distinct = {id(each.attributes): each.attributes.names for each in extraction.columns}
+    escaped = {key: _escaped(names) for key, names in distinct.items()}
+    fields = [
+        _lines.Field(
+            f"\t{column.template}=".encode(),
+            escaped[id(column.attributes)],
+            column.attributes,
+            index,
+            column.template.offsets[0],
+        )
+        for column, index in zip(extraction.columns, extraction.indexes, strict=True)
+    ]
+    labels = label_string(chain.from_iterable(sentences)).encode()
+    _lines.write_lines(fields, labels, extraction.padded.places, stream.write)
+
+
+def _escaped(names: Sequence[str]) -> bytes:
     # Folding has taken out tabs, line ends and NUL. These two are the format's own.
-    escaped = "\n\t".join(["", *extraction.names]).replace("\\", "\\\\").replace(":", "\\:")
-    names = np.array(escaped.split("\n")[1:], object)
-    labels = iter(label_string(chain(*sentences)))
-    for batch in extraction.batches():
-        fields = names[batch.ids].tolist()
-        if batch.values is not None:
-            weighted = zip(fields, batch.values.tolist(), strict=True)
-            fields = [name if value == 1 else f"{name}:{value:.6g}" for name, value in weighted]
-        lines = (f"{next(labels)}{''.join(fields[a:b])}\n" for a, b in pairwise(batch.ends))
-        for length in batch.lengths:
-            yield "".join(islice(lines, length)) + "\n"
+    text = "\n".join([*names, ""]).replace("\\", "\\\\").replace(":", "\\:")
+    return text.encode(errors="backslashreplace")

@@ -34,3 +34,13 @@ SETS = {
         for size, templates in enumerate(sizes, 1)
     },
 }
+DESCRIPTIONS = {
+    "baseline": "ngrams, and whether a character repeats",
+    "ngrams": "Five characters and four bigrams",
+    "classes": "The classes of three characters: digit, letter, Han and so on",
+    "lexicon": "The words of a lexicon that cover the character",
+    "vectors": "The vectors of chunks, which are runs of 1 to 3 characters",
+    "kmeans": "Their K-Means clusters",
+    "brown": "Their Brown clusters",
+    "pmi": "Their pointwise mutual information and branching entropy",
+}
