@@ -51,6 +51,11 @@ def keys_of(grams: Grams) -> NDArray[np.uint64]:
 
 def distinct(grams: Grams) -> tuple[Grams, NDArray[np.intp]]:
     """The different n-grams in the order of their keys, and the index of each given one."""
+    if grams.shape[1] == 1 and len(grams):  # single symbols are few enough to tick off unsorted
+        symbols = np.flatnonzero(counts := np.bincount(grams[:, 0])).astype(np.uint32)[:, None]
+        symbols = symbols[keys_of(symbols).argsort()]
+        counts[symbols[:, 0]] = np.arange(len(symbols))
+        return symbols, counts.take(grams[:, 0])
     keys, index = np.unique(keys_of(grams), return_inverse=True)
     example = np.empty(len(keys), np.intp)
     example[index] = np.arange(len(index))
@@ -89,8 +94,8 @@ class PaddedText:
     def grams(self, channel: Channel, shape: Sequence[int]) -> Grams:
         """The n-gram that starts at each place. `shape` holds its offsets from that place."""
         symbols = self.classes if channel is Channel.CLASSES else self.chars
-        grams = np.stack([np.roll(symbols, -offset) for offset in shape], axis=1)
+        columns = [np.roll(symbols, -offset) for offset in shape]
         if channel is Channel.SAME:
-            same = (grams == grams[:, :1]).all(axis=1) & (symbols != ord(PAD))
+            same = np.all([each == columns[0] for each in columns], axis=0) & (symbols != ord(PAD))
             return np.asarray(same[:, None], np.uint32)
-        return grams
+        return np.stack(columns, axis=1)
