@@ -33,6 +33,13 @@ PATTERNS = [
     (Category.PREFIX, r"\p{GCB=Prepend}"),
     (Category.MARK, r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]"),
 ]
+# The scripts of syllables, but for kana, which is all the rest.
+SCRIPTS = [
+    r"[\p{Hangul}\p{GCB=V}]",
+    r"\p{Bopomofo}",
+    *(rf"\p{{Script={name}}}" for name in ["Thai", "Lao", "Khmer", "Myanmar", "Ahom"]),
+    *(rf"\p{{Script={name}}}" for name in ["Tai_Le", "New_Tai_Lue", "Tai_Tham", "Tai_Viet"]),
+]
 # Signs that play an ASCII sign's part in words and numbers, though Unicode does not equate them.
 SAME_PART = dict(zip("∶−‐‑’‰‱٪±٫٬", ":---'%%%+.,", strict=True))
 
@@ -44,6 +51,14 @@ def categories():
             table[match.start() : match.end()] = category
     table[[ord(char) for char in EVERY_CHARACTER if char.isspace()]] = Category.SPACE
     return table
+
+
+def script_runs():
+    return [
+        (*match.span(), number)
+        for number, pattern in enumerate(SCRIPTS, 1)
+        for match in regex.finditer(f"{pattern}+", EVERY_CHARACTER)
+    ]
 
 
 def narrow(char):
@@ -74,6 +89,7 @@ if __name__ == "__main__":
         run_kinds=table[starts],
         run_lengths=np.diff(starts, append=len(table)).astype(np.int32),
         ascii_forms=pairs((c for c in EVERY_CHARACTER if ascii_form(c).isascii()), ascii_form),
+        script_runs=script_runs(),
         viramas=[ord(char) for char in regex.findall(r"\p{InCB=Linker}", EVERY_CHARACTER)],
         case_pairs=pairs((c for c in EVERY_CHARACTER if without_case(c) != c), without_case),
     )

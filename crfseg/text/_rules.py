@@ -8,7 +8,7 @@ it has read, or reads a bounded stretch, or stops at the character that could se
 import cython
 from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, Marker
 
-from crfseg.text.characters import Category, ascii_forms, categories, viramas
+from crfseg.text.characters import Category, ascii_forms, categories, scripts, viramas
 
 Position = cython.typedef(cython.Py_ssize_t)
 Text = cython.struct(
@@ -33,6 +33,7 @@ SpanPointer = cython.typedef(cython.pointer[Span])
 
 CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
 ASCII_FORMS = cython.declare(cython.const[cython.uchar][::1], ascii_forms())
+SCRIPTS = cython.declare(cython.const[cython.uchar][::1], scripts())
 VIRAMAS = cython.declare(cython.const[cython.uchar][::1], viramas())
 
 HAN = cython.declare(cython.int, Category.HAN)
@@ -156,9 +157,12 @@ def span_end(text: TextPointer, at: Position, loose: cython.pointer[cython.bint]
     if category == SYMBOL:
         return symbol_end(text, at, loose)
     if category == SYLLABLE:
-        end = category_end(text, at, SYLLABLE)
-        while category_at(text, end) == MARK:
-            end = category_end(text, category_end(text, end, MARK), SYLLABLE)
+        end = at + 1
+        while category_at(text, end) == MARK or (
+            category_at(text, end) == SYLLABLE
+            and SCRIPTS[text.chars[end]] == SCRIPTS[text.chars[at]]
+        ):
+            end += 1
         loose[0] = end == at + 1
         return end
     if category == PICTOGRAPH:

@@ -48,6 +48,16 @@ def ascii_forms() -> NDArray[np.uint8]:
 
 
 @cache
+def scripts() -> NDArray[np.uint8]:
+    """A number that two syllables share if they are of one script. Kana count as one."""
+    numbers = np.zeros(sys.maxunicode + 1, np.uint8)
+    with np.load(TABLES) as stored:
+        for start, end, number in stored["script_runs"].tolist():
+            numbers[start:end] = number
+    return numbers
+
+
+@cache
 def viramas() -> NDArray[np.uint8]:
     """1 for the signs that link two consonants into one grapheme cluster, else 0."""
     flags = np.zeros(sys.maxunicode + 1, np.uint8)
