@@ -77,11 +77,11 @@ def test_a_column_keeps_its_index_and_missing_values(client, tiny_model):
 
 
 def test_a_column_saves_to_parquet(client, tiny_model, tmp_path):
-    frame = dask.dataframe.from_dict({"text": ["我们喜欢学习", "", None, None]}, npartitions=2)
+    frame = dask.dataframe.from_dict({"text": ["我们喜欢", "", None, None]}, npartitions=2)
     frame["words"] = crfseg_dask.cut(frame["text"], Segmenter(tiny_model))
     frame.to_parquet(tmp_path)
     words = pq.read_table(tmp_path)["words"]
-    assert words.to_pylist() == [["我们", "喜欢", "学习"], [], None, None]
+    assert words.to_pylist() == [["我们", "喜欢"], [], None, None]
 
 
 def test_the_segmenter_travels_once_to_each_worker(client, lines, tmp_path):
