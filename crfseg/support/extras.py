@@ -1,5 +1,6 @@
 """Optional dependencies."""
 
+import sys
 from importlib import import_module
 from types import ModuleType
 
@@ -11,6 +12,7 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f"{error.name} is not installed: run pip install 'crfseg-zh[{extra}]'"
-        ) from error
+        remedy = f"run pip install 'crfseg-zh[{extra}]'"
+        if error.name == "gensim" and sys.version_info >= (3, 14):  # where the extra leaves it out
+            remedy += " on Python 3.13 or earlier, which are all that gensim 4.4 supports"
+        raise MissingExtraError(f"{error.name} is not installed: {remedy}") from error

@@ -221,6 +221,13 @@ def test_seeds_are_averaged(recipe, tmp_path):
     assert "Collection" not in (tmp_path / "out/each.svg").read_text("utf-8")
 
 
+@pytest.mark.parametrize(("title", "encoding"), [("Café", "utf-8"), ("两种训练算法的比较", "gbk")])
+def test_a_recipe_needs_no_option_for_its_encoding(recipe, title, encoding):
+    path = recipe()
+    path.write_text(WITHOUT_PLOTS.replace("Two | algorithms", title), encoding)
+    assert read_recipe(path).title == title
+
+
 def test_results_hold_no_absolute_path(recipe, tmp_path):
     text = re.sub(r'"(t[\w*]+\.txt)"', lambda m: json.dumps(str(tmp_path / m[1])), WITHOUT_PLOTS)
     built(recipe(text), only=["pa-2"])

@@ -56,7 +56,10 @@ class Recipe:
 
 def read_recipe(path: StrPath, data: StrPath | None = None) -> Recipe:
     """`data` takes the place of the folder in which the recipe looks for relative paths."""
-    text = "\n".join(read_lines(path))
+    try:
+        text = "\n".join(read_lines(path))
+    except CrfsegError:  # a recipe has no option for its encoding, and TOML's own is UTF-8
+        text = "\n".join(read_lines(path, "utf-8"))
     with _within(str(path)):
         document = tomllib.loads(text)
         json.dumps(document, allow_nan=False, default=_refuse_date)  # results must be JSON
