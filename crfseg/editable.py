@@ -1,70 +1,103 @@
-"""A segmenter whose words can change, at a cost that does not grow with their number."""
+"""A segmenter whose words can change, at a cost that does not grow with its user words."""
 
-import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 
 from crfseg.corpus.wordlists import WordList
-from crfseg.segmenter import Segmenter, Settings
-from crfseg.text import dictionary
+from crfseg.segmenter import Granularity, Segmenter, Settings, checked_granularity
+from crfseg.support.forks import NO_FORK
+from crfseg.text.dictionary import by_plain_form, plain_form, word_list, word_set
 from crfseg.text.trie import Trie
 
 _SPARE_CHARACTERS = 4096
 
 
 class EditableSegmenter(Segmenter):
-    """The segmenter of `crfseg.jieba`. Threads may go on cutting while another one edits."""
+    """The segmenter of `crfseg.jieba`. Threads may go on cutting, or fork, while another edits."""
 
-    def _current_settings(self) -> Settings:
-        with self._lock:
-            return self._settings._replace(
-                user_words=list(self._entries), forbidden=list(self._forbidden)
-            )
-
-    def _configure(self, settings: Settings) -> None:
-        self._lock = threading.Lock()
-        self._entries = set(map(dictionary.plain_form, settings.user_words))
-        super()._configure(settings)
-
-    def add(self, words: Iterable[str]) -> None:
-        """Make these user words."""
-        words = dictionary.word_list(words)
-        with self._lock:
+    def add(
+        self,
+        words: Iterable[str],
+        counts: Mapping[str, float] | None = None,
+        tags: Mapping[str, str] | None = None,
+    ) -> None:
+        """Make these user words. `counts` and `tags` are for those that have one."""
+        words = word_list(words)
+        with NO_FORK:
             self._with_room_for(words).add(words)
-            self._entries.update(map(dictionary.plain_form, words))
+            self._entries.update(map(plain_form, words))
             self._forbidden.difference_update(words)
-            self._connect()
+            self._soft_forbidden.difference_update(words)
+            self._counts.update(by_plain_form(counts or {}))
+            if tags:
+                self._tags.update(by_plain_form(tags))
+                self._tagger = None
+            self._decider = None
 
     def forbid(self, words: Iterable[str]) -> None:
         """Split these from now on, even if they were user words."""
-        words = dictionary.word_list(words)
-        with self._lock:
-            for entry in self._entries.intersection(map(dictionary.plain_form, words)):
+        words = word_list(words)
+        with NO_FORK:
+            for entry in self._entries.intersection(map(plain_form, words)):
                 self._with_room_for([entry]).discard(entry)
                 self._entries.remove(entry)
+                self._counts.pop(entry, None)
+                if self._tags.pop(entry, None):
+                    self._tagger = None
             self._forbidden.update(words)
-            self._connect()
+            self._decider = None
 
     def favour(self, entries: WordList) -> None:
-        """Replace the soft dictionary."""
-        with self._lock:
-            self._soft = dictionary.word_set(entries.words)
+        """Replace the soft dictionary, and with it the words that it forbids."""
+        soft = word_set(entries.words)
+        with NO_FORK:
+            self._soft = soft
+            self._soft_forbidden.clear()
+            self._soft_forbidden.update(entries.forbidden)
             self._settings = self._settings._replace(soft_words=entries.words)
-            self._forbidden.update(entries.forbidden)
-            self._connect()
+            self._decider = None
+
+    def configure(
+        self, *, strict: bool | None = None, granularity: Granularity | None = None
+    ) -> None:
+        """Change those of these two settings that are given."""
+        with NO_FORK:
+            self._settings = self._settings._replace(
+                strict=self.strict if strict is None else strict,
+                granularity=checked_granularity(granularity or self.granularity),
+            )
+            self._decider = None
 
     def all_words(self, text: str) -> list[str]:
         """Every known word, overlapping or not, and singly the characters that lie in none."""
-        return self._subwords.overlapping(self._constrainer.cut(text))
+        words: list[str] = self.decider.all_words(text)
+        return words
 
-    def _connect(self) -> None:
-        super()._connect()
-        with suppress(AttributeError):
-            del self._subwords
+    def _current_settings(self) -> Settings:
+        with NO_FORK:
+            return self._settings._replace(
+                user_words=list(self._entries),
+                forbidden=list(self._forbidden),
+                soft_forbidden=list(self._soft_forbidden),
+                user_counts=dict(self._counts),
+                user_tags=dict(self._tags),
+            )
+
+    def _configure(self, settings: Settings) -> None:
+        self._entries = set(map(plain_form, settings.user_words))
+        self._forbidden = set(settings.forbidden)
+        self._soft_forbidden = set(settings.soft_forbidden)
+        self._counts, self._tags = dict(settings.user_counts), dict(settings.user_tags)
+        shared = settings._replace(
+            forbidden=self._forbidden,
+            soft_forbidden=self._soft_forbidden,
+            user_counts=self._counts,
+            user_tags=self._tags,
+        )
+        super()._configure(shared)
 
     def _with_room_for(self, words: list[str]) -> Trie:
         needed = sum(map(len, words))
         if self._hard is None or self._hard.room < needed:
             spare = needed + 2 * len(self._entries) + _SPARE_CHARACTERS
-            self._hard = dictionary.word_set(list(self._entries), spare)
+            self._hard = word_set(list(self._entries), spare)
         return self._hard

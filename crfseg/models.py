@@ -69,13 +69,19 @@ def load_model(model: ModelSource = None) -> Model:
 
 def describe_model(model: ModelSource = None) -> dict[str, Any]:
     """A model's kind, size, features and provenance, ready for JSON."""
-    stored = open_model(model)
+    file = model.stored_model.file if isinstance(model, HasModel) else read_model(model_path(model))
+    if file.kind == "tagger":
+        from crfseg.tagging.model import TaggerModel
+
+        details = TaggerModel.from_file(file).describe()
+    else:
+        details = _interpret(file).model.describe()
     return {
-        "path": str(stored.file.path),
-        "kind": stored.file.kind,
-        "format": stored.file.version,
-        "bytes": stored.file.path.stat().st_size,
-        **stored.model.describe(),
+        "path": str(file.path),
+        "kind": file.kind,
+        "format": file.version,
+        "bytes": file.path.stat().st_size,
+        **details,
     }
 
 
@@ -92,4 +98,8 @@ def _interpret(file: ModelFile) -> StoredModel:
         from crfseg.neural.model import NeuralModel
 
         return StoredModel(file, NeuralModel.from_file(file))
-    raise CrfsegError(f"{file.path}: a model of the unknown kind {file.kind!r}; upgrade crfseg")
+    if file.kind == "tagger":
+        raise CrfsegError(
+            f"{file.path}: a part-of-speech tagger, where a segmentation model is needed"
+        )
+    raise CrfsegError(f"{file.path}: a model of the unknown kind {file.kind!r}; upgrade crfseg-zh")

@@ -1,10 +1,12 @@
 """The segmenter: rules and dictionaries constrain the gaps, and a model decides the rest."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,22 +14,25 @@ from numpy.typing import NDArray
 from crfseg._segmenter import BaseSegmenter
 from crfseg.corpus.files import readable_paths
 from crfseg.corpus.wordlists import read_word_lists
-from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
-from crfseg.lattice import decoding
 from crfseg.models import ModelSource, StoredModel, open_model
 from crfseg.support.machine import usable_cores
 from crfseg.support.paths import Paths, StrPath
-from crfseg.text import dictionary
-from crfseg.text.cutter import Cutter
-from crfseg.text.gaps import CUT, Gaps
-from crfseg.text.offsets import add_offsets
-from crfseg.text.rules import rules as rule_marker
-from crfseg.text.slicing import words_at
+from crfseg.text.dictionary import by_plain_form, word_list, word_set
+from crfseg.text.gaps import CUT
+from crfseg.text.patterns import Pattern, Patterns, compile_patterns
 from crfseg.text.tokens import Token
-from crfseg.words.search import Subwords
+from crfseg.text.values import missing_places
+from crfseg.words.decider import Decider
+from crfseg.words.stop_words import StopWords, term_filter
 
-__all__ = ["Segmenter", "Token", "cut"]
+if TYPE_CHECKING:  # imported on first use, so that the first cut does not wait for them
+    from crfseg.tagging.entities import Entity
+    from crfseg.tagging.tagger import Tagger, TaggerSource
+
+__all__ = ["Segmenter", "Token", "cut", "tag"]
+
+Granularity = Literal["fine", "coarse"]
 
 # Enough that threads seldom meet at the GIL, and few enough that a batch stays in cache.
 _BATCH_CHARACTERS = 1 << 16
@@ -43,8 +48,15 @@ class Settings(NamedTuple):
     stored: StoredModel
     user_words: list[str]
     soft_words: list[str]
-    forbidden: list[str]
+    forbidden: Collection[str]
     rules: bool
+    strict: bool = True
+    granularity: Granularity = "fine"
+    patterns: Sequence[re.Pattern[str]] = ()
+    user_counts: Mapping[str, float] = {}
+    user_tags: Mapping[str, str] = {}
+    soft_forbidden: Collection[str] = ()  # by the soft dictionary, and so replaced with it
+    tagger: "Tagger | None" = None
 
 
 class Segmenter(BaseSegmenter):
@@ -55,12 +67,16 @@ class Segmenter(BaseSegmenter):
     Args:
         model: The path of a model of any kind, or another segmenter, whose model is shared.
             None and "default" are the bundled model.
-        user_words: Words that always hold.
-        user_dict: One file or several, of more such words.
+        user_words: Words that hold, unless they would cut into a word that the model is sure of.
+        user_dict: One file or several, of more such words, with any counts and tags.
+        strict: True makes the user words hold wherever they occur.
+        patterns: Regular expressions whose matches stay whole.
         soft_words: Words that are only favoured.
         soft_dict: One file or several, of more such words.
         forbidden: Words that are split.
+        granularity: "coarse" joins the model's "fine" words into compounds, such as 招商银行.
         rules: False leaves addresses, numbers and punctuation to the model too.
+        tagger: The path of a part-of-speech tagger, in place of the bundled one.
         encoding: Of the dictionary files, if it is not to be detected.
     """
 
@@ -73,23 +89,35 @@ class Segmenter(BaseSegmenter):
         user_words: Iterable[str] = (),
         user_dict: Paths | None = None,
         *,
+        strict: bool = False,
+        patterns: Iterable[Pattern] = (),
         soft_words: Iterable[str] = (),
         soft_dict: Paths | None = None,
         forbidden: Iterable[str] = (),
+        granularity: Granularity = "fine",
         rules: bool = True,
+        tagger: "TaggerSource" = None,
         encoding: str | None = None,
     ) -> None:
         stored, files = open_model(model), (readable_paths(user_dict), readable_paths(soft_dict))
         hard, soft = (read_word_lists(paths, encoding) for paths in files)
         settings = Settings(
-            stored,
-            dictionary.word_list(user_words) + hard.words,
-            dictionary.word_list(soft_words) + soft.words,
-            dictionary.word_list(forbidden) + hard.forbidden + soft.forbidden,
-            rules,
+            stored=stored,
+            user_words=word_list(user_words) + hard.words,
+            soft_words=word_list(soft_words) + soft.words,
+            forbidden=word_list(forbidden) + hard.forbidden,
+            rules=rules,
+            strict=strict,
+            granularity=checked_granularity(granularity),
+            patterns=compile_patterns(patterns),
+            user_counts=by_plain_form(hard.counts),
+            user_tags=by_plain_form(hard.tags),
+            soft_forbidden=soft.forbidden,
+            tagger=None if tagger is None else _open_tagger(tagger),
         )
         self._configure(settings)
-        self.sources = [Path(path).absolute() for path in chain([stored.file.path], *files)]
+        models = [each.file.path for each in (stored, settings.tagger) if each]
+        self.sources = [Path(path).absolute() for path in chain(models, *files)]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.stored_model.file.path.name}>"
@@ -98,108 +126,143 @@ class Segmenter(BaseSegmenter):
         return BaseSegmenter.__new__, (type(self),), self.__getstate__()
 
     def __getstate__(self) -> dict[str, Any]:
-        options = self._current_settings()._asdict()
+        settings = self._current_settings()
+        options: dict[str, Any] = settings._asdict() | {
+            "patterns": [[pattern.pattern, pattern.flags] for pattern in settings.patterns],
+            "tagger": settings.tagger and settings.tagger.to_plain(),
+        }
         return {"version": _PICKLE_VERSION, "model": options.pop("stored").to_plain(), **options}
 
     def __setstate__(self, state: dict[str, Any] | Settings) -> None:
         if not isinstance(state, Settings):
             options = dict(state)
             if options.pop("version") > _PICKLE_VERSION:
-                raise CrfsegError("this segmenter was saved by a newer crfseg; upgrade crfseg")
+                raise CrfsegError("this segmenter was saved by a newer crfseg; upgrade crfseg-zh")
+            options["patterns"] = [re.compile(*pair) for pair in options.get("patterns", ())]
+            if options.get("tagger"):
+                from crfseg.tagging.tagger import tagger_from_plain
+
+                options["tagger"] = tagger_from_plain(options["tagger"])
             state = Settings(StoredModel.from_plain(options.pop("model")), **options)
         self._configure(state)
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """The segmenter whose `__getstate__` gave this plain data."""
+        segmenter = cls.__new__(cls)
+        segmenter.__setstate__(state)
+        return segmenter
 
     @property
     def stored_model(self) -> StoredModel:
         """The model, with its file."""
         return self._settings.stored
 
+    @property
+    def strict(self) -> bool:
+        """Whether the user words hold wherever they occur."""
+        return self._settings.strict
+
+    @property
+    def granularity(self) -> Granularity:
+        """Whether the words are "fine" or "coarse"."""
+        return self._settings.granularity
+
+    @property
+    def user_counts(self) -> Mapping[str, float]:
+        """The counts of the user words that have one, by the word in narrow lower case."""
+        return MappingProxyType(self._settings.user_counts)
+
+    @property
+    def user_tags(self) -> Mapping[str, str]:
+        """The tags of the user words that have one, by the word in narrow lower case."""
+        return MappingProxyType(self._settings.user_tags)
+
+    def is_user_word(self, word: str) -> bool:
+        """Whether this is one of the user words, in any case and width."""
+        return self._hard is not None and word in self._hard
+
+    @overload
+    def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]: ...
+    @overload
+    def cut_batch(
+        self, texts: Iterable[object], threads: int | None = None
+    ) -> list[list[str] | None]: ...
+    def cut_batch(self, texts: Iterable[Any], threads: int | None = None) -> list[Any]:
+        """`cut` for each text, in order, on so many threads; by default one for each core.
+
+        A missing text (None, NaN or pandas' NA) gives None.
+        """
+        if isinstance(texts, str):
+            raise TypeError("expected a list of texts, not one string")
+        if threads is not None and threads < 1:
+            raise CrfsegError(f"threads must be at least 1, not {threads}")
+        texts, decider = list(texts), self.decider
+        missing = missing_places(texts)
+        for place in missing:
+            texts[place] = ""
+        batches = list(_batches(texts))
+        # A network has threads of its own.
+        threads = min(threads or usable_cores(), len(batches)) if decider.cutter else 1
+        results: list[Any]
+        if threads <= 1:
+            results = list(chain.from_iterable(map(decider.words_of_many, batches)))
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(threads) as pool:
+                results = list(chain.from_iterable(pool.map(decider.words_of_many, batches)))
+        for place in missing:
+            results[place] = None
+        return results
+
+    def cuts(self, text: str) -> NDArray[np.bool_]:
+        """For each of the `len(text) + 1` gaps, whether it is a boundary."""
+        cuts: NDArray[np.bool_] = self.decider.gaps(text) == CUT
+        return cuts
+
+    def confident_cuts(self, text: str) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+        """`cuts`, and the probability of each word."""
+        gaps, factors = self.decider.gaps_and_factors(text)
+        cuts = gaps == CUT
+        return cuts, np.multiply.reduceat(factors, np.flatnonzero(cuts[:-1]), dtype=np.float64)
+
+    def terms(self, text: str, stop_words: StopWords = None) -> list[str]:
+        """The words without whitespace, punctuation and stop words.
+
+        `stop_words` are the words, or one file of them or several. By default a bundled list.
+        """
+        return term_filter(stop_words).terms(self.cut(text))
+
+    def entities(self, text: str) -> "list[Entity]":
+        """The persons, places and organisations, each a run of whole words, with offsets."""
+        from crfseg.tagging.entities import find_entities
+
+        return find_entities(self.cut(text), self.tagger)
+
     def _current_settings(self) -> Settings:
         return self._settings
 
     def _configure(self, settings: Settings) -> None:
         self._settings = settings
-        self._model = settings.stored.model
-        self._hard = dictionary.word_set(settings.user_words) if settings.user_words else None
-        self._soft = dictionary.word_set(settings.soft_words) if settings.soft_words else None
-        self._forbidden = set(settings.forbidden)
-        self._connect()
+        self._hard = word_set(settings.user_words) if settings.user_words else None
+        self._soft = word_set(settings.soft_words) if settings.soft_words else None
 
-    def _connect(self) -> None:
-        markers = [rule_marker(self._settings.rules)]
-        if self._soft:
-            markers.append(dictionary.soft_dictionary(self._soft))
-        if self._hard:
-            markers.append(dictionary.user_dictionary(self._hard, self._settings.rules))
-        self._constrainer = Cutter(markers)
-        # A CRF is itself a marker, so its whole path stays inside the kernels.
-        model = self._model
-        self._cutter = Cutter([*markers, model.decoder]) if isinstance(model, CrfModel) else None
+    def _make_decider(self) -> Decider:
+        settings = self._settings
+        return Decider(
+            settings.stored,
+            rules=settings.rules,
+            patterns=Patterns(settings.patterns) if settings.patterns else None,
+            soft_words=self._soft,
+            user_words=self._hard,
+            strict=settings.strict,
+            forbidden=chain(settings.forbidden, settings.soft_forbidden),
+            coarse=settings.granularity == "coarse",
+        )
 
-    @cached_property
-    def _subwords(self) -> Subwords:
-        user_sets = filter(None, [self._hard, self._soft])
-        return Subwords([self._settings.stored.vocabulary, *user_sets])
-
-    def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
-        """`cut` for each text, in order, on so many threads; by default one for each core."""
-        if isinstance(texts, str):
-            raise TypeError("expected a list of texts, not one string")
-        if threads is not None and threads < 1:
-            raise CrfsegError(f"threads must be at least 1, not {threads}")
-        batches = list(_batches(texts))
-        # A network has threads of its own.
-        threads = min(threads or usable_cores(), len(batches)) if self._cutter else 1
-        if threads <= 1:
-            return list(chain.from_iterable(map(self._cut_many, batches)))
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(threads) as pool:
-            return list(chain.from_iterable(pool.map(self._cut_many, batches)))
-
-    def cuts(self, text: str) -> NDArray[np.bool_]:
-        """For each of the `len(text) + 1` gaps, whether it is a boundary. Makes no strings."""
-        if self._cutter and not self._forbidden:
-            gaps = self._cutter.gaps(text)
-        else:
-            gaps = self._read(text).decide(self._forbidden)
-        cuts: NDArray[np.bool_] = gaps == CUT
-        return cuts
-
-    def confidences(self, text: str) -> list[tuple[Token, float]]:
-        """Each word with the probability that it is right. One that a rule decided has 1."""
-        gaps, probabilities = self._word_probabilities(text)
-        tokens = add_offsets(words_at(text, gaps), Token)
-        return list(zip(tokens, probabilities.tolist(), strict=True))
-
-    def confident_cuts(self, text: str) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
-        """`cuts`, and the probability of each word. Makes no strings."""
-        gaps, probabilities = self._word_probabilities(text)
-        return gaps == CUT, probabilities
-
-    def _read(self, text: str) -> decoding.ScoredText:
-        return decoding.read(self._model, [text], self._constrainer)[0]
-
-    def _word_probabilities(self, text: str) -> tuple[Gaps, NDArray[np.float64]]:
-        scored = self._read(text)
-        gaps = scored.decide(self._forbidden)
-        return gaps, scored.word_probabilities(gaps)
-
-    def _cut_many(self, texts: list[str]) -> list[list[str]]:
-        if self._cutter is None:
-            return self._cut_by_lattice(texts)
-        results: list[list[str]] = self._cutter.cut_many(texts)
-        if self._forbidden:
-            again = [i for i, words in enumerate(results) if not self._forbidden.isdisjoint(words)]
-            for i, words in zip(
-                again, self._cut_by_lattice([texts[i] for i in again]), strict=True
-            ):
-                results[i] = words
-        return results
-
-    def _cut_by_lattice(self, texts: Sequence[str]) -> list[list[str]]:
-        scored_texts = decoding.read(self._model, texts, self._constrainer)
-        return [words_at(each.text, each.decide(self._forbidden)) for each in scored_texts]
+    def _make_tagger(self) -> "Tagger":
+        return _open_tagger(self._settings.tagger).with_user_tags(self._settings.user_tags)
 
 
 def cut(text: str) -> list[str]:
@@ -207,9 +270,20 @@ def cut(text: str) -> list[str]:
     return _default().cut(text)
 
 
+def tag(text: str) -> list[tuple[str, str]]:
+    """The words of `text`, each with its part of speech, by the default model and tagger."""
+    return _default().tag(text)
+
+
 def as_segmenter(model: ModelSource) -> Segmenter:
     """A segmenter as it is, with its dictionaries; or a plain one for a model's name or path."""
     return model if isinstance(model, Segmenter) else Segmenter(model)
+
+
+def checked_granularity(granularity: Granularity) -> Granularity:
+    if granularity not in get_args(Granularity):
+        raise CrfsegError(f"`granularity` is fine or coarse, not {granularity!r}")
+    return granularity
 
 
 @cache
@@ -217,8 +291,13 @@ def _default() -> Segmenter:
     return Segmenter()
 
 
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    texts = list(texts)
+def _open_tagger(tagger: "TaggerSource") -> "Tagger":
+    from crfseg.tagging.tagger import open_tagger
+
+    return open_tagger(tagger)
+
+
+def _batches(texts: list[Any]) -> Iterator[list[Any]]:
     ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum() // _BATCH_CHARACTERS
     firsts = np.flatnonzero(np.diff(ends, prepend=-1)).tolist()
     return (texts[first:last] for first, last in pairwise([*firsts, len(texts)]))

@@ -41,8 +41,23 @@ def test_long_texts_and_threads_change_nothing(sample_corpus):
 def test_only_strings_are_cut(value):
     with pytest.raises(TypeError):
         crfseg.cut(value)
-    with pytest.raises(TypeError):
-        Segmenter().cut_batch([value])
+
+
+@pytest.mark.parametrize("value", [b"abc", 1, 1.5, ["我们"]])
+def test_a_batch_names_the_place_of_a_wrong_type(value):
+    with pytest.raises(TypeError, match=f"not {type(value).__name__}, at index 2 "):
+        Segmenter().cut_batch(["我们", None, value])
+
+
+@pytest.mark.parametrize("options", [{}, {"forbidden": ["学习"]}])
+def test_a_batch_takes_any_str_and_passes_missing_values_on(options):
+    class Text(str):
+        pass
+
+    segmenter, text = Segmenter(**options), "我们喜欢学习"
+    missing = [None, float("nan"), np.float32("nan"), pytest.importorskip("pandas").NA]
+    results = segmenter.cut_batch(iter([np.str_(text), *missing, Text(text), ""]))
+    assert results == [segmenter.cut(text), None, None, None, None, segmenter.cut(text), []]
 
 
 def test_a_forbidden_word_is_split_but_not_inside_others():
@@ -63,7 +78,7 @@ def test_forbidding_a_repeated_word_takes_few_rounds():
 
 
 def test_what_a_rule_decides_is_certain():
-    scored = Segmenter(user_words=["学习中"]).confidences("我们 学习中文，mp3")
+    scored = Segmenter(user_words=["学习中"], strict=True).confidences("我们 学习中文，mp3")
     certain = [
         token.text for token, confidence in scored if confidence == pytest.approx(1, abs=1e-9)
     ]

@@ -1,11 +1,11 @@
 """The options that describe a segmenter, which `segment` and `evaluate` share."""
 
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from crfseg.cli.options import naming_flags, together
-from crfseg.segmenter import Segmenter
+from crfseg.segmenter import Granularity, Segmenter
 
 # For shell completion. The library checks the paths, and words the errors.
 PATH = click.Path(readable=False)
@@ -17,7 +17,15 @@ segmenter_options = together(
         "--user-dict",
         type=PATH,
         multiple=True,
-        help="A dictionary of words that always hold.",
+        help="A dictionary of words that hold where their context allows. Repeatable.",
+    ),
+    click.option("--strict", is_flag=True, help="Make those words hold wherever they occur."),
+    click.option(
+        "--pattern",
+        "patterns",
+        multiple=True,
+        metavar="REGEX",
+        help="Keep the matches of this regular expression whole. Repeatable.",
     ),
     click.option(
         "--soft-dict", type=PATH, multiple=True, help="A dictionary of words that only add a score."
@@ -30,6 +38,19 @@ segmenter_options = together(
     ),
     click.option(
         "--rules/--no-rules", default=True, help="Keep addresses, numbers and so on whole."
+    ),
+    click.option(
+        "--granularity",
+        type=click.Choice(get_args(Granularity)),
+        default="fine",
+        show_default=True,
+        help="coarse joins words into compounds, such as the names of organisations.",
+    ),
+    click.option(
+        "--tagger",
+        type=PATH,
+        metavar="MODEL",
+        help="A part-of-speech tagger.  [default: the built-in tagger]",
     ),
 )
 

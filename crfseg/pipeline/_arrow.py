@@ -2,7 +2,7 @@
 
 import cython
 import numpy as np
-from cython.cimports.crfseg.text.cutter import Cutter
+from cython.cimports.crfseg.text.cutter import Cutter, check
 from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t
 
@@ -47,8 +47,7 @@ def word_starts(
                 count += gaps[i] == CUT
             counts[row] = count
             words += count
-    if failed:
-        raise MemoryError
+    check(failed)
     return starts.base[:words], counts.base
 
 

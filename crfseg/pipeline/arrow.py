@@ -50,7 +50,7 @@ def cut_column(
     groups = list(map(_pieces, chunks, first_rows))
     pieces = [piece for group in groups for piece in group]
     # A network has threads of its own.
-    threads = min(threads or usable_cores(), len(pieces)) if segmenter._cutter else 1
+    threads = min(threads or usable_cores(), len(pieces)) if segmenter.decider.cutter else 1
     if threads <= 1:
         results = iter([_cut_piece(piece, segmenter) for piece in pieces])
     else:
@@ -108,9 +108,9 @@ def _cut_piece(piece: _Piece, segmenter: Segmenter) -> tuple[Offsets, Offsets]:
     """Where each word starts among the chunk's bytes, and how many words each row has."""
     _validate(piece)
     offsets = _offsets(piece.texts)
-    if segmenter._cutter and not segmenter._forbidden:
+    if segmenter.decider.is_compiled:
         data = np.frombuffer(piece.texts.buffers()[2] or b"", np.uint8)
-        starts, counts = word_starts(segmenter._cutter, data, offsets.astype(np.int64))
+        starts, counts = word_starts(segmenter.decider.cutter, data, offsets.astype(np.int64))
     else:
         texts = [text or "" for text in piece.texts.to_pylist()]
         words = pa.array(segmenter.cut_batch(texts, threads=1), _list_type(piece.texts.type))

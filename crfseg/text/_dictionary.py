@@ -1,29 +1,38 @@
 """Marks the gaps in and around a dictionary's words."""
 
 import cython
-from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, Marker
-from cython.cimports.crfseg.text.trie import BLOCK, LONGEST, Trie
+from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, Marker, guarded
+from cython.cimports.crfseg.text.trie import BLOCK, LONGEST, MAX_IN_CONTEXT, Trie
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.stdlib import free
+
+from crfseg.text.characters import Category, categories
 
 Size = cython.typedef(cython.Py_ssize_t)
 Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
 Word = cython.struct(start=Size, end=Size)
+
+CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
+_WRITING = ("HAN", "LETTER", "SYLLABLE", "DIGIT", "INDEX", "MARK")
+WRITING = cython.declare(cython.int, sum(1 << Category[name] for name in _WRITING))
 
 
 @cython.cclass
 class HardWords(Marker):
     """Makes a token of the leftmost word, then the longest, that cuts into nothing joined.
 
-    `guard` says what counts as joined where the markers before this one do not.
+    `guard` says what else counts as joined. Unless `strict`, a word that may be there by chance is
+    left to `words.context`.
     """
 
     words: Trie
     guard: Marker
+    strict: cython.bint
 
-    def __init__(self, words: Trie, guard: Marker | None) -> None:
+    def __init__(self, words: Trie, guard: Marker | None, strict: bool) -> None:
         self.words = words
         self.guard = guard
+        self.strict = strict
 
     @cython.cfunc
     @cython.nogil
@@ -34,18 +43,15 @@ class HardWords(Marker):
         length: Size,
         gaps: cython.p_schar,
     ) -> cython.int:
-        joined: cython.p_schar = gaps
-        if self.guard is not None:
-            joined = cython.cast(cython.p_schar, calloc(length + 1, 1))
-            if not joined or self.guard.mark(chars, length, joined):
-                free(joined)
-                return -1
+        joined: cython.p_schar = guarded(self.guard, chars, length, gaps)
+        if not joined:
+            return -1
         words = cython.declare(Word[BLOCK])
         first: Size = 0
         index: Size
         at: Size
         while first < length:
-            count: Size = leftmost_longest(self.words, chars, first, length, joined, words)
+            count: Size = leftmost_longest(self, chars, first, length, gaps, joined, words)
             first += BLOCK
             for index in range(count):
                 start: Size = words[index].start
@@ -112,10 +118,11 @@ class SoftWords(Marker):
 @cython.nogil
 @cython.exceptval(check=False)
 def leftmost_longest(
-    trie: Trie,
+    marker: HardWords,
     chars: Chars,
     first: Size,
     length: Size,
+    gaps: cython.p_schar,
     joined: cython.p_schar,
     words: cython.pointer[Word],
 ) -> Size:
@@ -123,7 +130,7 @@ def leftmost_longest(
     sizes = cython.declare(cython.int[BLOCK])
     starts = cython.declare(Size[BLOCK])
     positions: Size = min(BLOCK, length - first)
-    if not trie.longest(chars + first, positions, length - first, sizes):
+    if not marker.words.longest(chars + first, positions, length - first, sizes):
         return 0
     candidates: Size = 0
     index: Size
@@ -136,12 +143,29 @@ def leftmost_longest(
         start: Size = starts[index]
         end: Size = start + sizes[start - first]
         if joined[end] == JOIN:
-            end = start + shorter(trie, chars + start, end - start, joined + start)
+            end = start + shorter(marker.words, chars + start, end - start, joined + start)
+        if not marker.strict and needs_context(chars + start, end - start, gaps + start):
+            continue
         words[count].start, words[count].end = start, end
         wins: Size = (start >= taken) & (end > start)
         count += wins
         taken ^= (taken ^ end) & -wins  # `end if wins else taken`, with no branch to mispredict
     return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def needs_context(chars: Chars, size: Size, gaps: cython.p_schar) -> cython.bint:
+    """A word may be there by chance if it is short, has no space or symbol, and no fixed edges."""
+    if size > MAX_IN_CONTEXT or (gaps[0] == CUT) & (gaps[size] == CUT):
+        return False
+    found: cython.int = 0
+    at: Size
+    for at in range(size):
+        found |= 1 << CATEGORIES[cython.cast(cython.uint, chars[at])]
+    return not found & ~WRITING
 
 
 @cython.cfunc

@@ -24,3 +24,6 @@ cdef class Cutter:
     cdef int run_markers(
         self, Py_UCS4* chars, Py_ssize_t* lengths, Py_ssize_t texts, signed char* gaps
     ) noexcept nogil
+
+cdef int check(int failed) except -1
+cdef Py_ssize_t length_of(object text) except -1

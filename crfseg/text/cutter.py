@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cython
 import numpy as np
+from cython.cimports.cpython.exc import PyErr_Occurred
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.object import PyObject
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_GET_LENGTH
@@ -33,7 +34,7 @@ class Cutter:
     def cut(self, text: object) -> list:  # type: ignore[type-arg]
         """The words of a text, where the last marker leaves no gap open."""
         small = cython.declare(cython.Py_UCS4[SMALL_BUFFER])
-        length: Size = _length(text)
+        length: Size = length_of(text)
         chars: Chars = cython.address(small[0]) if length <= SMALL else allocate(length)
         gaps: cython.p_schar = cython.cast(cython.p_schar, chars + length + SLACK)
         try:
@@ -44,9 +45,9 @@ class Cutter:
             if length > SMALL:
                 PyMem_Free(chars)
 
-    def cut_many(self, texts: list[str]) -> list[list[str]]:
+    def cut_many(self, texts: list[object]) -> list[list[str]]:
         """`cut` for each text, letting other threads run while all of them are marked."""
-        lengths: Size[::1] = np.array([_length(text) for text in texts] + [0], np.intp)
+        lengths: Size[::1] = np.array([length_of(text) for text in texts] + [0], np.intp)
         total: Size = np.sum(lengths) + len(texts)
         chars: Chars = allocate(total)
         gaps: cython.p_schar = cython.cast(cython.p_schar, chars + total + SLACK)
@@ -67,7 +68,7 @@ class Cutter:
             PyMem_Free(chars)
 
     def gaps(self, text: object) -> np.ndarray:
-        length: Size = _length(text)
+        length: Size = length_of(text)
         result = np.empty(length + 1, np.int8)
         gaps: cython.schar[::1] = result
         chars: Chars = allocate(length)
@@ -87,28 +88,30 @@ class Cutter:
         else:
             with cython.nogil:
                 failed = self.run_markers(chars, lengths, texts, gaps)
-        if failed:
-            raise MemoryError
-        return 0
+        return check(failed)
 
     def run_markers(self, chars, lengths, texts, gaps):  # type: ignore[no-untyped-def]
-        failed: cython.int = 0
         i: Size
         k: Size
         for i in range(texts):
             memset(gaps, 0, lengths[i])
             gaps[0] = gaps[lengths[i]] = CUT
             for k in range(self.count):
-                failed |= cython.cast(Marker, self.markers[k]).mark(chars, lengths[i], gaps)
+                if cython.cast(Marker, self.markers[k]).mark(chars, lengths[i], gaps):
+                    return -1
             chars += lengths[i] + 1
             gaps += lengths[i] + 1
-        return failed
+        return 0
 
 
-@cython.cfunc
-@cython.inline
-@cython.exceptval(-1)
-def _length(text: object) -> Size:
+def check(failed):  # type: ignore[no-untyped-def]
+    """Raise what made a marker fail."""
+    if failed and not PyErr_Occurred():
+        raise MemoryError
+    return -1 if failed else 0
+
+
+def length_of(text):  # type: ignore[no-untyped-def]
     if not isinstance(text, str):
         raise TypeError(f"expected a str, not {type(text).__name__}")
     return PyUnicode_GET_LENGTH(text)

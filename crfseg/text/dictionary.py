@@ -1,16 +1,18 @@
 """User dictionaries, as markers. See docs/dictionaries.md."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import TypeVar
 
 from crfseg.text._dictionary import HardWords, SoftWords
 from crfseg.text.characters import case_changes
 from crfseg.text.marker import Marker
-from crfseg.text.rules import rules
 from crfseg.text.trie import Trie
 
 # In eighths of a nat. Chosen on the dev sets; docs/dictionaries.md has the figures.
 SOFT_PUSH = 14
+
+Value = TypeVar("Value")
 
 
 def word_list(words: Iterable[str]) -> list[str]:
@@ -30,15 +32,23 @@ def plain_form(word: str) -> str:
     return word.translate(_plain_characters())
 
 
+def by_plain_form(values: Mapping[str, Value]) -> dict[str, Value]:
+    """The counts or tags of entries, such that those which match alike share the last one."""
+    return {plain_form(word.strip()): value for word, value in values.items()}
+
+
 @cache
 def _plain_characters() -> dict[int, int]:
     changes = case_changes()
     return {code: code ^ changes.item(code) for code in changes.nonzero()[0].tolist()}
 
 
-def user_dictionary(words: Trie, after_rules: bool = True) -> Marker:
-    """Words that always hold. They respect the rules' spans even where the rules are off."""
-    return HardWords(words, None if after_rules else rules())
+def user_dictionary(words: Trie, guard: Marker | None = None, strict: bool = True) -> Marker:
+    """Words that hold, but cut into no span of the markers before them, nor of `guard`.
+
+    Unless `strict`, those that may be in a text by chance are left to `words.context`.
+    """
+    return HardWords(words, guard, strict)
 
 
 def soft_dictionary(words: Trie) -> Marker:

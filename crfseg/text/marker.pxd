@@ -16,3 +16,7 @@ cdef enum:
 
 cdef class Marker:
     cdef int mark(self, const Py_UCS4* chars, Py_ssize_t length, signed char* gaps) noexcept nogil
+
+cdef signed char* guarded(
+    Marker guard, const Py_UCS4* chars, Py_ssize_t length, signed char* gaps
+) noexcept nogil

@@ -1,9 +1,12 @@
+cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 cdef enum:
     BLOCK = 256  # the most positions that one call of `longest` takes
     LONGEST = 1000  # the most characters in a word
+    MAX_IN_CONTEXT = 4  # the most in a user word that may be in a text by chance
 
+@cython.final
 cdef class Trie:
     cdef const uint32_t[::1] changes
     cdef uint64_t[::1] slots
@@ -17,4 +20,5 @@ cdef class Trie:
         self, const Py_UCS4* chars, int count, Py_ssize_t length, int* sizes
     ) noexcept nogil
     cdef int matches(self, const Py_UCS4* chars, Py_ssize_t length, int* found) noexcept nogil
+    cdef bint holds(self, const Py_UCS4* chars, Py_ssize_t length) noexcept nogil
     cdef Py_ssize_t insert(self, str word) except? -2

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 
 import cython
 import numpy as np
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_GET_LENGTH
 from cython.cimports.crfseg.text.marker import prefetch
 from cython.cimports.crfseg.text.trie import BLOCK, LONGEST
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
@@ -51,6 +53,14 @@ class Trie:
         self.pair_shift = 64 - bits
         self.singles = np.zeros(0x110000 // 8, np.uint8)
         self.add(words)
+
+    def __contains__(self, word: object) -> bool:
+        if not isinstance(word, str):
+            return False
+        chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(word)
+        found: cython.bint = self.holds(chars, PyUnicode_GET_LENGTH(word))
+        PyMem_Free(chars)
+        return found
 
     def add(self, words: Iterable[str]) -> None:
         """The words' lengths must not add up to more than `room`."""
@@ -206,6 +216,12 @@ class Trie:
             state = mix(state, code)
             parent = FIRST_SLOT + slot
             size += 1
+
+    def holds(self, chars, length):  # type: ignore[no-untyped-def]
+        """Whether `chars` are just one of the words."""
+        sizes = cython.declare(cython.int[LONGEST])
+        count: cython.int = self.matches(chars, length, sizes) if length else 0
+        return count and sizes[count - 1] == length
 
 
 @cython.cfunc

@@ -40,7 +40,7 @@ def test_an_entry_holds_whatever_it_contains(cut, word, rules):
 
 
 def test_the_leftmost_wins_and_then_the_longest(cut):
-    words = cut(TEXT, "青禾", "青禾农", "禾农场游客中心", "场游")
+    words = cut(TEXT, "青禾", "青禾农", "禾农场游客中心", "场游", strict=True)
     assert "青禾农|场游" in "|".join(words)
 
 
@@ -93,7 +93,7 @@ def test_entries_are_matched_as_a_plain_search_would(tiny_model):
             if word:
                 expected.add((word, at, at + len(word)))
             at += len(word) or 1
-        assert expected <= set(Segmenter(tiny_model, words).tokenize(text))
+        assert expected <= set(Segmenter(tiny_model, words, strict=True).tokenize(text))
 
 
 def test_a_word_changes_nothing_in_a_text_without_it(tiny_model, sample_corpus):

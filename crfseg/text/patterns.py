@@ -1,0 +1,89 @@
+"""Keeps the matches of a user's regular expressions whole."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import cython
+from cython.cimports.cpython.exc import PyErr_SetObject
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker
+
+from crfseg.errors import CrfsegError
+
+Size = cython.typedef(cython.Py_ssize_t)
+Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
+
+Pattern = str | re.Pattern[str]
+
+_LINE = re.compile(r"[^\r\n]+")
+
+
+def compile_patterns(patterns: Iterable[Pattern]) -> list[re.Pattern[str]]:
+    """A user's regular expressions, or the error that names a wrong one."""
+    if isinstance(patterns, str | re.Pattern):
+        raise TypeError(f"expected a list of patterns, not the one pattern {patterns!r}")
+    try:
+        compiled = [re.compile(pattern) for pattern in patterns]
+    except re.error as error:
+        raise CrfsegError(f"{error.pattern!r} is not a regular expression: {error}") from error
+    if not all(isinstance(pattern.pattern, str) for pattern in compiled):
+        raise TypeError("expected patterns of str, not of bytes")
+    return compiled
+
+
+@cython.final
+@cython.cclass
+class Patterns(Marker):
+    """Makes a token of the leftmost match, then the longest. It takes the GIL to find them.
+
+    An edge that is already joined stays so: `\\d+mg` keeps all of `2.5mg`. Each line is searched
+    by itself, so that a file gives what its lines would.
+    """
+
+    patterns: tuple  # type: ignore[type-arg]
+
+    def __init__(self, patterns: Sequence[re.Pattern[str]]) -> None:
+        self.patterns = tuple(patterns)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def mark(self, chars: Chars, length: Size, gaps: cython.p_schar) -> cython.int:
+        with cython.gil:
+            return self.mark_or_fail(chars, length, gaps)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def mark_or_fail(self, chars: Chars, length: Size, gaps: cython.p_schar) -> cython.int:
+        try:
+            text: str = PyUnicode_FromKindAndData(4, chars, length)
+            if "\n" in text or "\r" in text:
+                for line in _LINE.finditer(text):
+                    self.mark_line(line[0], gaps + cython.cast(Size, line.start()))
+            else:
+                self.mark_line(text, gaps)
+            return 0
+        except BaseException as error:  # such as Ctrl-C, in a pattern that backtracks for ever
+            failure = error
+        PyErr_SetObject(type(failure), failure)
+        return -1
+
+    @cython.cfunc
+    def mark_line(self, line: str, gaps: cython.p_schar) -> None:
+        spans = [
+            (match.start(), -match.end())
+            for pattern in self.patterns
+            for match in pattern.finditer(line)
+        ]
+        spans.sort()
+        taken: Size = 0
+        start: Size
+        at: Size
+        for start, negated_end in spans:
+            end: Size = -negated_end
+            if taken <= start < end:
+                for at in range(start + 1, end):
+                    gaps[at] = JOIN
+                gaps[start] = JOIN if gaps[start] == JOIN else CUT
+                gaps[end] = JOIN if gaps[end] == JOIN else CUT
+                taken = end
