@@ -42,10 +42,10 @@ class Cutting:
         return iter(self._words(sentence, cut_all))
 
     def lcut_for_search(self, sentence: Text, HMM: object = True) -> list[str]:
-        return self._search(sentence, str)
+        return self._search(sentence, False)
 
     def cut_for_search(self, sentence: Text, HMM: object = True) -> Iterator[str]:
-        return iter(self._search(sentence, str))
+        return iter(self._search(sentence, False))
 
     def tokenize(
         self, unicode_sentence: Text, mode: object = "default", HMM: object = True
@@ -54,7 +54,7 @@ class Cutting:
             raise ValueError("tokenize takes a str, since its offsets count characters")
         if mode == "default":
             return iter(add_offsets(self._words(unicode_sentence, False), tuple))
-        return iter(self._search(unicode_sentence, tuple))
+        return iter(self._search(unicode_sentence, True))
 
     @cython.cfunc
     @cython.final
@@ -65,9 +65,9 @@ class Cutting:
 
     @cython.cfunc
     @cython.final
-    def _search(self, sentence: Text, token_type: type) -> list:  # type: ignore[type-arg]
-        words = self._words(sentence, False)
-        return self._segmenter._subwords.expand(words, token_type)
+    def _search(self, sentence: Text, offsets: object) -> list:  # type: ignore[type-arg]
+        segmenter = self._segmenter or self._load()
+        return segmenter.search_terms(decoded(sentence), offsets)
 
 
 @cython.ccall

@@ -1,7 +1,6 @@
 """jieba's `Tokenizer`. Arguments that mean nothing here, such as `HMM`, are taken and ignored."""
 
 import os
-import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,9 +9,8 @@ from crfseg.editable import EditableSegmenter
 from crfseg.jieba._cutting import Cutting, Text, decoded
 from crfseg.jieba.refusals import Refused
 from crfseg.models import ModelSource
+from crfseg.support.forks import NO_FORK
 from crfseg.support.paths import StrPath
-
-_LOADING = threading.Lock()
 
 
 class Tokenizer(Cutting):
@@ -54,7 +52,9 @@ class Tokenizer(Cutting):
         if freq is not None and int(freq) == 0:
             self.del_word(word)
         else:
-            self._load().add([decoded(word)])
+            text = decoded(word)
+            counts = None if freq is None else {text: int(freq)}
+            self._load().add([text], counts, {text: tag} if tag else None)
 
     def del_word(self, word: Text) -> None:
         self._load().forbid([decoded(word)])
@@ -76,7 +76,7 @@ class Tokenizer(Cutting):
         else:
             entries = parse_word_list(map(decoded, f), getattr(f, "name", "the dictionary"))
         segmenter = self._load()
-        segmenter.add(entries.words)
+        segmenter.add(entries.words, entries.counts, entries.tags)
         segmenter.forbid(entries.forbidden)
 
     def set_dictionary(self, dictionary_path: StrPath) -> None:
@@ -87,7 +87,7 @@ class Tokenizer(Cutting):
         self.dictionary = dictionary_path
 
     def _load(self) -> EditableSegmenter:
-        with _LOADING:
+        with NO_FORK:
             if self._segmenter is None:
                 self._segmenter = EditableSegmenter(self._model, soft_dict=self.dictionary)
             return self._segmenter
