@@ -1,11 +1,7 @@
-"""The job of `crfseg train`, as a user of python-crfsuite would write it: CORPUS MODEL PARAMS.
-
-It prints the seconds spent in CRFsuite's own `train`.
-"""
+"""The job of `crfseg train`, as a user of python-crfsuite would write it: CORPUS MODEL PARAMS."""
 
 import json
 import sys
-import time
 from pathlib import Path
 
 import pycrfsuite
@@ -35,6 +31,4 @@ if __name__ == "__main__":
     with Path(corpus).open(encoding="utf-8") as lines:
         for words in filter(None, map(str.split, lines)):
             trainer.append(features("".join(words)), labels(words))
-    start = time.perf_counter()
     trainer.train(model)
-    print(time.perf_counter() - start)

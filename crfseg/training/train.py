@@ -18,6 +18,7 @@ from crfseg.modelfile.provenance import provenance
 from crfseg.models import ModelSource
 from crfseg.scoring.scores import Score
 from crfseg.support.paths import StrPath
+from crfseg.text.gaps import FREE
 from crfseg.training import fine_tuning
 from crfseg.training.adagrad import check_features, fit_adagrad
 from crfseg.training.base_model import BaseModel
@@ -101,6 +102,8 @@ def train(settings: TrainSettings) -> Training:
         if isinstance(start, FeatureSet):
             check_features(start)
         examples = read_examples(settings.corpora, *how)
+        if not any(each.gaps[1:-1].strip(bytes([FREE])) for each in examples):
+            raise CrfsegError("no gap of the corpus is labelled, so there is nothing to learn")
     else:
         examples = list(map(Example.of, read_training_corpus(settings.corpora, *how)))
     dev = read_training_corpus(settings.dev, *how)

@@ -1,14 +1,21 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import crfseg
 from crfseg import CrfsegError
+from crfseg.features.featureset import FeatureSettings, load_features
+from crfseg.features.sets import SETS
 from crfseg.models import describe_model
+from crfseg.training.crfsuite_file import read_whole
 from crfseg.training.parameters import ALGORITHMS, checked_parameters
 
 
@@ -131,3 +138,97 @@ def test_ctrl_c_and_a_closed_pipe_end_quietly(sample_corpus, tmp_path):
         assert process.stdout.readline().startswith(b"B\t")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_line_search_is_named_in_any_case():
+    assert checked_parameters("lbfgs", {"linesearch": "morethuente"})["linesearch"] == "MoreThuente"
+
+
+def test_a_loss_that_is_no_number_is_divergence(sample_corpus, tmp_path):
+    with pytest.raises(CrfsegError, match="diverged"):
+        crfseg.train(sample_corpus, tmp_path / "m", algo="l2sgd", params={"calibration.eta": 1e9})
+
+
+def test_the_memories_of_lbfgs_count_in_the_estimate(sample_corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr("crfseg.training.crfsuite.available_memory", lambda: 20e6)
+    options = {"algo": "lbfgs", "iterations": 1}
+    crfseg.train(sample_corpus, tmp_path / "m", **options)
+    with pytest.raises(CrfsegError, match="of memory"):
+        crfseg.train(sample_corpus, tmp_path / "m", params={"num_memories": 100}, **options)
+
+
+def test_trainings_on_threads_repeat(sample_corpus, tmp_path):
+    def train(name):
+        pause = lambda _: time.sleep(0.05)  # noqa: E731 (lets the other thread run)
+        crfseg.train(sample_corpus, tmp_path / name, iterations=5, on_progress=pause)
+        return (tmp_path / name).read_bytes()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(train, "ab")) == {train("c")}
+
+
+def test_a_crfsuite_file_with_a_part_missing_is_refused(sample_corpus, tmp_path):
+    kept = tmp_path / "kept"
+    crfseg.train(sample_corpus, tmp_path / "m", iterations=1, crfsuite_model=kept)
+    whole = kept.read_bytes()
+    assert read_whole(kept) == whole
+    parts = [whole.rindex(name) for name in (b"FEAT", b"CQDB", b"LFRF", b"AFRF")]
+    holed = [whole[:at] + bytes(12) + whole[at + 12 :] for at in parts]
+    for damaged in [b"", whole[:40], whole[:-4], *holed]:
+        kept.write_bytes(damaged)
+        with pytest.raises(CrfsegError, match="could not write its model"):
+            read_whole(kept)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+def test_a_full_disk_inside_crfsuite_gives_one_line(sample_corpus, tmp_path):
+    import resource
+
+    options = {"iterations": 1, "crfsuite_model": tmp_path / "kept"}
+    crfseg.train(sample_corpus, tmp_path / "m", **options)
+    whole, limits = (tmp_path / "kept").read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for share in (0.5, 0.9, 0.99):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (int(len(whole) * share), limits[1]))
+        try:
+            with pytest.raises(CrfsegError, match=r"temporary folder .*: File too large"):
+                crfseg.train(sample_corpus, tmp_path / "m", **options)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert (tmp_path / "kept").read_bytes() == whole
+
+
+def test_a_chinese_temporary_folder_under_a_gbk_locale(sample_corpus, tmp_path):
+    locale = ["localedef", "-i", "zh_CN", "-f", "GBK", tmp_path / "zh_CN.GBK"]
+    if not shutil.which("localedef") or subprocess.run(locale, capture_output=True).returncode:
+        pytest.skip("no GBK locale can be made")
+    folder = tmp_path / os.fsdecode("张三".encode("gbk"))
+    folder.mkdir()
+    settings = {"LOCPATH": tmp_path, "LC_ALL": "zh_CN.GBK", "PYTHONUTF8": "0", "TMPDIR": folder}
+    command = [sys.executable, "-m", "crfseg", "train", sample_corpus, "-o", tmp_path / "m"]
+    subprocess.run([*command, "--iterations", "1"], env=os.environ | settings, check=True)
+    assert describe_model(tmp_path / "m")["sentences"] > 0
+
+
+@pytest.mark.parametrize("algo", ["pa", "adagrad"])
+def test_the_strongest_features_are_listed_by_template(algo, sample_corpus, tmp_path):
+    options = {"features": "ngrams", "strongest": tmp_path / "list", "top": 5}
+    crfseg.train(sample_corpus, tmp_path / "m", algo=algo, **options)
+    header, *rows = (row.split("\t") for row in (tmp_path / "list").read_text("utf-8").splitlines())
+    assert header == ["feature", "favours", "B", "I", "E", "S"]
+    assert set(Counter(row[0].partition("=")[0] for row in rows).values()) == {5}
+    assert len(rows) == 9 * 5
+    own = [row for row in rows if row[0].startswith("char(0)=")]
+    spreads = [max(map(float, row[2:])) - min(map(float, row[2:])) for row in own]
+    assert spreads == sorted(spreads, reverse=True)
+    assert ["char(0)=的", "S"] in [row[:2] for row in own]
+
+
+def test_the_help_lists_every_feature_set_and_a_template_that_works(cli, tmp_path):
+    shown = cli("train", "--help").stdout
+    assert all(f"\n    {name.rstrip('123')} " in shown for name in SETS)
+    (tmp_path / "t").write_text(shown.partition("This is baseline:")[2])
+    templates = [
+        list(map(str, load_features(settings).templates))
+        for settings in (FeatureSettings(templates=tmp_path / "t"), FeatureSettings())
+    ]
+    assert templates[0] == templates[1]
