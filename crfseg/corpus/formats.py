@@ -29,6 +29,7 @@ __all__ = [
     "sentences_of",
     "training_records",
     "training_sentences",
+    "whole_records",
 ]
 
 Sentence = list[str]
@@ -130,10 +131,15 @@ def _parse(lines: Iterable[str], format: str | None) -> tuple[Parser, Iterator[R
 
 
 def _whole(records: Iterable[Record], name: str) -> Iterator[Sentence]:
+    return (record.words for record in whole_records(records, name))
+
+
+def whole_records(records: Iterable[Record], name: str) -> Iterator[Record]:
+    """The records, none of which may be only partly labelled."""
     for record in records:
         if record.unknown:
             raise CrfsegError(
                 f"{name}, line {record.line}: the sentence is only partly labelled. Such labels "
                 "serve only to train, with the algorithm adagrad, from a base model or in teach"
             )
-        yield record.words
+        yield record

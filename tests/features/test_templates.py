@@ -130,10 +130,10 @@ def test_a_lexicons_counts_are_read_in_any_columns(tmp_path, row):
 
 
 @pytest.mark.parametrize("rows", ["5,喜欢\n9,学习", "0,喜欢,5\n1,学习,9", "5 喜欢\n9 学习"])
-def test_a_lexicon_with_other_columns_is_refused(tmp_path, rows):
+def test_a_lexicon_with_other_columns_is_read(tmp_path, rows):
     (tmp_path / "lexicon").write_text(rows, "utf-8")
-    with pytest.raises(CrfsegError, match="expected a word first"):
-        load_features(FeatureSettings(lexicon=tmp_path / "lexicon"))
+    features = str(extract(tmp_path, "喜欢 学习\n", "lexicon(0,1)", lexicon=tmp_path / "lexicon"))
+    assert re.findall(r"lexicon\(0,1\)=(\d)", features) == ["1", "1"]
 
 
 def test_crfpp_lines_mean_what_they_do_there(tmp_path):
