@@ -47,7 +47,7 @@ from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
 from cython.cimports.crfseg.text.marker import CUT, JOIN, prefetch
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memset
 
 from crfseg.crf import packing
 from crfseg.text import folding, grams
@@ -100,6 +100,8 @@ class Decoder(ModelMarker):
     before: Size  # how far into the padding n-grams start that reach the text
     after: Size
     reach: Size
+    lead: Size  # how far before a gap, and after it, rows of the window or its gates start
+    lag: Size
     letters: Letters  # by code point, with the code as its difference from that
     unigrams: cython.pointer[Unigram]
     classes: cython.const[uint8_t][::1]
@@ -134,6 +136,8 @@ class Decoder(ModelMarker):
                 self.reach = max(self.reach, 3)
             elif not table.is_windowed:
                 self.add_loose(number, table, classes)
+        self.lead = max([FOURGRAM_LANES // 2] + [self.last_gap[gate] for gate in range(ROW_GATES)])
+        self.lag = max(2, -self.first_gap)
 
     @cython.cfunc
     def suits_fourgrams(self, table: packing.PackedTable) -> cython.bint:
@@ -241,14 +245,20 @@ class Decoder(ModelMarker):
             odds[i] = CERTAIN if gaps[i] == CUT else -CERTAIN
         for i in range(length if confidences else 0):
             confidences[i] = 1
-        start: Size = _next_open(gaps, 1, length)
-        while start < length:
+        gap: Size = _next_open(gaps, 1, length)
+        while gap < length:
+            start: Size = gap
             while start and not self.letters[chars[start - 1]].code & IS_SPACE:
                 start -= 1
             size: Size = self.fold_sentence(chars + start, length - start, scratch.letters)
+            own: cython.p_schar = gaps + start
+            # A sentence often starts or ends with a Latin word or a number, which needs no scores.
+            first: Size = gap - start
+            last: Size = size - 1
+            while last > first and not JOIN < own[last] < CUT:
+                last -= 1
             if size > 1:
-                own: cython.p_schar = gaps + start
-                self.add_up(size, scratch, own)
+                self.add_up(size, scratch, own, first, last)
                 if odds:
                     failed |= cut_odds(scores, self.transitions, size, own, odds + start)
                 if marker is not None:
@@ -257,12 +267,14 @@ class Decoder(ModelMarker):
                 kept: cython.p_schar = cython.cast(cython.p_schar, scratch.letters)
                 if confidences:
                     memcpy(kept, own, size)
-                best_path(scores, self.transitions, size, own)
+                # A transition spans three gaps.
+                first, last = max(first - 3, 0), min(last + 3, size)
+                best_path(scores + 2 * first, self.transitions, last - first, own + first)
                 if confidences:
                     failed |= word_factors(
                         scores, self.transitions, size, kept, own, confidences + start
                     )
-            start = _next_open(gaps, start + size + 1, length)
+            gap = _next_open(gaps, start + size + 1, length)
         if length > SMALL:
             free(memory)
         return failed
@@ -275,7 +287,7 @@ class Decoder(ModelMarker):
         size: Size = self.fold_sentence(chars, len(sentence), scratch.letters)
         PyMem_Free(chars)
         all_open: bytes = bytes(size + 1)
-        self.add_up(size, scratch, cython.cast(cython.p_schar, all_open))
+        self.add_up(size, scratch, cython.cast(cython.p_schar, all_open), 0, size)
         return np.frombuffer(cython.cast(cython.p_char, scratch.scores)[: 4 * size], np.int16)
 
     @cython.cfunc
@@ -298,8 +310,10 @@ class Decoder(ModelMarker):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def add_up(self, size: Size, scratch: Scratch, gaps: cython.p_schar) -> cython.void:
-        """Loose rows that reach no open gap, as within a Latin word or a number, are left out."""
+    def add_up(
+        self, size: Size, scratch: Scratch, gaps: cython.p_schar, first: Size, last: Size
+    ) -> cython.void:
+        """Score the open gaps, which lie from `first` to `last`. Other scores may be wrong."""
         letters: Letters = scratch.letters
         i: Size
         k: Size
@@ -308,8 +322,14 @@ class Decoder(ModelMarker):
             letters[-1 - i] = self.pad
         for i in range(self.after + self.reach):
             letters[size + i] = self.pad
-        gap: Size = 1
-        opened: Size = self.slide(size, scratch)
+        start: Size = max(first - self.lead, -2)
+        end: Size = min(last + self.lag + 1, size)
+        if start > 2:
+            memset(scratch.scores, 0, 4 * start)
+        if end < size:
+            memset(scratch.scores + 2 * end, 0, 4 * (size - end))
+        gap: Size = max(first, 1)
+        opened: Size = self.slide(start, end, scratch)
         if self.fourgrams.slots:
             opened = self.add_fourgrams(opened, scratch)
         for k in range(opened):
@@ -335,8 +355,8 @@ class Decoder(ModelMarker):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def slide(self, size: Size, scratch: Scratch) -> Size:
-        """Set the scores from the window's three tables. Returns how many places opened gates."""
+    def slide(self, first: Size, end: Size, scratch: Scratch) -> Size:
+        """Set scores from the window's rows at some places. Returns how many opened gates."""
         places = cython.declare(Place[BLOCK])
         cuts: uint64_t = BIAS * cython.cast(uint64_t, 0x000100010001)
         singles: uint64_t = cuts
@@ -345,8 +365,8 @@ class Decoder(ModelMarker):
         cut_two_back: uint16_t = 0
         single_two_back: uint16_t = 0
         gated: cython.pointer[Size] = scratch.gated
-        scores: cython.p_short = scratch.scores - 8
-        letters: Letters = scratch.letters - 2
+        scores: cython.p_short = scratch.scores + 2 * (first - 2)
+        letters: Letters = scratch.letters + first
         # Locals, since the compiler must fear that a store changes the decoder.
         bigrams: Index = self.bigrams
         trigrams: Index = self.trigrams
@@ -354,9 +374,8 @@ class Decoder(ModelMarker):
         step: cython.int = self.step
         row_gates: Size = self.row_gates
         i: Size
-        first: Size = -2
-        while first < size:
-            count: Size = min(BLOCK, size - first)
+        while first < end:
+            count: Size = min(BLOCK, end - first)
             self.look_up(letters, count, places)
             for i in range(count):
                 place: Places = places + i

@@ -111,6 +111,21 @@ class Rules(Marker):
                     return 0
                 category = table[chars[at]]
             before: cython.int = table[chars[at - 1]] if at else SPACE
+            if category == SPACE:
+                gaps[at] = JOIN if before == SPACE and at else CUT
+                closed = 1
+                at += 1
+                continue
+            if before == SPACE and category in (LETTER, DIGIT):
+                # Most Latin text is plain words and numbers between spaces.
+                gaps[at] = CUT
+                end = at + 1
+                while end < length and table[chars[end]] == category:
+                    end += 1
+                if end == length or table[chars[end]] == SPACE:
+                    join(text, at, end)
+                    at = end
+                    continue
             if category == MARK and before != SPACE:
                 gaps[at] = JOIN
                 at += 1
@@ -149,8 +164,6 @@ def span_end(text: TextPointer, at: Position, loose: cython.pointer[cython.bint]
     end: Position = at
     while category_at(text, at) == PREFIX and category_at(text, at + 1) != SPACE:
         at += 1
-    if category_at(text, at) == SPACE:
-        return category_end(text, at, SPACE)
     category: cython.int = category_at(text, at)
     if category in (LETTER, DIGIT):
         return word_end(text, at, loose)
@@ -252,13 +265,12 @@ def read_part(text: TextPointer, span: SpanPointer, at: Position) -> cython.void
     span.part = at
     while True:
         category: cython.int = category_at(text, at)
-        if category in (LETTER, INDEX):
-            span.letters += 1
-        elif category == DIGIT:
-            span.digits += 1
-        elif category != MARK:
+        if category not in (LETTER, DIGIT, INDEX, MARK):
             break
-        at += 1
+        end: Position = category_end(text, at, category)
+        span.letters += (end - at) * (category in (LETTER, INDEX))
+        span.digits += (end - at) * (category == DIGIT)
+        at = end
     span.end = at
 
 
@@ -619,9 +631,11 @@ def is_lower(sign: cython.Py_UCS4) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def category_end(text: TextPointer, at: Position, category: cython.int) -> Position:
-    while at < text.length and category_at(text, at) == category:
-        at += 1
-    return at
+    end: Position = at
+    while end < text.length and CATEGORIES[text.chars[end]] == category:
+        end += 1
+    # Only the last of a run of digits can be a keycap.
+    return end - (end > at and category_at(text, end - 1) != category)
 
 
 @cython.cfunc
