@@ -18,3 +18,7 @@ cdef inline uint64_t short_key(const Py_UCS4* chars, Py_ssize_t size) noexcept n
 cdef Py_UCS4* allocate(Py_ssize_t length) except NULL
 cdef object word_at(object text, Py_UCS4* chars, Py_ssize_t start, Py_ssize_t end)
 cdef list words_of(object text, Py_UCS4* chars, Py_ssize_t length, const signed char* gaps)
+cdef int put_words(
+    object text, Py_UCS4* chars, const Py_ssize_t* starts, const Py_ssize_t* ends,
+    Py_ssize_t count, list words, Py_ssize_t first
+) except -1

@@ -55,34 +55,41 @@ def word_at(text, chars, start, end):  # type: ignore[no-untyped-def]
 def words_of(text, chars, length, gaps):  # type: ignore[no-untyped-def]
     """The words of a text whose gaps are decided."""
     bounds = cython.declare(Size[BLOCK_BOUNDS])
-    keys = cython.declare(uint64_t[BLOCK])
     words: list[str] | None = None
     done: Size = 0
     i: Size
     bounds[0] = 0
     first: Size = 1
     while words is None or first <= length:
-        # Listing a block's words first keeps the unpredictable gaps out of the branches, and lets
-        # the cache's entries and then its strings be fetched before they are needed.
+        # Listing a block's words first keeps the unpredictable gaps out of the branches.
         count: Size = 0
         for i in range(first, min(first + BLOCK, length + 1)):
             bounds[count + 1] = i
             count += gaps[i] == CUT
         first += BLOCK
-        for i in range(count):
-            keys[i] = short_key(chars + bounds[i], bounds[i + 1] - bounds[i])
-            prefetch(_entry(keys[i]))
         if words is None:
             words = PyList_New(count + _count_cuts(gaps, first, length + 1))
-        for i in range(count):
-            prefetch(_entry(keys[i]).word)
-        for i in range(count):
-            word: object = _word(text, bounds[i], bounds[i + 1], keys[i])
-            Py_INCREF(word)
-            PyList_SET_ITEM(words, done + i, word)
+        put_words(text, chars, bounds, bounds + 1, count, words, done)
         done += count
         bounds[0] = bounds[count]
     return words
+
+
+def put_words(text, chars, starts, ends, count, words, first):  # type: ignore[no-untyped-def]
+    """Put up to BLOCK spans of a text into a list's empty places, from `first` on."""
+    keys = cython.declare(uint64_t[BLOCK])
+    i: Size
+    # The cache's entries and then its strings are fetched before they are needed.
+    for i in range(count):
+        keys[i] = short_key(chars + starts[i], ends[i] - starts[i])
+        prefetch(_entry(keys[i]))
+    for i in range(count):
+        prefetch(_entry(keys[i]).word)
+    for i in range(count):
+        word: object = _word(text, starts[i], ends[i], keys[i])
+        Py_INCREF(word)
+        PyList_SET_ITEM(words, first + i, word)
+    return 0
 
 
 @cython.cfunc
