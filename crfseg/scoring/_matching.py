@@ -1,5 +1,7 @@
 """Matches two segmentations of one text by their spans."""
 
+from collections.abc import Sequence
+
 import cython
 
 
@@ -18,3 +20,20 @@ def missed_words(gold: list[str], system: list[str]) -> list[str]:
             missed.append(word)
         gold_start += len(word)
     return missed
+
+
+def count_same_tags(
+    gold: list[str], system: list[str], gold_tags: Sequence[str], system_tags: Sequence[str]
+) -> int:
+    """How many gold words are system words with the same tag. Each word must have a tag."""
+    same: cython.Py_ssize_t = 0
+    lead: cython.Py_ssize_t = 0  # how far the next gold word starts after the next system word
+    index: cython.Py_ssize_t = 0
+    count: cython.Py_ssize_t = min(len(system), len(system_tags))
+    for word, tag in zip(gold, gold_tags, strict=True):
+        while index < count and lead > 0:
+            lead -= len(system[index])
+            index += 1
+        same += index < count and not lead and system[index] == word and system_tags[index] == tag
+        lead += len(word)
+    return same

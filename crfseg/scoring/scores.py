@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from crfseg.corpus.wordlists import WordLists
-from crfseg.scoring._matching import missed_words
+from crfseg.scoring._matching import count_same_tags, missed_words
 from crfseg.scoring.alignment import changes
 from crfseg.scoring.sentences import Pair, Sentences, pairs, vocabulary
 
@@ -20,6 +20,11 @@ RATES = {
     "oov_recall": "OOV recall",
     "iv_recall": "IV recall",
 }
+TAG_RATES = {
+    "tag_accuracy": "Tag accuracy",
+    "gold_word_accuracy": "On gold words",
+    "joint_f1": "Joint F",
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,10 @@ class Score:
     The vocabulary figures are None without a word list, and so is a recall over no words.
     `mismatches` counts the lines whose characters differ from the gold's, and `mismatched_lines`
     names the first thousand.
+
+    The tag figures are None unless every word on both sides has a tag. `tags_correct` counts the
+    correct words whose tag is right too. `gold_tags_correct`, which only `evaluate` knows, counts
+    the right tags when the tagger is given the gold's own words.
     """
 
     gold_words: int
@@ -38,6 +47,8 @@ class Score:
     oov_correct: int | None = None
     mismatches: int = 0
     mismatched_lines: tuple[int, ...] = ()
+    tags_correct: int | None = None
+    gold_tags_correct: int | None = None
 
     @property
     def precision(self) -> float:
@@ -65,13 +76,26 @@ class Score:
             return None
         return _ratio(self.correct - self.oov_correct, self.gold_words - self.oov_words)
 
+    @property
+    def tag_accuracy(self) -> float | None:
+        """Among the words that were cut right."""
+        return _ratio(self.tags_correct, self.correct)
+
+    @property
+    def gold_word_accuracy(self) -> float | None:
+        return _ratio(self.gold_tags_correct, self.gold_words)
+
+    @property
+    def joint_f1(self) -> float | None:
+        """F, where a word is correct only if its tag is."""
+        return _ratio(self.tags_correct, (self.gold_words + self.system_words) / 2)
+
     def as_dict(self) -> dict[str, Any]:
-        """Rates and counts, ready for JSON; the vocabulary figures only given a word list."""
-        figures = {name: getattr(self, name) for name in RATES} | asdict(self)
+        """Rates and counts, ready for JSON; those of a vocabulary or of tags only given them."""
+        figures = {name: getattr(self, name) for name in RATES | TAG_RATES} | asdict(self)
         figures["mismatched_lines"] = list(self.mismatched_lines)
-        if self.oov_words is None:
-            return {name: value for name, value in figures.items() if value is not None}
-        return figures
+        kept = RATES if self.oov_words is not None else {}
+        return {name: it for name, it in figures.items() if it is not None or name in kept}
 
     def warning(self) -> str | None:
         """One line that names the mismatched lines, if there are any."""
@@ -86,7 +110,8 @@ class Score:
 
     def __str__(self) -> str:
         figures = self.as_dict()
-        rows = {label: percent(figures[name]) for name, label in RATES.items() if name in figures}
+        labels = RATES | TAG_RATES
+        rows = {label: percent(figures[name]) for name, label in labels.items() if name in figures}
         rows["Gold words"] = f"{self.gold_words:,}"
         rows["System words"] = f"{self.system_words:,}"
         return "\n".join(f"{label:<13}{value:>11}" for label, value in rows.items())
@@ -103,10 +128,11 @@ def score(
 ) -> Score:
     """Score a segmentation against a gold standard.
 
-    `gold` and `system` are each the path of a corpus, or sentences as word lists or spaced
-    strings. Whitespace tokens and blank lines are ignored. `words` is the training vocabulary, as
-    files or words, and adds the OOV figures. The files' `encoding` and the gold's `corpus_format`
-    are detected unless they are given. `on_pair` is called with each sentence in both forms.
+    `gold` and `system` are each the path of a corpus, or sentences as spaced strings, lists of
+    words or lists of (word, tag). Whitespace tokens and blank lines are ignored, and tags are
+    scored if both have them. `words` is the training vocabulary, as files or words, and adds the
+    OOV figures. The files' `encoding` and the gold's `corpus_format` are detected unless they are
+    given. `on_pair` is called with each sentence in both forms.
     """
     known = vocabulary(words, encoding)
     paired = pairs(gold, system, encoding, corpus_format)
@@ -127,14 +153,31 @@ def missed(pair: Pair) -> list[str]:
     return [word for lost, _ in changes(pair.gold, pair.system) for word in lost]
 
 
+def tagged_right(pair: Pair) -> int | None:
+    """How many gold words the system found with their tags, if both have tags."""
+    if pair.gold_tags is None or pair.system_tags is None:
+        return None
+    if pair.same_text:
+        return count_same_tags(pair.gold, pair.system, pair.gold_tags, pair.system_tags)
+    gold, system = (
+        [f"{word} {tag}" for word, tag in zip(words, tags, strict=True)]
+        for words, tags in [(pair.gold, pair.gold_tags), (pair.system, pair.system_tags)]
+    )
+    return len(gold) - sum(len(lost) for lost, _ in changes(gold, system))
+
+
 def tally(outcomes: Iterable[tuple[Pair, list[str]]], known: Container[str] | None) -> Score:
     """Sum sentences, each with its missed words, into a score."""
     gold = system = correct = iv = iv_missed = mismatches = 0
+    tags: int | None = 0
     named: list[int] = []
     for pair, lost in outcomes:
         gold += len(pair.gold)
         system += len(pair.system)
         correct += len(pair.gold) - len(lost)
+        if tags is not None:
+            right = tagged_right(pair)
+            tags = None if right is None else tags + right
         if known is not None:
             iv += sum(map(known.__contains__, pair.gold))
             iv_missed += sum(map(known.__contains__, lost))
@@ -143,12 +186,12 @@ def tally(outcomes: Iterable[tuple[Pair, list[str]]], known: Container[str] | No
             if mismatches <= MAX_NAMED_LINES:
                 named.append(pair.line)
     oov, oov_correct = (None, None) if known is None else (gold - iv, correct - (iv - iv_missed))
-    return Score(gold, system, correct, oov, oov_correct, mismatches, tuple(named))
+    return Score(gold, system, correct, oov, oov_correct, mismatches, tuple(named), tags)
 
 
 def percent(rate: float | None) -> str:
     return "–" if rate is None else f"{100 * rate:.2f}"
 
 
-def _ratio(part: int | None, whole: int | None) -> float | None:
+def _ratio(part: int | None, whole: float | None) -> float | None:
     return part / whole if part is not None and whole else None

@@ -4,52 +4,74 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crfseg.corpus.files import display_name, read_lines, readable_paths
-from crfseg.corpus.formats import parse_corpus, read_corpus
+from crfseg.corpus.formats import Record, parse_corpus, parse_records, whole_records
 from crfseg.corpus.parsers import peek
 from crfseg.corpus.wordlists import WordLists, parse_word_list
 from crfseg.corpus.wordlists.layouts import is_corpus
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath, listed, names_files
 
-Sentences = StrPath | Iterable[str | Sequence[str]]
+# A spaced string, words, or words with their tags.
+Sentence = str | Sequence[str] | Sequence[tuple[str, str]]
+Sentences = StrPath | Iterable[Sentence]
 
 
 class Pair(NamedTuple):
-    """One sentence in both segmentations. `line` counts from 1 in the gold standard."""
+    """One sentence in both segmentations. `line` counts from 1 in the gold standard.
+
+    A side has tags only if each of its words has one.
+    """
 
     line: int
     gold: list[str]
     system: list[str]
     same_text: bool
+    gold_tags: Sequence[str] | None = None
+    system_tags: Sequence[str] | None = None
 
 
 def name_of(source: Sentences, fallback: str) -> str:
     return display_name(source) if isinstance(source, str | os.PathLike) else fallback
 
 
-def as_words(sentence: str | Sequence[str]) -> list[str]:
-    """The words of a spaced string or of a token list, without whitespace."""
-    return (sentence if isinstance(sentence, str) else " ".join(sentence)).split()
+def as_record(sentence: Sentence) -> Record:
+    """A sentence in memory, without its whitespace."""
+    if isinstance(sentence, str):
+        return Record(0, sentence.split())
+    tokens: list[Any] = list(sentence)
+    if not tokens or isinstance(tokens[0], str):
+        return Record(0, " ".join(tokens).split())
+    tagged = [(part, tag) for word, tag in tokens for part in word.split()]
+    return Record(0, [word for word, _ in tagged], [tag for _, tag in tagged])
+
+
+def records(
+    source: Sentences, role: str, encoding: str | None = None, corpus_format: str | None = None
+) -> Iterator[Record]:
+    """The sentences that are not blank, with their line numbers. There must be some."""
+    name = name_of(source, role)
+    if isinstance(source, str | os.PathLike):
+        parsed = parse_records(read_lines(source, encoding), name, corpus_format)
+        sentences = whole_records(parsed, name)
+    else:
+        sentences = map(as_record, source)
+    empty = True
+    for line, (_, words, tags, _) in enumerate(sentences, 1):
+        if words:
+            empty = False
+            yield Record(line, words, tags if tags and all(tags) else None)
+    if empty:
+        raise CrfsegError(f"{name} has no words")
 
 
 def numbered(
     source: Sentences, role: str, encoding: str | None = None, corpus_format: str | None = None
 ) -> Iterator[tuple[int, list[str]]]:
-    """The sentences that are not blank, with their line numbers. There must be some."""
-    if isinstance(source, str | os.PathLike):
-        sentences = read_corpus(source, encoding, corpus_format)
-    else:
-        sentences = map(as_words, source)
-    empty = True
-    for line, words in enumerate(sentences, 1):
-        if words:
-            empty = False
-            yield line, words
-    if empty:
-        raise CrfsegError(f"{name_of(source, role)} has no words")
+    """`records` without the tags."""
+    return ((each.line, each.words) for each in records(source, role, encoding, corpus_format))
 
 
 def pairs(
@@ -64,18 +86,18 @@ def pairs(
         raise CrfsegError("only one of the two files can be standard input")
     gold_count = system_count = first_difference = 0
     sides = (
-        numbered(gold, gold_name, encoding, corpus_format),
-        numbered(system, system_name, encoding),
+        records(gold, gold_name, encoding, corpus_format),
+        # Both must read the same column of CoNLL-U, and any other format is told from the file.
+        records(system, system_name, encoding, _same_column(system, corpus_format)),
     )
-    ended: tuple[int, list[str]] = (0, [])
-    for (line, gold_words), (_, system_words) in zip_longest(*sides, fillvalue=ended):
-        gold_count += bool(gold_words)
-        system_count += bool(system_words)
-        same_text = "".join(gold_words) == "".join(system_words)
+    for right, found in zip_longest(*sides, fillvalue=Record(0, [])):
+        gold_count += bool(right.words)
+        system_count += bool(found.words)
+        same_text = "".join(right.words) == "".join(found.words)
         if not same_text and not first_difference:
-            first_difference = line
+            first_difference = right.line
         if gold_count == system_count:
-            yield Pair(line, gold_words, system_words, same_text)
+            yield Pair(right.line, right.words, found.words, same_text, right.tags, found.tags)
     if gold_count != system_count:
         fault = "missing" if system_count < gold_count else "extra"
         place = f"; they first differ at gold line {first_difference}" if first_difference else ""
@@ -83,6 +105,11 @@ def pairs(
             f"{system_name} has {fault} lines: {system_count:,} with text, "
             f"where {gold_name} has {gold_count:,}{place}"
         )
+
+
+def _same_column(system: Sentences, gold_format: str | None) -> str | None:
+    is_conllu = ".conllu" in name_of(system, "")
+    return gold_format if gold_format == "conllu-upos" and is_conllu else None
 
 
 def vocabulary(words: WordLists | None, encoding: str | None = None) -> dict[str, float] | None:

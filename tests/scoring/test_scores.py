@@ -137,6 +137,7 @@ def test_a_counted_vocabulary_is_read_in_any_columns(write, row):
 def test_evaluate_takes_the_options_of_segment(cli, tiny_model, write, tmp_path):
     (tmp_path / "words").write_bytes("欢学\n".encode("gbk"))
     options = ["-u", tmp_path / "words", "--dict-encoding", "gbk", "--forbid", "我们", "--json"]
+    options.append("--strict")
     result = cli("evaluate", write("gold", "我 们 喜 欢学 习"), "-m", tiny_model, *options)
     assert json.loads(result.stdout)["f1"] == 1
 
