@@ -1,66 +1,104 @@
-"""A tokenizer for spaCy, registered as `crfseg.Tokenizer.v1`."""
+"""A tokenizer for spaCy, which also sets `tag_` and `pos_`."""
 
 import json
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
-from crfseg.bundled import is_bundled
+import numpy as np
+
+from crfseg.bundled import DEFAULT
 from crfseg.corpus.atomic import atomic_text
 from crfseg.errors import CrfsegError
-from crfseg.modelfile import write_model
+from crfseg.modelfile import ModelFile, read_model, write_model
 from crfseg.models import ModelSource
-from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.segmenter import Granularity, Segmenter, as_segmenter
 from crfseg.support.extras import require
+from crfseg.tagging.universal import universal_class
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
+    from spacy.training import Example
     from spacy.vocab import Vocab
 
 spacy = require("spacy", "spacy")
 srsly = require("srsly", "spacy")
 
-NAME = "crfseg.Tokenizer.v1"
-FORMAT_VERSION = 1
-_SETTINGS, _MODEL = "settings.json", "crfseg.model"
+NAME = "crfseg.Tokenizer.v2"
+# It differs only in that user words are strict by default.
+FIRST_NAME = "crfseg.Tokenizer.v1"
+FORMAT_VERSION = 2
+_SETTINGS = "settings.json"
+# The parts of a segmenter's state that are saved as model files, unless they are bundled.
+_FILES = {"model": "crfseg.model", "tagger": "tagger.model"}
+_TAGS = {"token.tag", "token.pos"}
+_SPACE = "_SP"  # spaCy's own tag for whitespace
+_WHITESPACE = re.compile(r"\s")
 
 
 class Tokenizer:
-    """Saves its words and its model with the pipeline.
+    """A tokenizer that saves its words and its models with the pipeline.
 
     `make` is called on first use, because spaCy builds a tokenizer from its config before it
-    loads the saved one, and the files that the config names may be gone by then.
+    loads the saved one, and the files that the config names may be gone by then. With `tags`, it
+    sets the parts of speech, unless a component of `nlp` does: that would not overwrite them.
     """
 
-    def __init__(self, vocab: "Vocab", make: Callable[[], Segmenter] = Segmenter) -> None:
-        self.vocab = vocab
-        self._make = make
+    def __init__(
+        self,
+        vocab: "Vocab",
+        make: Callable[[], Segmenter] = Segmenter,
+        tags: bool = True,
+        nlp: "Language | None" = None,
+    ) -> None:
+        self.vocab, self.tags = vocab, tags
+        self._make, self._nlp = make, nlp
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "tags" not in state:  # pickled by 0.1
+            state |= {"tags": False, "_nlp": None, "_make": partial(state["_make"], strict=True)}
+        vars(self).update(state)
 
     @cached_property
     def segmenter(self) -> Segmenter:
         return self._make()
 
     def __call__(self, text: str) -> "Doc":
-        words = self.segmenter.cut(text)
-        spaces = [False] * len(words)
-        if " " in text:
-            words, spaces = _with_trailing_spaces(words)
-        doc: Doc = spacy.tokens.Doc(self.vocab, words, spaces)
-        return doc
+        if not (text and self.tags) or self._has_other_tagger():
+            return self._doc(self.segmenter.cut(text), text)
+        words, tags = zip(*self.segmenter.tag(text), strict=True)
+        doc = self._doc(list(words), text)
+        if _WHITESPACE.search(text):
+            others = (tag for word, tag in zip(words, tags, strict=True) if not word.isspace())
+            tags = tuple(_SPACE if token.is_space else next(others) for token in doc)
+        rows = {tag: self._attributes(tag) for tag in set(tags)}
+        array: Any = np.array([rows[tag] for tag in tags], np.uint64)
+        return doc.from_array(["TAG", "POS"], array)
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator["Doc"]:
+        """A `Doc` for each text. Making those is nearly all the work, so batches gain nothing."""
+        return map(self, texts)
+
+    def score(self, examples: Iterable["Example"], **_: Any) -> dict[str, Any]:
+        """`token_acc`, `token_p`, `token_r` and `token_f`, as for spaCy's own tokenizers."""
+        spacy.training.validate_examples(examples, "Tokenizer.score")
+        return dict(spacy.scorer.Scorer.score_tokenization(examples))
 
     def to_disk(self, path: str | Path, **_: Any) -> None:
         folder = Path(path)
         folder.mkdir(exist_ok=True)
-        options = self.segmenter.__getstate__()
-        del options["version"], options["model"]
-        file = self.segmenter.stored_model.file
-        has_model = not is_bundled(file.path)
-        if has_model:
-            write_model(folder / _MODEL, file.kind, file.header, file.arrays)
-        saved = {"version": FORMAT_VERSION, "has_model": has_model, "options": options}
+        state = self.segmenter.__getstate__()
+        saved = {"version": FORMAT_VERSION, "tags": self.tags, "options": state}
+        for part, name in _FILES.items():
+            plain = state.pop(part)
+            saved[f"has_{part}"] = isinstance(plain, dict)
+            if isinstance(plain, dict):
+                file = ModelFile.from_plain(plain)
+                write_model(folder / name, file.kind, file.header, file.arrays)
         with atomic_text(folder / _SETTINGS) as stream:
             json.dump(saved, stream)
 
@@ -69,10 +107,14 @@ class Tokenizer:
         try:
             saved = json.loads((folder / _SETTINGS).read_bytes())
             if saved["version"] > FORMAT_VERSION:
-                raise CrfsegError(f"{folder}: saved by a newer crfseg; upgrade crfseg")
-            model = folder / _MODEL if saved["has_model"] else None
-            self.segmenter = Segmenter(model, **saved["options"])
-        except (OSError, ValueError, LookupError, TypeError) as error:
+                raise CrfsegError(f"{folder}: saved by a newer crfseg; upgrade crfseg-zh")
+            # An option that the first format lacks takes the value that keeps its results.
+            state = {"version": 1, "model": DEFAULT, **saved["options"]}
+            for part, name in _FILES.items():
+                if saved.get(f"has_{part}"):
+                    state[part] = read_model(folder / name).to_plain()
+            self.segmenter, self.tags = Segmenter.from_state(state), saved.get("tags", False)
+        except (OSError, ValueError, LookupError, TypeError, re.error) as error:
             raise CrfsegError(f"{folder}: not a saved crfseg tokenizer ({error})") from error
         return self
 
@@ -85,40 +127,74 @@ class Tokenizer:
     def from_bytes(self, content: bytes, **_: Any) -> Self:
         files = srsly.msgpack_loads(content)
         with TemporaryDirectory() as folder:
-            for name in {_SETTINGS, _MODEL} & files.keys():
+            for name in {_SETTINGS, *_FILES.values()} & files.keys():
                 Path(folder, name).write_bytes(files[name])
             return self.from_disk(folder)
 
+    def _doc(self, words: list[str], text: str) -> "Doc":
+        spaces = [False] * len(words)
+        if " " in text:
+            words, spaces = _with_trailing_spaces(words)
+        doc: Doc = spacy.tokens.Doc(self.vocab, words, spaces)
+        return doc
 
-def create_tokenizer(
-    model: str | None = None,
-    user_words: Sequence[str] = (),
-    user_dict: str | None = None,
-    soft_words: Sequence[str] = (),
-    soft_dict: str | None = None,
-    forbidden: Sequence[str] = (),
-    rules: bool = True,
-) -> Callable[["Language"], Tokenizer]:
-    """What a config's `[nlp.tokenizer]` block calls. The settings are `Segmenter`'s."""
-    make = partial(
-        Segmenter,
-        model,
-        user_words,
-        user_dict,
-        soft_words=soft_words,
-        soft_dict=soft_dict,
-        forbidden=forbidden,
-        rules=rules,
-    )
-    return lambda nlp: Tokenizer(nlp.vocab, make)
+    def _attributes(self, tag: str) -> tuple[int, int]:
+        word_class = "SPACE" if tag == _SPACE else universal_class(tag)
+        return self.vocab.strings.add(tag), spacy.parts_of_speech.IDS[word_class]
+
+    def _has_other_tagger(self) -> bool:
+        nlp = self._nlp
+        return nlp is not None and any(
+            _TAGS.intersection(nlp.get_pipe_meta(name).assigns) for name in nlp.component_names
+        )
 
 
-spacy.registry.tokenizers.register(NAME, func=create_tokenizer)
+def _factory(strict_by_default: bool) -> Callable[..., Callable[["Language"], Tokenizer]]:
+    def create(
+        model: str | None = None,
+        user_words: Sequence[str] = (),
+        user_dict: str | Sequence[str] | None = None,
+        soft_words: Sequence[str] = (),
+        soft_dict: str | Sequence[str] | None = None,
+        forbidden: Sequence[str] = (),
+        rules: bool = True,
+        strict: bool = strict_by_default,
+        granularity: Granularity = "fine",
+        patterns: Sequence[str] = (),
+        tagger: str | None = None,
+        tags: bool = True,
+    ) -> Callable[["Language"], Tokenizer]:
+        """What a config's `[nlp.tokenizer]` block calls.
+
+        `tags` sets the parts of speech, and the other settings are `Segmenter`'s.
+        """
+        make = partial(
+            Segmenter,
+            model,
+            user_words,
+            user_dict,
+            soft_words=soft_words,
+            soft_dict=soft_dict,
+            forbidden=forbidden,
+            rules=rules,
+            strict=strict,
+            granularity=granularity,
+            patterns=patterns,
+            tagger=tagger,
+        )
+        return lambda nlp: Tokenizer(nlp.vocab, make, tags, nlp)
+
+    return create
 
 
-def blank(segmenter: ModelSource = None) -> "Language":
-    """An empty Chinese pipeline that cuts with `segmenter`."""
-    nlp: Language = spacy.blank("zh", config={"nlp": {"tokenizer": {"@tokenizers": NAME}}})
+create_tokenizer = spacy.registry.tokenizers.register(FIRST_NAME, func=_factory(True))
+create_tokenizer_v2 = spacy.registry.tokenizers.register(NAME, func=_factory(False))
+
+
+def blank(segmenter: ModelSource = None, tags: bool = True) -> "Language":
+    """An empty Chinese pipeline that cuts with `segmenter`. `tags` sets the parts of speech."""
+    settings = {"@tokenizers": NAME, "tags": tags}
+    nlp: Language = spacy.blank("zh", config={"nlp": {"tokenizer": settings}})
     if segmenter is not None:
         nlp.tokenizer.segmenter = as_segmenter(segmenter)  # type: ignore[union-attr]
     return nlp
