@@ -24,7 +24,7 @@ ROWS = ("baseline", "representations", "tenfold", "partial", "extract")
 
 
 class Benchmark:
-    """Each row is a method, which gives its title, our run, the other's name and the other run."""
+    """The table's rows. Each gives its title, our run, the other's name and the other run."""
 
     def __init__(self, args: argparse.Namespace, folder: Path) -> None:
         self.args, self.folder = args, folder

@@ -20,7 +20,7 @@ _SLACK = bytes(16)
 @cython.final
 @cython.cclass
 class Field:
-    """What one template writes: a prefix, and the name of an attribute, for each that it has.
+    """One template's part of a line: a prefix and a name for each attribute.
 
     `names` has a line for each attribute. The character at `place` has the attributes
     `ids[index[place + shift]]`.

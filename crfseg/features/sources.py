@@ -26,6 +26,10 @@ class Attributes:
     ids: NDArray[np.int32]
     values: NDArray[np.float32] | None = None
 
+    def __post_init__(self) -> None:
+        if self.ids.max(initial=-1) >= len(self.names):  # kernels index with them
+            raise ValueError("an attribute has no name")
+
 
 class Source(ABC):
     """A kind of feature. If it `is_closed`, only the n-grams of its vocabulary have attributes."""

@@ -32,7 +32,7 @@ _SETTLED = cython.declare(cython.double, 0.05)
 @cython.final
 @cython.cclass
 class Updater:
-    """One walk over a batch's sentences. Every method acts on the one last `read`."""
+    """The state of one pass over a batch. Its C methods act on the sentence last `read`."""
 
     weights: cython.float[::1]
     transitions: cython.float[::1]

@@ -16,7 +16,7 @@ from crfseg.training.float_model import FloatModel
 
 @dataclass(frozen=True)
 class BaseModel:
-    """A CRF to go on from."""
+    """A finished CRF from which training goes on, with the file that it came from."""
 
     file: ModelFile
     model: CrfModel

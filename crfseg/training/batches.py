@@ -18,7 +18,7 @@ from crfseg.text.grams import MARGIN, PaddedText, keys_of
 
 @dataclass(frozen=True)
 class Batch:
-    """Sentences as `_updates` reads them.
+    """Encoded sentences, as `_updates` reads them.
 
     Sentence `s` has the characters from `bounds[s]`, and the n-grams from `gram_bounds[s]`. These
     are numbered through all the tables, and come in the order of the places at which they start.
@@ -37,7 +37,7 @@ class Batch:
 
 
 class BatchEncoder:
-    """Finds the n-grams of some tables in sentences. `firsts` numbers each table's first."""
+    """An encoder of sentences as the n-grams of some tables. `firsts` numbers each one's first."""
 
     def __init__(self, tables: Sequence[Table], folding: Folding) -> None:
         self._tables, self._folding = tables, folding
@@ -98,7 +98,7 @@ def from_lines(lines: Sequence[str]) -> list[Example]:
 
 
 class _Finder:
-    """From keys to the numbers of their n-grams. A binary search would take five times as long."""
+    """A map from keys to n-grams' numbers. A binary search would take five times as long."""
 
     def __init__(self, table: Table, first: int) -> None:
         self._pilots, slot_count = perfect_hash(table.keys)

@@ -29,7 +29,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Fit:
-    """What an algorithm learnt: the model, and the three lanes of each template's attributes."""
+    """An algorithm's result: the model, and the three lanes of each template's attributes."""
 
     model: FloatModel
     lanes: list[tuple[Column, NDArray[np.float32]]]

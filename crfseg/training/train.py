@@ -83,7 +83,7 @@ class TrainSettings(FeatureSettings):
 
 @dataclass(frozen=True)
 class Training:
-    """What came of training. `dev` is the model's score on the held-out corpus, without rules."""
+    """The result of `train`. `dev` is the model's score on the held-out corpus, without rules."""
 
     sentences: int
     characters: int

@@ -143,7 +143,7 @@ def test_one_step_is_the_least_that_ends_the_loss(repeats, trainer, tiny_model):
     assert mistakes(1.2) == 0
 
 
-def test_lanes_stay_within_the_limit_and_stiff_rows_stay_put(trainer, corrected):
+def test_lanes_stay_within_the_limit_and_damped_rows_stay_put(trainer, corrected):
     tables = trainer.float_model.tables
     trainer.set_damping([1 if table.holds_ngrams_of(2) else np.inf for table in tables])
     limit = max(np.abs(table.rows).max() for table in tables)
