@@ -4,6 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import cython
+import numpy as np
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
+from cython.cimports.crfseg.text.trie import LONGEST, Trie
+from numpy.typing import NDArray
 
 from crfseg.text.characters import Category, case_changes, categories
 from crfseg.text.dictionary import plain_form
@@ -26,6 +31,7 @@ class TermFilter:
     stop_words = cython.declare(frozenset, visibility="readonly")
     exact = cython.declare(cython.bint, visibility="readonly")
     changes: cython.const[cython.uint][::1]
+    trie: Trie  # of the stop words, made when `kept` first needs it
 
     def __init__(self, stop_words: Iterable[str] = (), exact: bool = False) -> None:
         self.stop_words = frozenset(stop_words if exact else map(plain_form, stop_words))
@@ -37,6 +43,33 @@ class TermFilter:
 
     def terms(self, words: list[str]) -> list[str]:
         return [word for word in words if self.keeps(word)]
+
+    def kept(self, text: str, cuts: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """`keeps` for the word that starts at each character. It works without the GIL."""
+        if len(cuts) != len(text) + 1:
+            raise ValueError("a text has one gap more than it has characters")
+        if self.trie is None:
+            changes = np.zeros_like(case_changes()) if self.exact else case_changes()
+            self.trie = Trie(list(self.stop_words), changes)
+        trie: Trie = self.trie
+        result = np.zeros(len(cuts), bool)
+        is_cut: cython.const[cython.uchar][::1] = cuts.view(np.uint8)
+        is_kept: cython.uchar[::1] = result.view(np.uint8)
+        found = cython.declare(cython.int[LONGEST])
+        chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(text)
+        start: cython.Py_ssize_t = 0
+        end: cython.Py_ssize_t
+        seen: cython.int = 0
+        with cython.nogil:
+            for end in range(1, is_cut.shape[0]):
+                seen |= 1 << CATEGORIES[cython.cast(cython.uint, chars[end - 1])]
+                if is_cut[end]:
+                    if seen & CONTENT:
+                        count: cython.int = trie.matches(chars + start, end - start, found)
+                        is_kept[start] = count == 0 or found[count - 1] != end - start
+                    start, seen = end, 0
+        PyMem_Free(chars)
+        return result
 
     @cython.ccall
     def keeps(self, word: str) -> cython.bint:
