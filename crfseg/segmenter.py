@@ -169,6 +169,17 @@ class Segmenter(BaseSegmenter):
         return self._settings.granularity
 
     @property
+    def user_words(self) -> Collection[str]:
+        """The user words."""
+        return tuple(self._current_settings().user_words)
+
+    @property
+    def forbidden(self) -> frozenset[str]:
+        """The forbidden words, with those of the dictionary files."""
+        words: frozenset[str] = self.decider.forbidden
+        return words
+
+    @property
     def user_counts(self) -> Mapping[str, float]:
         """The counts of the user words that have one, by the word in narrow lower case."""
         return MappingProxyType(self._settings.user_counts)
