@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import shutil
 from pathlib import Path
 
 import pytest
@@ -65,3 +66,13 @@ def test_a_whoosh_index_is_searched_as_before(query, found):
     parser = pytest.importorskip("whoosh.qparser").QueryParser("text", index.schema)
     with index.searcher() as searcher:
         assert [hit["text"] for hit in searcher.search(parser.parse(query))] == [TEXTS[found]]
+
+
+def test_a_whoosh_index_takes_new_documents_as_before(tmp_path):
+    folder = shutil.copytree(STORED / "whoosh", tmp_path / "index")
+    index = pytest.importorskip("whoosh.index").open_dir(folder)
+    with index.writer() as writer:
+        writer.add_document(text="他说大学生喜欢这个城市")
+    query = pytest.importorskip("whoosh.qparser").QueryParser("text", index.schema)
+    with index.searcher() as searcher:
+        assert len(searcher.search(query.parse('"大学生喜欢这个城市"'))) == 2

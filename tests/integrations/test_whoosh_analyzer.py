@@ -6,6 +6,7 @@ from crfseg import Segmenter
 
 pytest.importorskip("whoosh")
 from whoosh import analysis, fields, highlight, index
+from whoosh.filedb.filestore import RamStorage
 from whoosh.qparser import QueryParser
 
 from crfseg.integrations.whoosh import Analyzer
@@ -65,3 +66,40 @@ def test_case_width_and_prefixes(search):
 def test_filters_compose(analyzer):
     stemmed = analyzer | analysis.StemFilter()
     assert [token.text for token in stemmed("Running的程序！")] == ["runn", "程序"]
+
+
+@pytest.mark.parametrize("chars", [False, True])
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [
+        ('"人民共和国"', "中华*人民共和国*成立了"),
+        ('"中华 人民"', "*中华人民*共和国成立了"),
+        ('"人民 共和国 成立"', "中华*人民共和国成立*了"),
+        ('"中华人民共和国成立了"', "*中华人民共和国成立了*"),
+        ('"买 iPhone 15 手机"', "*买iPhone15手机*"),
+        ('"中华 成立"~6', "*中华*人民共和国*成立*了"),
+        ('"中华 成立"', None),
+        ('"共和国 人民"', None),
+        ('"成立 成立"', None),
+    ],
+)
+def test_a_phrase_is_found_inside_and_across_long_words(query, marked, chars):
+    analyzer = Analyzer(Segmenter(user_words=["中华人民共和国"]))
+    schema = fields.Schema(text=fields.TEXT(analyzer=analyzer, stored=True, chars=chars))
+    stored = RamStorage().create_index(schema)
+    with stored.writer() as writer:
+        writer.add_document(text="中华人民共和国成立了")
+        writer.add_document(text="买iPhone15手机")
+    with stored.searcher() as searcher:
+        hits = searcher.search(QueryParser("text", schema).parse(query), terms=True)
+        hits.formatter, hits.fragmenter = highlight.HtmlFormatter(), highlight.WholeFragmenter()
+        found = [re.sub("</?strong[^>]*>", "*", hit.highlights("text")) for hit in hits]
+    assert [text.replace("**", "") for text in found] == ([marked] if marked else [])
+
+
+def test_only_a_phrase_repeats_its_words(analyzer):
+    assert [token.text for token in analyzer("农场苹果", mode="query")] == ["农场", "苹果"]
+    for joining, terms in [("and", 2), ("phrase", 4)]:
+        schema = fields.Schema(text=fields.TEXT(analyzer=analyzer, multitoken_query=joining))
+        query = QueryParser("text", schema).parse("农场苹果")
+        assert len(list(query.iter_all_terms())) == terms
