@@ -22,7 +22,7 @@ class HardWords(Marker):
     """Makes a token of the leftmost word, then the longest, that cuts into nothing joined.
 
     `guard` says what else counts as joined. Unless `strict`, a word that may be there by chance is
-    left to `words.context`.
+    left to `words.context`, and `mark` then returns 1.
     """
 
     words: Trie
@@ -47,11 +47,14 @@ class HardWords(Marker):
         if not joined:
             return -1
         words = cython.declare(Word[BLOCK])
+        left: cython.bint = False
         first: Size = 0
         index: Size
         at: Size
         while first < length:
-            count: Size = leftmost_longest(self, chars, first, length, gaps, joined, words)
+            count: Size = leftmost_longest(
+                self, chars, first, length, gaps, joined, words, cython.address(left)
+            )
             first += BLOCK
             for index in range(count):
                 start: Size = words[index].start
@@ -64,7 +67,7 @@ class HardWords(Marker):
                 first = max(first, end)
         if joined != gaps:
             free(joined)
-        return 0
+        return left
 
 
 @cython.cclass
@@ -125,6 +128,7 @@ def leftmost_longest(
     gaps: cython.p_schar,
     joined: cython.p_schar,
     words: cython.pointer[Word],
+    left: cython.pointer[cython.bint],
 ) -> Size:
     """Lists the words that win among those that start in one block. Returns how many."""
     sizes = cython.declare(cython.int[BLOCK])
@@ -145,6 +149,7 @@ def leftmost_longest(
         if joined[end] == JOIN:
             end = start + shorter(marker.words, chars + start, end - start, joined + start)
         if not marker.strict and needs_context(chars + start, end - start, gaps + start):
+            left[0] = True
             continue
         words[count].start, words[count].end = start, end
         wins: Size = (start >= taken) & (end > start)

@@ -91,24 +91,27 @@ class Cutter:
         return check(failed)
 
     def run_markers(self, chars, lengths, texts, gaps):  # type: ignore[no-untyped-def]
+        """Returns -1 on failure, or else the highest value that a marker did."""
+        status: cython.int = 0
         i: Size
         k: Size
         for i in range(texts):
             memset(gaps, 0, lengths[i])
             gaps[0] = gaps[lengths[i]] = CUT
             for k in range(self.count):
-                if cython.cast(Marker, self.markers[k]).mark(chars, lengths[i], gaps):
+                status |= cython.cast(Marker, self.markers[k]).mark(chars, lengths[i], gaps)
+                if status < 0:
                     return -1
             chars += lengths[i] + 1
             gaps += lengths[i] + 1
-        return 0
+        return status
 
 
 def check(failed):  # type: ignore[no-untyped-def]
     """Raise what made a marker fail."""
-    if failed and not PyErr_Occurred():
+    if failed < 0 and not PyErr_Occurred():
         raise MemoryError
-    return -1 if failed else 0
+    return -1 if failed < 0 else 0
 
 
 def length_of(text):  # type: ignore[no-untyped-def]

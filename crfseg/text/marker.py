@@ -15,7 +15,7 @@ class Marker:
     """Something that reads a text and writes to its gaps. Immutable, so threads can share it."""
 
     def mark(self, chars, length, gaps):  # type: ignore[no-untyped-def]
-        """Write to `gaps[1:length]`. Returns 0, or -1 on failure.
+        """Write to `gaps[1:length]`. Returns 0, or 1 if it leaves work for later, or -1 on failure.
 
         A failure with no Python error set means that memory ran out.
         """

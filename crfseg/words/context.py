@@ -6,6 +6,7 @@ from cython.cimports.crfseg.lattice.markers import LatticeMarker
 from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker, guarded
 from cython.cimports.crfseg.text.trie import BLOCK, MAX_IN_CONTEXT, Trie
 from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.string import memset
 
 Size = cython.typedef(cython.Py_ssize_t)
 Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
@@ -71,7 +72,10 @@ class WordsInContext(LatticeMarker):
             first += BLOCK
             if first >= length:
                 return 0
-        memory: cython.p_void = calloc(length + 1, cython.sizeof(Choice) + 2)
+        small = cython.declare(Choice[BLOCK])
+        size: Size = (length + 1) * (cython.sizeof(Choice) + cython.sizeof(cython.short))
+        is_small: cython.bint = size <= BLOCK * cython.cast(Size, cython.sizeof(Choice))
+        memory: cython.p_void = memset(small, 0, size) if is_small else calloc(size, 1)
         choices: cython.pointer[Choice] = cython.cast(cython.pointer[Choice], memory)
         odds: cython.p_short = cython.cast(cython.p_short, choices + length + 1)
         joined: cython.p_schar = guarded(self.guard, chars, length, gaps)
@@ -83,7 +87,8 @@ class WordsInContext(LatticeMarker):
             self.choose(cython.address(sentence), chars, first, longest)
         if joined != gaps:
             free(joined)
-        free(memory)
+        if not is_small:
+            free(memory)
         return -1 if sentence.known < 0 else 0
 
     @cython.cfunc

@@ -5,16 +5,17 @@ the same stages then run on its lattices. So they do where a forbidden word must
 """
 
 from collections.abc import Iterable
-from itertools import chain
 from typing import Any
 
 import cython
 import numpy as np
 from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, Cutter, check
 from cython.cimports.crfseg.text.offsets import add_confidences
+from cython.cimports.crfseg.text.slicing import words_of
 from cython.cimports.crfseg.text.trie import Trie
 from cython.cimports.crfseg.words.search import Search
 from cython.cimports.crfseg.words.stages import DecidedText, Stages, undecided
+from cython.cimports.crfseg.words.subwords import Subwords
 from cython.cimports.libc.string import memcpy
 from numpy.typing import NDArray
 
@@ -23,7 +24,7 @@ from crfseg.lattice import decoding
 from crfseg.models import StoredModel
 from crfseg.support.forks import NO_FORK
 from crfseg.text import dictionary
-from crfseg.text.gaps import Gaps, cuts_between
+from crfseg.text.gaps import CUT, Gaps, cuts_between
 from crfseg.text.marker import Marker
 from crfseg.text.rules import rules as rule_marker
 from crfseg.words.context import WordsInContext
@@ -106,27 +107,28 @@ class Decider:
     def search_terms(self, text: object, token_type: type) -> list:  # type: ignore[type-arg]
         """See `Search.terms`."""
         decided: DecidedText = self.decide(text, True, False)
-        alone = None
+        queries = None
         if self.cutter is None:
-            words = decided.words()
-            distinct = list(set(words))
-            pieces = dict(zip(distinct, self.words_of_many(distinct), strict=True))
-            alone = cuts_between(chain.from_iterable(map(pieces.__getitem__, words))).tobytes()
-        return self.search().terms(decided, token_type, alone)
+            words = {*decided.words(), *words_of(text, decided.chars, decided.length, decided.fine)}
+            queries = {
+                "".join(pieces): (cuts_between(pieces) * np.int8(CUT)).tobytes()
+                for pieces in self._words_by_lattice([word for word in words if len(word) > 1])
+            }
+        return self.search().terms(decided, token_type, queries)
 
     def all_words(self, text: object) -> list[str]:
-        """See `Search.overlapping`."""
+        """See `Subwords.overlapping`."""
         spans: DecidedText = undecided(text, False, False)
         length: Size = spans.length
         self.stages.constrainer.mark(spans.chars, cython.address(length), 1, length, spans.gaps)
-        return self.search().overlapping(spans)
+        return self.search().subwords.overlapping(spans, self.forbidden)
 
     def search(self):  # type: ignore[no-untyped-def]
         if self.made_search is None:
             with NO_FORK:
-                tries = [self.stored.vocabulary, *self.dictionaries]
+                subwords = Subwords([self.stored.vocabulary, *self.dictionaries])
                 compounds = _compounds(self.forbidden)
-                self.made_search = Search(tries, compounds, self.forbidden, self.cutter)
+                self.made_search = Search(subwords, compounds, self.forbidden, self.cutter)
         return self.made_search
 
     def decide(self, text, with_odds, with_factors):  # type: ignore[no-untyped-def]

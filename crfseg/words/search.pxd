@@ -1,17 +1,16 @@
 cimport cython
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from crfseg.text.cutter cimport Cutter
 from crfseg.words.compounds cimport Compounds
 from crfseg.words.stages cimport DecidedText
 from crfseg.words.subwords cimport Subwords
 
-cdef extern from "Python.h":
-    ctypedef struct PyVarObject
-    void Py_SET_SIZE(PyVarObject* items, Py_ssize_t size)
-
 cdef enum:
+    # What lies inside a word this short is remembered, as a byte of sizes for each start.
+    SHORT_WORD = 8
     RECENT_BITS = 16
+    MAX_RIVAL_SIZE = 6
 
 @cython.final
 cdef class Search:
@@ -21,12 +20,12 @@ cdef class Search:
     cdef Cutter cutter
     cdef uint64_t[:, ::1] recent
 
-    cdef list terms(self, DecidedText text, type token_type, bytes alone)
-    cdef list overlapping(self, DecidedText spans)
-    cdef int add_rivals(self, DecidedText text, uint64_t* sizes) except -1
-    cdef int add_compounds(self, DecidedText text, uint64_t* sizes, uint16_t* found) except -1
-    cdef int add_fine_words(self, DecidedText text, uint64_t* sizes) except -1
-    cdef uint64_t cuts_alone(self, Py_UCS4* chars, Py_ssize_t length) except 0
-    cdef Py_ssize_t append(
-        self, list terms, type token_type, DecidedText text, Py_ssize_t start, uint64_t sizes
+    cdef list terms(self, DecidedText text, type token_type, dict queries)
+    cdef int add_compounds(self, DecidedText text, uint64_t* sizes, void* scratch) except -1
+    cdef int add_insides(
+        self, DecidedText text, const Py_ssize_t* bounds, Py_ssize_t count, uint64_t* sizes,
+        dict queries
+    ) except -1
+    cdef int add_inside(
+        self, DecidedText text, Py_ssize_t start, Py_ssize_t end, uint64_t* sizes, dict queries
     ) except -1

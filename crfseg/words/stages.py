@@ -1,5 +1,6 @@
 """The stages that decide a text's gaps, in order, and what they leave."""
 
+# mypy: disable-error-code="union-attr"
 from collections.abc import Sequence
 
 import cython
@@ -51,9 +52,12 @@ class Stages(Marker):
     def decide(self, chars, length, gaps, odds, factors):  # type: ignore[no-untyped-def]
         """Fill all the gaps with those of the fine words. The rest is as for `ModelMarker`."""
         writable = cython.cast(cython.pointer[cython.Py_UCS4], chars)
-        if self.constrainer.run_markers(writable, cython.address(length), 1, gaps):
+        left: cython.int = self.constrainer.run_markers(writable, cython.address(length), 1, gaps)
+        if left < 0:
             return -1
-        return self.model.decide(chars, length, gaps, self.in_context, odds, factors)  # type: ignore[union-attr]
+        if left:
+            return self.model.decide(chars, length, gaps, self.in_context, odds, factors)
+        return self.model.decide(chars, length, gaps, None, odds, factors)
 
     def coarsen(self, chars, length, gaps):  # type: ignore[no-untyped-def]
         """Join fine words into compounds, if they are wanted."""
@@ -69,7 +73,7 @@ class Stages(Marker):
         end: Size
         for end in range(1, length + 1 if self.user_words is not None else 0):
             if gaps[end] == CUT:
-                if self.user_words.holds(chars + start, end - start):  # type: ignore[union-attr]
+                if self.user_words.holds(chars + start, end - start):
                     firm[start] = firm[end] = CUT
                 start = end
         failed: cython.int = self.compounds.join(chars, length, gaps, firm)

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import cython
 from cython.cimports.crfseg.text.cutter import check
 from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.text.slicing import word_at
 from cython.cimports.crfseg.text.trie import Trie
-from cython.cimports.crfseg.words.subwords import LONGEST_SPAN
+from cython.cimports.crfseg.words.subwords import LONGEST_SPAN, add_span, smallest
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memchr, memset
 
@@ -52,17 +53,46 @@ class Subwords:
             found: uint64_t = self.known(chars + at, length - at, length - max(at, 1))
             category: cython.int = category_of(chars[at])
             if category & SPELT and end - at > 1:
-                add(sizes, at, end)
+                add_span(sizes, at, end)
                 add_runs(chars, at, end, sizes)
             if found or category != HAN:
                 if at - covered > 1:
-                    add(sizes, covered, at)
+                    add_span(sizes, covered, at)
                 sizes[at] |= found
                 covered = max(covered, end, at + largest(found))
             at = end
         if 0 < covered < length - 1:
-            add(sizes, covered, length)
+            add_span(sizes, covered, length)
         return 0
+
+    def overlapping(self, spans, forbidden):  # type: ignore[no-untyped-def]
+        """Every known word between two cuts, and singly the characters that lie in none."""
+        words: list[str] = []
+        start: Size = 0
+        found: cython.int = 0
+        end: Size
+        for end in range(1, spans.length + 1):
+            found |= category_of(spans.chars[end - 1])
+            if spans.gaps[end] != CUT:
+                continue
+            covered: Size = start
+            while start < end:
+                sizes: uint64_t = 0
+                after: Size = end
+                if found & HAN:
+                    sizes = self.known(spans.chars + start, end - start, end - start)
+                    after = unit_end(spans.chars, start, end)
+                while sizes:
+                    word: object = word_at(spans.text, spans.chars, start, start + smallest(sizes))
+                    if not forbidden or word not in forbidden:
+                        words.append(word)
+                        covered = max(covered, start + smallest(sizes))
+                    sizes &= sizes - 1
+                if start >= covered:
+                    words.append(word_at(spans.text, spans.chars, start, after))
+                start = after
+            found = 0
+        return words
 
     def known(self, chars, length, longest):  # type: ignore[no-untyped-def]
         """The known words of two characters or more that `chars` starts with."""
@@ -96,10 +126,6 @@ class Subwords:
         return memchr(gaps + 1, CUT, length - 1) != cython.NULL
 
 
-def is_han(character):  # type: ignore[no-untyped-def]
-    return category_of(character) == HAN
-
-
 def has_clean_edges(chars, length, start, end):  # type: ignore[no-untyped-def]
     """Whether a span of a text starts and ends with whole units, and with no symbol."""
     if (category_of(chars[start]) | category_of(chars[end - 1])) & ~(HAN | SPELT):
@@ -109,26 +135,24 @@ def has_clean_edges(chars, length, start, end):  # type: ignore[no-untyped-def]
     return end == length or not continues(chars, end, length)
 
 
-def unit_end(chars, at, length):  # type: ignore[no-untyped-def]
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def unit_end(chars: Chars, at: Size, length: Size) -> Size:
     at += 1
     while at < length and continues(chars, at, length):
         at += 1
     return at
 
 
-def largest(sizes):  # type: ignore[no-untyped-def]
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def largest(sizes: uint64_t) -> Size:
     size: Size = 0
     while sizes >> size > 1:
         size += 1
     return size
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def add(sizes: Sizes, start: Size, end: Size) -> cython.void:
-    if end - start <= LONGEST_SPAN:
-        sizes[start] |= cython.cast(uint64_t, 1) << (end - start)
 
 
 @cython.cfunc
@@ -141,9 +165,9 @@ def add_runs(chars: Chars, start: Size, end: Size, sizes: Sizes) -> cython.void:
     for at in range(start + 1, end):
         category: cython.int = category_of(chars[at])
         if category & (LETTER | DIGIT) and category & DIGIT != kind:
-            add(sizes, start, at)
+            add_span(sizes, start, at)
             start, kind = at, category & DIGIT
-    add(sizes, start, end)
+    add_span(sizes, start, end)
 
 
 @cython.cfunc
