@@ -96,3 +96,11 @@ def test_confidences_are_calibrated(data_dir):
     bins = np.digitize(confidences, [0.5, 0.7, 0.9, 0.99])
     error = np.abs(np.bincount(bins, confidences) - np.bincount(bins, right)).sum() / len(bins)
     assert error < 0.02
+
+
+def test_terms_tags_and_entities_are_of_the_segmenters_words():
+    segmenter, text = Segmenter(user_words=["青禾农场"]), "我在北京的青禾农场， 学习。"
+    assert segmenter.terms(text, ["我", "在", "的"]) == ["北京", "青禾农场", "学习"]
+    assert "的" not in segmenter.terms(text)
+    assert [word for word, _ in segmenter.tag(text)] == segmenter.cut(text)
+    assert ("北京", 2, 4, "place") in segmenter.entities(text)
