@@ -29,6 +29,7 @@ from crfseg.words.stop_words import StopWords, term_filter
 if TYPE_CHECKING:  # imported on first use, so that the first cut does not wait for them
     from crfseg.tagging.entities import Entity
     from crfseg.tagging.tagger import Tagger, TaggerSource
+    from crfseg.words.explanation import Explanation
 
 __all__ = ["Segmenter", "Token", "cut", "tag"]
 
@@ -250,6 +251,14 @@ class Segmenter(BaseSegmenter):
         from crfseg.tagging.entities import find_entities
 
         return find_entities(self.cut(text), self.tagger)
+
+    def explain(self, text: str, top: int = 2) -> "Explanation":
+        """Each gap's decision, its odds, what decided it, and the `top` n-grams either way."""
+        from crfseg.words.explanation import explain
+
+        settings = self._settings
+        model = settings.stored.model
+        return explain(text, model, self.decider, settings.rules, settings.patterns, top)
 
     def _current_settings(self) -> Settings:
         return self._settings
