@@ -83,7 +83,7 @@ class Subwords:
                     sizes = self.known(spans.chars + start, end - start, end - start)
                     after = unit_end(spans.chars, start, end)
                 while sizes:
-                    word: object = word_at(spans.text, spans.chars, start, start + smallest(sizes))
+                    word = word_at(spans.text, spans.chars, start, start + smallest(sizes))
                     if not forbidden or word not in forbidden:
                         words.append(word)
                         covered = max(covered, start + smallest(sizes))
