@@ -1,8 +1,8 @@
 """A list of compounds as a file. data/make_compounds.py writes the one that ships."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from crfseg.modelfile import read_model, write_model
 from crfseg.support.paths import StrPath
 from crfseg.text.characters import Category, case_changes, categories
 from crfseg.text.folding import Folding
-from crfseg.words.compounds import MAX_SIZE, Compounds, index_entries
+from crfseg.words.compounds import MAX_SIZE, ROLES, Compounds, index_entries
 
 KIND = "compounds"
 _GATES_PER_ENTRY = 1.25
@@ -29,17 +29,24 @@ class CompoundList:
     gates: NDArray[np.int8]
     pilots: NDArray[np.uint16]
     fingerprints: NDArray[np.uint32]
+    suffixes: NDArray[np.uint32]
+    not_stems: NDArray[np.uint64]
 
     @classmethod
-    def of(cls, entries: Iterable[str]) -> "CompoundList":
-        """Entries of one character, or of more than MAX_SIZE, are left out."""
+    def of(
+        cls, entries: Iterable[str], suffixes: str = "", not_stems: Iterable[str] = ()
+    ) -> "CompoundList":
+        """Each character of `suffixes` joins the word before it, unless that is in `not_stems`.
+
+        Entries of one character, or of more than MAX_SIZE, are left out.
+        """
         folding, entries = entry_folding(), list(entries)
         gates = np.zeros(int(len(entries) * _GATES_PER_ENTRY) + 1, np.int8)
         keys, fingerprints = _index(entries, folding, gates)
         pilots, slots = perfect_hash(keys)
         rows = np.zeros(slots, np.uint32)
         rows[hashing.locate(keys, pilots, slots)] = fingerprints
-        return cls(folding, gates, pilots, rows)
+        return cls(folding, gates, pilots, rows, folding.codes(suffixes), _keys(not_stems, folding))
 
     @classmethod
     def read(cls, path: StrPath) -> "CompoundList":
@@ -49,15 +56,28 @@ class CompoundList:
             file.array("gates", np.int8, 1),
             file.array("pilots", np.uint16, 1),
             file.array("fingerprints", np.uint32, 1),
+            file.array("suffixes", np.uint32, 1),
+            file.array("not_stems", np.uint64, 1),
         )
 
+    @cached_property
+    def roles(self) -> NDArray[np.uint8]:
+        """Of each code point."""
+        outside, opens_title, suffix = ROLES
+        roles = np.zeros(len(self.folding.changes), np.uint8)
+        roles[np.flatnonzero(categories()[:0x10000] == Category.PUNCTUATION)] = outside
+        roles[ord("《")] |= opens_title
+        unfolded, folded = self.folding.pairs.T
+        roles[self.suffixes] = roles[unfolded[np.isin(folded, self.suffixes)]] = suffix
+        return roles
+
     def write(self, path: StrPath, header: Mapping[str, Any]) -> None:
-        write_model(path, KIND, header, {**vars(self), "folding": self.folding.pairs})
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        write_model(path, KIND, header, {**arrays, "folding": self.folding.pairs})
 
     def marker(self, forbidden: Iterable[str] = ()) -> Compounds:
         """The marker that joins these entries, and never makes a word of `forbidden`."""
-        keys, _ = _index(forbidden, self.folding, np.zeros(1, np.int8))
-        return Compounds(self.folding.changes, self.gates, self.pilots, self.fingerprints, keys)
+        return Compounds(self, _keys(forbidden, self.folding))
 
 
 def compounds(forbidden: Iterable[str] = ()) -> Compounds:
@@ -77,6 +97,10 @@ def entry_folding() -> Folding:
 @cache
 def _shipped() -> CompoundList:
     return CompoundList.read(bundled.COMPOUNDS)
+
+
+def _keys(words: Iterable[str], folding: Folding) -> NDArray[np.uint64]:
+    return _index(words, folding, np.zeros(1, np.int8))[0]
 
 
 def _index(

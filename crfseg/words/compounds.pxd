@@ -6,9 +6,14 @@ from crfseg.text.marker cimport Marker
 cdef enum:
     # A compound's size is one bit of sixteen.
     LONGEST = 15
+    LONGEST_STEM = 4
     BLOCK = 128
     BLOCK_REACH = BLOCK + LONGEST + 1
     BLOCK_PROBES = BLOCK * LONGEST
+    # A character's roles: it is in no compound, it is 《, it joins the noun before it.
+    OUTSIDE = 1
+    OPENS_TITLE = 2
+    SUFFIX = 4
 
 @cython.final
 cdef class Compounds(Marker):
@@ -16,6 +21,8 @@ cdef class Compounds(Marker):
     cdef const signed char[::1] gates
     cdef const uint16_t[::1] pilots
     cdef const uint32_t[::1] fingerprints
+    cdef const unsigned char[::1] roles
+    cdef const uint64_t[::1] not_stems
     cdef const uint64_t[::1] forbidden
 
     cdef int join(
@@ -28,4 +35,6 @@ cdef class Compounds(Marker):
         self, const Py_UCS4* chars, Py_ssize_t length, const signed char* gaps, Py_ssize_t first,
         Py_ssize_t* found
     ) noexcept nogil
-    cdef bint is_forbidden(self, uint64_t key) noexcept nogil
+    cdef int stem_size(
+        self, const Py_UCS4* chars, const signed char* gaps, Py_ssize_t end
+    ) noexcept nogil

@@ -1,15 +1,26 @@
-"""Joins whole words into compounds: those that a list holds, and titles between 《 and 》.
+"""Joins whole words into compounds: a list's entries, a noun and its suffix, and a 《title》.
 
 The list is a perfect hash of folded entries, so it knows nothing of any model's words. In front of
 it stand the gates: a byte for the hash of an entry's first three characters, with a bit for each
 size of entry that starts so. Only a size that also ends at a cut is looked up.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 from cython.cimports.crfseg.crf.hashing import bucket_of, slot_of
 from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker, prefetch
-from cython.cimports.crfseg.words.compounds import BLOCK, BLOCK_PROBES, BLOCK_REACH, LONGEST
+from cython.cimports.crfseg.words.compounds import (
+    BLOCK,
+    BLOCK_PROBES,
+    BLOCK_REACH,
+    LONGEST,
+    LONGEST_STEM,
+    OPENS_TITLE,
+    OUTSIDE,
+    SUFFIX,
+)
 from cython.cimports.libc.stdint import uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 
@@ -20,11 +31,14 @@ Size = cython.typedef(cython.Py_ssize_t)
 Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
 Codes = cython.typedef(cython.pointer[cython.const[uint32_t]])
 
-MAX_SIZE: int = LONGEST  # for callers in Python
+# For callers in Python.
+MAX_SIZE: int = LONGEST
+ROLES: tuple[int, int, int] = OUTSIDE, OPENS_TITLE, SUFFIX
 
 # The stored list depends on this.
 _MULTIPLIER = cython.declare(uint64_t, 0x9E3779B97F4A7C15)
 _CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
+_HAN = cython.declare(cython.int, Category.HAN)
 _IN_TITLE = cython.declare(
     cython.int, sum(1 << Category[name] for name in ("HAN", "LETTER", "DIGIT", "MIDDLE_DOT"))
 )
@@ -35,22 +49,20 @@ _IN_TITLE = cython.declare(
 class Compounds(Marker):
     """A marker that runs after the model, and only turns cuts into joins.
 
-    `changes` is a `Folding`'s, and `forbidden` holds the sorted keys of words not to be made.
+    `listed` is a `CompoundList`, and `forbidden` holds the sorted keys of words not to be made.
     """
 
-    def __init__(
-        self,
-        changes: np.ndarray,
-        gates: np.ndarray,
-        pilots: np.ndarray,
-        fingerprints: np.ndarray,
-        forbidden: np.ndarray,
-    ) -> None:
-        sizes = len(gates), len(pilots), len(fingerprints)
-        if len(changes) != 0x110000 or not all(0 < size < 1 << 32 for size in sizes):
+    def __init__(self, listed: Any, forbidden: np.ndarray) -> None:
+        sizes = len(listed.gates), len(listed.pilots), len(listed.fingerprints)
+        if not all(0 < size < 1 << 32 for size in sizes):
             raise ValueError("a list's dimensions do not fit together")
-        self.changes, self.gates, self.pilots = changes, gates, pilots
-        self.fingerprints, self.forbidden = fingerprints, forbidden
+        self.changes, self.roles = listed.folding.changes, listed.roles
+        self.gates, self.pilots, self.fingerprints = (
+            listed.gates,
+            listed.pilots,
+            listed.fingerprints,
+        )
+        self.not_stems, self.forbidden = listed.not_stems, forbidden
 
     def join_gaps(self, text: str, gaps: np.ndarray, firm: np.ndarray | None = None) -> None:
         """`join`, for callers in Python."""
@@ -113,42 +125,57 @@ class Compounds(Marker):
         codes = cython.declare(uint32_t[BLOCK_REACH])
         starts = cython.declare(cython.int[BLOCK_REACH])
         sizes = cython.declare(uint32_t[BLOCK_REACH])
+        ruled = cython.declare(uint16_t[BLOCK_REACH])  # the sizes that need no entry
         keys = cython.declare(uint64_t[BLOCK_PROBES])
         slots = cython.declare(uint32_t[BLOCK_PROBES])
         reach: cython.int = min(BLOCK + LONGEST, length - first)
         at: cython.int
         index: cython.int
+        size: cython.int
+        fitting: uint32_t
+        memset(ruled, 0, (reach + 1) * cython.sizeof(uint16_t))
 
-        # From the end, each word with the distances to the cuts after it.
+        # From the end, each word with the distances to the cuts after it, up to any punctuation.
+        changes: Codes = cython.address(self.changes[0])
+        roles: cython.pointer[cython.const[cython.uchar]] = cython.address(self.roles[0])
         words: cython.int = 0
         ahead: uint32_t = gaps[first + reach] == CUT
         codes[reach] = 0
         for at in range(reach - 1, -1, -1):
             code: uint32_t = chars[first + at]
-            codes[at] = code ^ self.changes[code]
-            ahead <<= 1
-            starts[words], sizes[words] = at, ahead & (ahead - 1)  # a word alone is no compound
+            role: uint32_t = roles[code]
             is_cut: uint32_t = gaps[first + at] == CUT
-            words += is_cut & (at < BLOCK) & (at + 1 < reach)
+            codes[at] = code ^ changes[code]
+            ahead = (ahead << 1 & 0xFFFF) * (role & OUTSIDE == 0)
+            starts[words], sizes[words] = at, ahead & (ahead - 1)  # a word alone is no compound
+            words += is_cut & (at < BLOCK) & (sizes[words] != 0)
             ahead |= is_cut
+            if role & OPENS_TITLE:
+                ruled[at + 1] |= 1 << _title_size(chars, first + at + 1, length)
+            elif role & SUFFIX * (ahead & 3 == 3):
+                size = self.stem_size(chars, gaps, first + at)
+                if 0 < size <= at:
+                    ruled[at - size] |= 2 << size
+        if first and roles[cython.cast(uint32_t, chars[first - 1])] & OPENS_TITLE:
+            ruled[0] |= 1 << _title_size(chars, first, length)
 
         # No branch depends on a gate, and each step fetches what the next one reads.
         gated: cython.int = 0
+        gates: cython.pointer[cython.const[cython.schar]] = cython.address(self.gates[0])
         gate_count: uint64_t = self.gates.shape[0]
         for index in range(words):
-            at = starts[index]
-            allowed: uint32_t = self.gates[_gate(codes + at, 3, gate_count)] & ~1
-            allowed |= self.gates[_gate(codes + at, 2, gate_count)] & 1
-            fitting: uint32_t = sizes[index] & allowed << 2 & 0xFFFF
-            if first + at and chars[first + at - 1] == "《":
-                fitting |= sizes[index] & 1 << _title_size(chars, first + at, length)
+            at, fitting = starts[index], sizes[index]
+            # A gate that no size needs is not fetched: the first one stands in.
+            allowed: uint32_t = gates[_gate(codes + at, 3, gate_count) * (fitting > 7)] & ~1
+            allowed |= gates[_gate(codes + at, 2, gate_count) * (fitting >> 2 & 1)] & 1
+            fitting &= allowed << 2 | ruled[at]
             starts[gated], sizes[gated] = at, fitting
             gated += fitting != 0
         probes: cython.int = 0
         for index in range(gated - 1, -1, -1):
             at, fitting = starts[index], sizes[index]
             while fitting:
-                size: cython.int = _highest_bit(fitting)
+                size = _highest_bit(fitting)
                 fitting ^= 1 << size
                 found[probes], keys[probes] = (first + at) << 4 | size, _key(codes + at, size)
                 prefetch(cython.address(self.pilots[bucket_of(keys[probes], self.pilots.shape[0])]))
@@ -159,26 +186,25 @@ class Compounds(Marker):
             prefetch(cython.address(self.fingerprints[slots[index]]))
         count: cython.int = 0
         for index in range(probes):
-            start: Size = found[index] >> 4
             holds: cython.bint = self.fingerprints[slots[index]] == _fingerprint(keys[index])
-            if start and chars[start - 1] == "《":
-                holds |= found[index] & 15 == _title_size(chars, start, length)
+            holds |= ruled[(found[index] >> 4) - first] >> (found[index] & 15) & 1
             found[count] = found[index]
-            count += holds & (not self.is_forbidden(keys[index]))
+            count += holds & (not _holds(self.forbidden, keys[index]))
         return count
 
-    def is_forbidden(self, key):  # type: ignore[no-untyped-def]
-        low: Size = 0
-        high: Size = self.forbidden.shape[0]
-        while low < high:
-            middle: Size = (low + high) >> 1
-            if self.forbidden[middle] == key:
-                return True
-            if self.forbidden[middle] < key:
-                low = middle + 1
-            else:
-                high = middle
-        return False
+    def stem_size(self, chars, gaps, end):  # type: ignore[no-untyped-def]
+        """The size of the word that ends at `end` if it can take a suffix, or else 0."""
+        codes = cython.declare(uint32_t[LONGEST_STEM])
+        size: cython.int
+        for size in range(1, min(end, LONGEST_STEM) + 1):
+            code: uint32_t = chars[end - size]
+            if _CATEGORIES[code] != _HAN:
+                break
+            codes[LONGEST_STEM - size] = code ^ self.changes[code]
+            if gaps[end - size] == CUT:
+                key: uint64_t = _key(codes + LONGEST_STEM - size, size)
+                return 0 if size == 1 or _holds(self.not_stems, key) else size
+        return 0
 
 
 def index_entries(
@@ -237,6 +263,22 @@ def _gate(codes: Codes, size: Size, gates: uint64_t) -> uint64_t:
     third: uint64_t = codes[2] if size > 2 else 0
     packed: uint64_t = codes[0] | cython.cast(uint64_t, codes[1]) << 21 | third << 42
     return (packed * _MULTIPLIER >> 32) * gates >> 32
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _holds(sorted_keys: cython.const[uint64_t][::1], key: uint64_t) -> cython.bint:
+    low: Size = 0
+    high: Size = sorted_keys.shape[0]
+    while high - low > 1:
+        middle: Size = (low + high) >> 1
+        if sorted_keys[middle] <= key:
+            low = middle
+        else:
+            high = middle
+    return high > 0 and sorted_keys[low] == key
 
 
 @cython.cfunc

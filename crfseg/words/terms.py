@@ -28,11 +28,6 @@ class TermFilter:
         exact: Drop them only as they are written, as the first release did for scikit-learn.
     """
 
-    stop_words = cython.declare(frozenset, visibility="readonly")
-    exact = cython.declare(cython.bint, visibility="readonly")
-    changes: cython.const[cython.uint][::1]
-    trie: Trie  # of the stop words, made when `kept` first needs it
-
     def __init__(self, stop_words: Iterable[str] = (), exact: bool = False) -> None:
         self.stop_words = frozenset(stop_words if exact else map(plain_form, stop_words))
         self.exact = exact
@@ -48,7 +43,7 @@ class TermFilter:
         """`keeps` for the word that starts at each character. It works without the GIL."""
         if len(cuts) != len(text) + 1:
             raise ValueError("a text has one gap more than it has characters")
-        if self.trie is None:
+        if self.trie is None:  # type: ignore[has-type]
             changes = np.zeros_like(case_changes()) if self.exact else case_changes()
             self.trie = Trie(list(self.stop_words), changes)
         trie: Trie = self.trie
@@ -71,11 +66,9 @@ class TermFilter:
         PyMem_Free(chars)
         return result
 
-    @cython.ccall
     def keeps(self, word: str) -> cython.bint:
         return is_content(word) and not self.is_stop_word(word)
 
-    @cython.ccall
     def is_stop_word(self, word: str) -> cython.bint:
         character: cython.Py_UCS4
         if not self.exact:
@@ -85,7 +78,6 @@ class TermFilter:
         return word in self.stop_words
 
 
-@cython.ccall
 def is_content(word: str) -> cython.bint:
     """False for whitespace, punctuation and symbols other than emoji."""
     character: cython.Py_UCS4

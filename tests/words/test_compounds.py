@@ -47,6 +47,14 @@ def test_whole_words_are_joined(entries, fine, coarse):
     assert joined(entries.marker(), fine) == coarse
 
 
+def test_a_suffix_joins_a_noun_wherever_a_block_ends():
+    marker = CompoundList.of([], suffixes="壳机", not_stems=["喜欢"]).marker()
+    for fine in ["喜歡|殼", "这|壳", "abc|壳", "手机|壳子", "壳"]:
+        assert joined(marker, fine) == fine
+    for lead in ("啊|" * count for count in range(300)):
+        assert joined(marker, f"{lead}手機|殼|《|三|体|》") == f"{lead}手機殼|《|三体|》"
+
+
 def test_a_firm_cut_or_a_forbidden_word_leaves_the_next_best(entries):
     assert joined(entries.marker(), "中国|科学院|院士", firm=[2]) == "中国|科学院院士"
     assert joined(entries.marker(["中国科学院"]), "中国|科学|院") == "中国科学|院"
@@ -64,7 +72,7 @@ def test_gaps_must_fit_the_text(entries):
 @pytest.mark.parametrize("seed", range(30))
 def test_the_kernel_agrees_with_brute_force(seed):
     rng = random.Random(seed)
-    text = "".join(rng.choices("甲乙丙\0𠀀\ud800"[: rng.randint(1, 6)], k=rng.randint(1, 600)))
+    text = "".join(rng.choices("甲乙𠀀丙 ，"[: rng.randint(1, 6)], k=rng.randint(1, 600)))
     firsts = rng.choices(range(len(text)), k=40)
     listed = {text[first : first + rng.randint(1, MAX_SIZE + 2)] for first in firsts}
     share = rng.choice([0.3, 0.7, 1])
@@ -73,7 +81,7 @@ def test_the_kernel_agrees_with_brute_force(seed):
         (start, end)
         for index, start in enumerate(cuts)
         for end in cuts[index + 2 : index + MAX_SIZE + 1]
-        if end - start <= MAX_SIZE and text[start:end] in listed
+        if end - start <= MAX_SIZE and text[start:end] in listed and "，" not in text[start:end]
     ]
     gaps = np.full(len(text) + 1, JOIN, np.int8)
     gaps[cuts] = CUT
@@ -94,6 +102,13 @@ def test_a_list_is_read_as_it_was_written(entries, tmp_path):
     assert joined(CompoundList.read(tmp_path / "list").marker(), "中國|科學院") == "中國科學院"
 
 
-@pytest.mark.parametrize("fine", ["中国|科学院", "招商|银行", "不|能", "機器|學習"])
+@pytest.mark.parametrize("fine", ["中国|科学院", "招商|银行", "不|能", "機器|學習", "手机|壳"])
 def test_the_shipped_list_holds_what_people_count(fine):
     assert joined(compounds(), fine) == fine.replace("|", "")
+
+
+@pytest.mark.parametrize(
+    "fine", ["我|的", "你|可以", "看|电影", "中|将", "个|人", "外交部|部长", "根|肋骨", "这个|锅"]
+)
+def test_the_shipped_list_leaves_phrases_apart(fine):
+    assert joined(compounds(), fine) == fine
