@@ -1,0 +1,81 @@
+"""Keyword F at 5, and the speed of keywords, beside jieba's `extract_tags`.
+
+    python benchmarks/keywords.py
+
+The gold sets are looked for in $CRFSEG_DATA. The shipped ranker was fitted to the dev files, so
+the abstracts, which have no test file, are scored by rankers that are fitted without each fold.
+"""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import jieba
+import jieba.analyse
+import numpy as np
+from timing import race
+
+from crfseg import Segmenter
+from crfseg.evaluation.experiment.tables import markdown_table
+from crfseg.keywords import extract_keywords
+from crfseg.keywords.fitting import Document, examples_of, fit, read_gold
+from crfseg.keywords.ranker import shipped_ranker
+from crfseg.keywords.single_words import tfidf
+from crfseg.words.stop_words import term_filter
+
+GOLD = Path(os.environ.get("CRFSEG_DATA", "corpora")) / "keywords"
+TOP = 5
+FOLDS = 5
+
+Extract = Callable[[str], list[tuple[str, float]]]
+
+
+def f_scores(extract: Extract, documents: Sequence[Document]) -> list[float]:
+    return [
+        200 * len({found.lower() for found, _ in extract(text)} & gold) / (TOP + len(gold))
+        for text, gold in documents
+    ]
+
+
+def cross_validated(abstracts: list[Document]) -> float:
+    finder, segmenter = shipped_ranker()[0], Segmenter()
+    others = read_gold(GOLD / "fudan-art-dev.jsonl") + read_gold(GOLD / "tnews-dev.jsonl")
+    always = examples_of(others, finder)
+    folds = [abstracts[fold::FOLDS] for fold in range(FOLDS)]
+    examples = [examples_of(fold, finder) for fold in folds]
+    scores = []
+    for fold, own in zip(folds, examples, strict=True):
+        network = fit([each for other in examples if other is not own for each in other] + always)
+
+        def extract(text: str, network=network) -> list[tuple[str, float]]:
+            candidates = finder.find(text, segmenter, term_filter())
+            return candidates.best(network.score(candidates.features), TOP)
+
+        scores += f_scores(extract, fold)
+    return float(np.mean(scores))
+
+
+def main() -> None:
+    jieba.setLogLevel(logging.WARNING)
+    coarse = Segmenter(granularity="coarse")
+    systems: dict[str, Extract] = {
+        "jieba": lambda text: jieba.analyse.extract_tags(text, TOP, withWeight=True),
+        "TF-IDF of coarse words": lambda text: tfidf(coarse.cut(text), TOP),
+        "extract_keywords": lambda text: extract_keywords(text, TOP),
+    }
+    sets = [
+        read_gold(GOLD / f"{name}.jsonl") for name in ("csl-dev", "fudan-art-test", "tnews-test")
+    ]
+    scores = [[np.mean(f_scores(each, gold)) for gold in sets] for each in systems.values()]
+    scores[-1][0] = cross_validated(sets[0])
+    seconds = race(list(systems.values()), [text for text, _ in sets[0]], repeats=3)
+    rows = [
+        [name, *(f"{score:.1f}" for score in row), f"{seconds[0] / taken:.1f}"]
+        for name, row, taken in zip(systems, scores, seconds, strict=True)
+    ]
+    print(markdown_table(["", "Abstracts", "Articles", "Headlines", "Speed on abstracts"], rows))
+
+
+if __name__ == "__main__":
+    main()

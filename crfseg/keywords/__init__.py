@@ -1,0 +1,75 @@
+"""A text's keywords. See docs/keywords.md."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from crfseg.corpus.files import display_name, read_blocks, read_lines, readable_paths
+from crfseg.errors import CrfsegError
+from crfseg.keywords.ranker import shipped_ranker
+from crfseg.models import ModelSource
+from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.support.paths import Paths, StrPath
+from crfseg.words.stop_words import StopWords, term_filter
+from crfseg.words.terms import TermFilter
+
+__all__ = ["extract_keywords", "read_documents"]
+
+# Several long novels. A document takes about 100 bytes of memory for each character.
+MAX_CHARACTERS = 20_000_000
+# What reports and papers say of themselves, whatever they are about.
+_FORMULAS = "记者 記者 通讯员 当地时间 當地時間 北京时间 责任编辑 責任編輯 微信公众号 本文 笔者"
+
+
+def extract_keywords(
+    text: str, top: int = 10, segmenter: ModelSource = None, *, stop_words: StopWords = None
+) -> list[tuple[str, float]]:
+    """The words and phrases that a text is about, best first, each with a weight from 0 to 1.
+
+    Args:
+        text: One document. A short first line counts as its title.
+        top: The most keywords to give.
+        segmenter: A segmenter, whose user words stay whole and are favoured, or a model's path.
+        stop_words: Words that are no keywords, or files of them, besides the list that ships.
+    """
+    if top < 0:
+        raise CrfsegError(f"`top` cannot be {top}")
+    finder, network = shipped_ranker()
+    segmenter = _default_segmenter() if segmenter is None else as_segmenter(segmenter)
+    candidates = finder.find(text, segmenter, _with_shipped(term_filter(stop_words)))
+    return candidates.best(network.score(candidates.features), top)
+
+
+def read_documents(
+    files: Paths, by_line: bool = False, encoding: str | None = None
+) -> Iterator[tuple[str, str]]:
+    """The name and text of each file, or with `by_line`, of each line. "-" is standard input."""
+    for path in readable_paths(files):
+        if by_line:
+            lines = enumerate(read_lines(path, encoding), 1)
+            yield from ((f"{display_name(path)}:{number}", line) for number, line in lines)
+        else:
+            yield display_name(path), _whole_text(path, encoding)
+
+
+def _whole_text(path: StrPath, encoding: str | None) -> str:
+    blocks, size = [], 0
+    for block in read_blocks(path, encoding):
+        blocks.append(block)
+        size += len(block)
+        if size > MAX_CHARACTERS:
+            raise CrfsegError(
+                f"{display_name(path)}: longer than the limit of {MAX_CHARACTERS:,} characters "
+                "for one document; `by_line` takes each line as one"
+            )
+    return "".join(blocks).removesuffix("\n")
+
+
+@cache
+def _default_segmenter() -> Segmenter:
+    return Segmenter()
+
+
+@lru_cache(16)
+def _with_shipped(terms: TermFilter) -> TermFilter:
+    """Phrases would run across 是 and 进行 without the shipped list."""
+    return TermFilter(terms.stop_words | term_filter().stop_words | {*_FORMULAS.split()})

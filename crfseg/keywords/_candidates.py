@@ -1,0 +1,210 @@
+"""The phrases that could be keywords: their features, and the choice among them once scored."""
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.crfseg.keywords._phrases import Phrase, Phrases, Word
+from cython.cimports.crfseg.keywords._tfidf import fold, look_up
+from cython.cimports.crfseg.words.terms import TermFilter
+from cython.cimports.libc.math import logf
+
+from crfseg.keywords.word_classes import WordClass
+
+Size = cython.typedef(cython.Py_ssize_t)
+Float = cython.typedef(cython.float)
+Row = cython.typedef(cython.pointer[cython.float])
+
+# A first line of up to so many characters is a title.
+TITLE = cython.declare(Size, 60)
+# In a text of more words than this, an unlisted phrase must recur, or be quoted or in the title.
+LONG_TEXT = cython.declare(Size, 300)
+# A word is common if its IDF, in tens, is below this.
+COMMON = cython.declare(Float, 0.8)
+# A keyword is checked against this many better ones, so that a long list takes linear time.
+COMPARED = cython.declare(Size, 100)
+# With one of these at an end, a term is still the same term.
+ENDINGS = cython.declare(
+    frozenset,
+    frozenset(
+        [*"市省县区州们性化的者式型等队", "公司", "集团", "股份", "有限公司", "股份有限公司"]
+    ),
+)
+
+CLASSES = cython.declare(Size, len(WordClass))
+VERB = cython.declare(cython.int, WordClass.VERB)
+MEASURES = cython.declare(Size, 36)
+FEATURES: int = MEASURES + 2 * CLASSES
+
+
+@cython.final
+@cython.cclass
+class Candidates:
+    """The phrases that are no fragments. `features` has a row for each."""
+
+    features = cython.declare(object, visibility="readonly")
+    source: Phrases
+    numbers: Size[::1]
+    rows: dict  # type: ignore[type-arg]
+    terms: TermFilter
+    forbidden: frozenset  # type: ignore[type-arg]
+    statistics: cython.const[Float][:, ::1]
+    title_end: Size
+
+    def __init__(self, source: Phrases, reader: Any) -> None:
+        self.source, self.rows, self.terms = source, reader.rows, reader.terms
+        self.statistics, self.forbidden = reader.statistics, reader.forbidden
+        if self.statistics.shape[0] <= len(self.rows) or self.statistics.shape[1] != 2:
+            raise ValueError("the statistics are not those of the table")
+        text = source.text
+        line_end: Size = text.find("\n", len(text) - len(text.lstrip()))
+        self.title_end = len(text) if line_end < 0 else line_end
+        self.title_end *= len(text[: self.title_end].strip()) <= TITLE
+        self.numbers = np.empty(source.count, np.intp)
+        count: Size = 0
+        index: Size
+        for index in range(source.count):
+            self.numbers[count] = index
+            count += self.is_candidate(source.phrases + index)
+        self.features = np.zeros((count, FEATURES), np.float32)
+        features: Float[:, ::1] = self.features
+        for index in range(count):
+            self.describe(source.phrases + self.numbers[index], cython.address(features[index, 0]))
+
+    def strings(self) -> list[str]:
+        return [self.string(index) for index in range(len(self.features))]
+
+    def best(self, scores: np.ndarray, top: Size) -> list[tuple[str, float]]:
+        """The candidates with the highest scores, without the variants of better ones."""
+        if len(scores) != len(self.features):
+            raise ValueError("each candidate has one score")
+        order: Size[::1] = (-scores).argsort(kind="stable")
+        chosen: list[tuple[str, float]] = []
+        forms: list[tuple[str, int]] = []
+        rank: Size
+        for rank in range(order.shape[0]):
+            if len(chosen) >= top:
+                break
+            keyword: str = self.string(order[rank])
+            form: str = fold(keyword)
+            phrase: cython.pointer[Phrase] = self.source.phrases + self.numbers[order[rank]]
+            is_barred: cython.bint = keyword in self.forbidden or self.terms.is_stop_word(keyword)
+            if not is_barred and is_new(form, phrase, forms):
+                chosen.append((keyword, scores.item(order[rank])))
+                if len(forms) < COMPARED:
+                    forms.append((form, phrase.count))
+        return chosen
+
+    @cython.cfunc
+    def string(self, index: Size) -> str:
+        return self.source.string(self.source.phrases + self.numbers[index])
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def is_candidate(self, phrase: cython.pointer[Phrase]) -> cython.bint:
+        source: Phrases = self.source
+        if not phrase.sound or source.size(phrase.first, phrase.end) < 2:
+            return False
+        if phrase.quoted or phrase.listed:
+            return True
+        if phrase.end == phrase.first + 1:
+            return phrase.inside < phrase.count  # 招商 must occur without 银行
+        is_long: cython.bint = source.word_count > LONG_TEXT
+        is_verbal: cython.bint = phrase.verbal == phrase.count
+        # It takes more uses to vouch for a phrase that has a verb, or starts with a character.
+        is_doubtful: cython.bint = is_verbal or source.size(phrase.first, phrase.first + 1) == 1
+        if is_doubtful and phrase.count <= 1 + is_long:
+            return False
+        if phrase.count > 1:
+            is_clause = self.is_common_verb(phrase.first) or self.is_common_verb(phrase.end - 1)
+            return not (phrase.left or phrase.right or (is_verbal and is_clause))
+        is_title: cython.bint = source.words[phrase.first].start < self.title_end
+        return is_title or not (is_long or source.size(phrase.end - 1, phrase.end) == 1)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def is_common_verb(self, at: Size) -> cython.bint:
+        """A phrase with one at an end is a piece of a sentence: 宣布关闭."""
+        word: cython.pointer[Word] = self.source.words + at
+        is_common = self.source.size(at, at + 1) == 1 or self.statistic(word.row, 0) < COMMON
+        return word.kind == VERB and is_common
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def describe(self, phrase: cython.pointer[Phrase], row: Row) -> cython.int:
+        source: Phrases = self.source
+        first: cython.pointer[Word] = source.words + phrase.first
+        last: cython.pointer[Word] = source.words + phrase.end - 1
+        words: Size = phrase.end - phrase.first
+        size: Size = source.size(phrase.first, phrase.end)
+        count: Float = phrase.count
+        total: Float = source.word_count
+        own: Size = first.row if words == 1 else -1
+        if words > 1 and phrase.listed:
+            own = look_up(self.rows, source.string(phrase), -1)
+
+        # How often and where it is used.
+        row[0], row[1], row[2] = logf(count), phrase.count == 1, logf(total) / 4
+        row[3], row[4] = logf(1 + phrase.first) / 4, phrase.first / total
+        row[5], row[6] = first.start < self.title_end, self.title_end > 0
+        row[7], row[8] = (phrase.last_use - phrase.first) / total, phrase.first == 0
+        # How well it stands alone.
+        row[9], row[10] = phrase.open_left / count, phrase.open_right / count
+        row[11], row[12] = phrase.left != 0, phrase.right != 0
+        row[13], row[14] = phrase.inside / count, phrase.quoted / count
+        row[15], row[16] = phrase.sound / count, phrase.listed
+        row[17], row[18] = self.share(phrase, first), self.share(phrase, last)
+        # Its shape.
+        row[19], row[20], row[21] = words == 1, words == 2, words > 3
+        row[22], row[23], row[24], row[25] = size == 2, size == 3, size == 4, logf(size)
+        row[26] = source.size(phrase.first, phrase.first + 1) == 1
+        row[27] = source.size(phrase.end - 1, phrase.end) == 1
+        # What general text says of it and of its words.
+        row[28], row[29], row[30] = own >= 0, self.statistic(own, 0), self.statistic(own, 1)
+        row[31], row[32] = self.statistic(first.row, 0), self.statistic(last.row, 0)
+        index: Size
+        for index in range(words):
+            row[33] += self.statistic(first[index].row, 1) / words
+            row[34] += words > 1 and first[index].kind == VERB
+        row[35] = row[0] * row[29]
+        row[MEASURES + first.kind % CLASSES] = row[MEASURES + CLASSES + last.kind % CLASSES] = 1
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def share(self, phrase: cython.pointer[Phrase], word: cython.pointer[Word]) -> Float:
+        """Of the word's uses, those that are in this phrase."""
+        uses: Float = self.source.phrases[word.alone].count if word.alone >= 0 else 1
+        return min(phrase.count / uses, 1)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def statistic(self, row: Size, column: Size) -> Float:
+        unknown: Size = self.statistics.shape[0] - 1
+        return self.statistics[row if 0 <= row < unknown else unknown, column]
+
+
+@cython.cfunc
+def is_new(form: str, phrase: cython.pointer[Phrase], chosen: list[tuple[str, int]]) -> cython.bint:
+    """Whether a phrase says more than the chosen ones, which come with their counts."""
+    relatives: Size = 0
+    other: str
+    for other, count in chosen:
+        is_shorter: cython.bint = len(form) < len(other)
+        short: str = form if is_shorter else other
+        long: str = other if is_shorter else form
+        shared: Size = 0
+        character: cython.Py_UCS4
+        for character in short:
+            shared += character in long
+        if shared < 2:
+            continue
+        if short in long:
+            relatives += 1
+            if long.removeprefix(short) in ENDINGS or (relatives > 1 and not phrase.listed):
+                return False
+            if is_shorter and 1 < phrase.count <= count:
+                return False  # the text only has it as a part of the other
+        elif not short.isascii() and 4 * shared >= (4 if phrase.listed else 3) * len(short):
+            return False  # an abbreviation, another order, or a shifted window
+    return True

@@ -1,0 +1,52 @@
+cimport cython
+from libc.stdint cimport uint16_t, uint64_t
+
+cdef struct Word:
+    Py_ssize_t start
+    uint64_t key  # of its folded form
+    int kind  # its WordClass
+    bint is_users
+    bint inside  # the cut before it lies inside a compound
+    Py_ssize_t row  # in the table of words, or -1
+    Py_ssize_t alone  # the phrase that is this word alone, or -1
+
+cdef struct Phrase:
+    uint64_t key
+    Py_ssize_t first  # the words of its first use
+    Py_ssize_t end
+    Py_ssize_t last_use
+    bint listed
+    int count
+    # How many uses are well formed, hold a verb, lie in a compound, are quoted, or could grow.
+    int sound
+    int verbal
+    int inside
+    int quoted
+    int open_left
+    int open_right
+    # The key of the noun or modifier that every use has beside it, or 0.
+    uint64_t left
+    uint64_t right
+
+@cython.final
+cdef class Phrases:
+    cdef readonly object text
+    cdef Py_UCS4* chars
+    cdef uint16_t* compounds
+    cdef Word* words
+    cdef Py_ssize_t word_count
+    cdef Phrase* phrases
+    cdef Py_ssize_t count
+    cdef Py_ssize_t capacity
+    cdef Py_ssize_t* slots
+
+    cdef int read_words(self, list words, const unsigned char[::1] kinds, object reader) except -1
+    cdef int add_from(self, Py_ssize_t first) except -1
+    cdef uint64_t extended(self, uint64_t key, Py_ssize_t word) noexcept
+    cdef Phrase* phrase_for(self, uint64_t key) except NULL
+    cdef int add_use(self, Phrase* phrase, Py_ssize_t first, Py_ssize_t end, bint listed) noexcept
+    cdef bint is_sound(self, Py_ssize_t first, Py_ssize_t end) noexcept
+    cdef bint is_bound(self, Py_ssize_t at) noexcept
+    cdef bint is_latin_space(self, Py_ssize_t at) noexcept
+    cdef Py_ssize_t size(self, Py_ssize_t first, Py_ssize_t end) noexcept
+    cdef str string(self, Phrase* phrase)

@@ -1,0 +1,49 @@
+"""The loops of TF-IDF."""
+
+import cython
+from cython.cimports.crfseg.words.terms import TermFilter
+
+from crfseg.words.compound_list import entry_folding
+
+_CHANGES = cython.declare(cython.const[cython.uint][::1], entry_folding().changes)
+
+
+def count_terms(words: list[str], terms: TermFilter) -> dict[str, int]:
+    """The count of each term of two characters or more, in the order of their first uses."""
+    counts: dict[str, int] = {}
+    word: str
+    for word in words:
+        if len(word) > 1 and terms.keeps(word):
+            counts[word] = counts.get(word, 0) + 1
+    return counts
+
+
+def weigh(counts: dict[str, int], idf: dict[str, float], unknown: float) -> list[tuple[str, float]]:
+    total: cython.double = sum(counts.values())
+    count: cython.double
+    weights = []
+    for word, count in counts.items():
+        value: cython.double = look_up(idf, word, unknown)
+        weights.append((word, count * value / total))
+    return weights
+
+
+def look_up(table: dict, word: str, default: object) -> object:  # type: ignore[type-arg]
+    """The value of the word as it is written, or else as it is folded."""
+    value = table.get(word)
+    return table.get(fold(word), default) if value is None else value
+
+
+def fold(word: str) -> str:
+    """In simplified characters and narrow lower case. On one word, it is quicker than a Folding."""
+    character: cython.Py_UCS4
+    for character in word:
+        if _CHANGES[cython.cast(cython.uint, character)]:
+            return "".join([_folded(character) for character in word])
+    return word
+
+
+@cython.cfunc
+def _folded(character: cython.Py_UCS4) -> str:
+    code: cython.uint = character
+    return chr(code ^ _CHANGES[code])
