@@ -19,6 +19,8 @@ from crfseg.version import __version__
 
 COMMANDS = (
     "segment",
+    "keywords",
+    "explain",
     "score",
     "evaluate",
     "compare",

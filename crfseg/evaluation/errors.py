@@ -1,6 +1,5 @@
 """The errors behind a score: what they are, how often each is made, and an example."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -14,6 +13,7 @@ from crfseg.models import load_model
 from crfseg.scoring.scores import Score, score
 from crfseg.scoring.sentences import Pair, Sentences, vocabulary
 from crfseg.segmenter import Segmenter
+from crfseg.support.terminal import aligned
 
 TYPES = ("split", "joined", "crossing")
 TOP = 10
@@ -175,22 +175,4 @@ def _table(errors: list[Error]) -> str:
         example = f"{error.before}[{''.join(error.gold)}]{error.after}"
         words = " ".join(error.gold), " ".join(error.system)
         rows.append([f"{error.count:,}", *words, str(error.line), example])
-    rows = [list(map(_printable, row)) for row in rows]
-    widths = [min(max(map(_width, column)), MAX_COLUMN) for column in zip(*rows, strict=True)]
-
-    def padded(cell: str, column: int) -> str:
-        padding = " " * (widths[column] - _width(cell))
-        return padding + cell if column in (0, 3) else cell + padding
-
-    return "\n".join("  ".join(["", *map(padded, row, range(5))]).rstrip() for row in rows)
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
-
-
-def _printable(text: str) -> str:
-    """A control character in a corpus is no command to the terminal."""
-    return "".join(
-        repr(char)[1:-1] if unicodedata.category(char) == "Cc" else char for char in text
-    )
+    return "\n".join(f"  {line}" for line in aligned(rows, {0, 3}, MAX_COLUMN))
