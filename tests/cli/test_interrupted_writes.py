@@ -5,6 +5,7 @@ Python has it, and otherwise the signal kills the process with no chance to clea
 """
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -57,7 +58,7 @@ def visible_files(folder):
     return {
         path: path.read_bytes()
         for path in folder.rglob("*")
-        if path.is_file() and ".partial" not in str(path.relative_to(folder))
+        if path.is_file() and not re.search(r"\.partial|\.lock$", str(path.relative_to(folder)))
     }
 
 

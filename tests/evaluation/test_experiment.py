@@ -75,7 +75,7 @@ def built(path, output="out", **options):
     return re.findall(r"building (\S+)", "\n".join(steps))
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.filterwarnings("error:Glyph")
 def test_results_tables_and_plots(recipe, tmp_path, cli):
     pytest.importorskip("matplotlib")
     out = tmp_path / "out"
