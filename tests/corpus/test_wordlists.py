@@ -4,7 +4,7 @@ import random
 import pytest
 
 from crfseg import CrfsegError
-from crfseg.corpus.wordlists import layouts, parse_word_list, read_word_lists
+from crfseg.corpus.wordlists import WordList, layouts, parse_word_list, read_word_lists
 from crfseg.scoring.sentences import read_words
 
 A, B = WORDS = ["青禾农场", "云栖书屋"]
@@ -172,6 +172,16 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
 def test_a_row_that_does_not_fit_is_named(text, message):
     with pytest.raises(CrfsegError, match=rf"words\.txt, {message}"):
         parse(text)
+
+
+def test_the_later_of_an_entry_and_its_deletion_wins(tmp_path):
+    for name, text in {"add.txt": f"{A} 5 ns\n{B}", "delete.txt": f"{A} 0"}.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    paths = [tmp_path / "add.txt", tmp_path / "delete.txt"]
+    for entries in (parse("A 5 ns\nB\nA 0"), read_word_lists(paths)):
+        assert entries == WordList([B], forbidden=[A])
+    for entries in (parse("A 0\nA 5 ns\nB"), read_word_lists(paths[::-1])):
+        assert entries == WordList([A, B], {A: 5}, {A: "ns"})
 
 
 def test_an_endless_list_is_refused(monkeypatch):

@@ -45,6 +45,8 @@ def as_count(cell: str) -> float | None:
     """A number, also as spreadsheets show it: 1,234 or 0,5 or 12%."""
     if cell.isdecimal() and len(cell) <= 18:
         return int(cell)
+    if is_number(cell):
+        return float(cell)
     plain = "".join(re.split(r"[, \xa0]", cell)) if _is_grouped(cell) else cell.replace(",", ".")
     plain = plain.removesuffix("%")
     return float(plain) if is_number(plain) else None

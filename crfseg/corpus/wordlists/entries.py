@@ -23,7 +23,20 @@ class WordList:
             self.tags[word] = tag
 
     def extend(self, other: "WordList") -> None:
+        deletions = dict.fromkeys(self.forbidden + other.forbidden, len(self.words))
         self.words += other.words
         self.counts |= other.counts
         self.tags |= other.tags
-        self.forbidden += other.forbidden
+        self.delete(deletions)
+
+    def delete(self, deletions: dict[str, int]) -> None:
+        """Forbid these words, each given with its place among `words`, unless it is added later."""
+        if not deletions:
+            return
+        end = len(self.words)
+        added = {word for at, word in enumerate(self.words) if at >= deletions.get(word, end)}
+        self.forbidden = [word for word in deletions if word not in added]
+        self.words = [word for word in self.words if word in added or word not in deletions]
+        for word in self.forbidden:
+            self.counts.pop(word, None)
+            self.tags.pop(word, None)

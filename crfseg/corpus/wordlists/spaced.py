@@ -112,7 +112,7 @@ def misfit(number: int, line: str, layout: str) -> BadLine:
 
 def read_jieba(lines: Sequence[str]) -> WordList:
     """`word [count] [tag]`, where a word may hold spaces and a count of 0 deletes it."""
-    entries = WordList()
+    entries, deletions = WordList(), {}
     words, counts, tags = entries.words, entries.counts, entries.tags
     for number, line in enumerate(lines, 1):
         fields = line.split()
@@ -120,54 +120,45 @@ def read_jieba(lines: Sequence[str]) -> WordList:
         if len(fields) == 1 and "," not in line and ";" not in line:
             words.append(fields[0])
         elif (
-            len(fields) == 3
-            and fields[2] in JIEBA_TAGS
-            and fields[1].isdecimal()
-            and (count := int(fields[1][:18]))
-        ):
-            word = fields[0]
-            words.append(word)
-            counts[word], tags[word] = count, fields[2]
-        elif len(fields) == 2 and is_number(fields[1]) and has_chinese(fields[0][-1]):
-            _add_or_delete(entries, fields[0], fields[1], "")
+            (len(fields) == 3 and fields[2] in JIEBA_TAGS)
+            or (len(fields) == 2 and has_chinese(fields[0][-1]))
+        ) and (count := as_count(fields[1]) or 0) > 0:
+            words.append(fields[0])
+            counts[fields[0]] = count
+            if len(fields) == 3:
+                tags[fields[0]] = fields[2]
         elif fields:
-            _read_jieba_row(entries, number, line, fields)
+            for word, value, tag in _meanings(number, line):
+                if value == 0:
+                    deletions[word] = len(words)
+                else:
+                    entries.add(word, value, tag)
+    entries.delete(deletions)
     return entries
 
 
-def _read_jieba_row(entries: WordList, number: int, line: str, fields: list[str]) -> None:
+def _meanings(number: int, line: str) -> list[tuple[str, float | None, str]]:
+    """The word, count and tag of a row; and where that may be one long word, the row as well.
+
+    `iPhone 15` can mean either, and the longer wins where it occurs.
+    """
     word, tab, columns = line.lstrip().partition("\t")
     line = line.strip()
-    if tab:
-        fields = ["", *columns.split()]
+    fields = ["", *columns.split()] if tab else line.split()
     tag = fields.pop() if len(fields) > 1 and is_tag(fields[-1]) else ""
-    count = fields.pop() if len(fields) > 1 and is_number(fields[-1]) else ""
-    word = word.rstrip() if tab else line.removesuffix(tag).rstrip().removesuffix(count).rstrip()
+    written = fields.pop() if len(fields) > 1 and is_number(fields[-1]) else ""
+    word = word.rstrip() if tab else line.removesuffix(tag).rstrip().removesuffix(written).rstrip()
     if not tab and FOREIGN.search(word):
         raise misfit(number, line, "word [count] [tag]")
-    is_after_chinese = bool(has_chinese(word[-1]))
-    is_own_tag = tag.islower() and (count or has_chinese(word))
-    is_deleted = count and as_count(count) == 0 and (not tag or tag.islower() or tag.isupper())
-    if (
-        tab
-        or word == line
-        or is_deleted
-        or (tag in KNOWN_TAGS and count)
-        or (is_after_chinese and (not tag or tag in JIEBA_TAGS))
-    ):
-        _add_or_delete(entries, word, count, tag)
-        return
-    # `iPhone 15` may be a word with its count, or one word. The longer wins where it occurs.
-    if not tag or tag in JIEBA_TAGS or is_own_tag or (is_after_chinese and tag in KNOWN_TAGS):
-        _add_or_delete(entries, word, count, tag)
-    elif is_after_chinese and count:
-        entries.add(word, *((as_count(count), tag) if tag.isupper() else ()))
-    entries.add(line)
-
-
-def _add_or_delete(entries: WordList, word: str, count: str, tag: str) -> None:
-    value = as_count(count) if count else None
-    if value == 0:
-        entries.forbidden.append(word)
-    else:
-        entries.add(word, value, tag)
+    count = as_count(written) if written else None
+    parted, whole = (word, count, tag), (line, None, "")
+    is_usual, is_after_chinese = not tag or tag in JIEBA_TAGS, has_chinese(word[-1])
+    if tab or word == line or (is_usual and is_after_chinese) or (written and tag in KNOWN_TAGS):
+        return [parted]
+    if count == 0 and not tag.istitle():
+        return [parted]
+    is_own_tag = tag.islower() and (written or has_chinese(word))
+    if is_usual or is_own_tag or (is_after_chinese and (written or tag in KNOWN_TAGS)):
+        is_model_name = tag.istitle() and tag not in KNOWN_TAGS  # 小米 14 Pro
+        return [(word, None, "") if is_model_name else parted, whole]
+    return [whole]
