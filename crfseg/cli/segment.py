@@ -2,19 +2,23 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
+from crfseg.cli.options import naming_flags
 from crfseg.cli.segmenter_options import PATH, make_segmenter, segmenter_options
+from crfseg.corpus.files import EncodingErrors, readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
 from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
+from crfseg.pipeline.plan import check_output, plan_outputs
 
 
 @click.command()
 @click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
 @segmenter_options
+@click.option("--adapt", is_flag=True, help="First learn the names and terms of the files.")
 @click.option(
     "-o",
     "--output",
@@ -25,19 +29,37 @@ from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
     "-f", "--format", type=click.Choice(OUTPUT_FORMATS), default="words", show_default=True
 )
 @click.option("-s", "--separator", default=" ", help="Between words. [default: a space]")
+@click.option("--tags", is_flag=True, help="Give each word's part of speech.")
 @click.option("--confidence", is_flag=True, help="Give each word's probability in jsonl.")
+@click.option("--terms", is_flag=True, help="Leave out punctuation and stop words.")
+@click.option(
+    "--stop-words",
+    type=PATH,
+    multiple=True,
+    help="As --terms, with this list in place of the built-in one. Repeatable.",
+)
+@click.option(
+    "--column",
+    metavar="NAME",
+    help="Add the words of this column to a CSV, TSV, JSON Lines or Parquet table.",
+)
 @click.option(
     "--encoding", metavar="NAME", help="Of the text. [default: detected; a pipe is UTF-8]"
+)
+@click.option(
+    "--encoding-errors",
+    type=click.Choice(get_args(EncodingErrors)),
+    default="strict",
+    show_default=True,
+    help="replace reads past stray bytes, and reports how many there were.",
 )
 @click.option("-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Cores to use.")
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster; -o is a folder.")
 def command(
     files: tuple[str, ...],
+    adapt: bool,
     output: str | None,
-    format: str,
-    separator: str,
-    confidence: bool,
-    encoding: str | None,
+    stop_words: tuple[str, ...],
     jobs: int,
     scheduler: str | None,
     **options: Any,
@@ -46,18 +68,38 @@ def command(
 
     Reads standard input when no FILE is given. Output is UTF-8.
     """
-    inputs = files or ("-",)
-    output_format = OutputFormat(format, separator, confidence)
+    inputs = readable_paths(files or "-")
+    reading = {name: options.pop(name) for name in ("encoding", "encoding_errors")}
+    with naming_flags({"encoding": "--dict-encoding"}):
+        format = OutputFormat(
+            options.pop("format"),
+            **{
+                key: options.pop(key)
+                for key in ("separator", "confidence", "tags", "terms", "column")
+            },
+            stop_words=list(map(Path, stop_words)) or None,
+            encoding=options["dict_encoding"],
+        )
+    if options["tagger"] and not format.tags:
+        raise CrfsegError("--tagger has no effect without --tags")
+    if scheduler and output in (None, "-"):
+        raise CrfsegError("--scheduler writes one output for each input: name a folder with -o")
+    is_folder = output and (scheduler or output.endswith(("/", os.sep)) or Path(output).is_dir())
     segmenter = make_segmenter(**options)
-    if scheduler:
-        if output is None or output == "-":
-            raise CrfsegError("--scheduler writes one output for each input: name a folder with -o")
+    if adapt:
+        from crfseg.training.adaptation.for_inputs import adapted_to
+
+        # A wrong output should show before the long work.
+        if output and is_folder:
+            plan_outputs(inputs, output, format, segmenter.sources)
+        else:
+            check_output(output, inputs, segmenter, format, reading["encoding_errors"])
+        segmenter = adapted_to(inputs, segmenter, column=format.column, **reading)
+    if output and scheduler:
         from crfseg.integrations.dask import segment_on_cluster
 
-        segment_on_cluster(
-            scheduler, segmenter, inputs, output, output_format, encoding=encoding, jobs=jobs
-        )
-    elif output and (output.endswith(("/", os.sep)) or Path(output).is_dir()):
-        segment_each(segmenter, inputs, output, output_format, encoding=encoding, jobs=jobs)
+        segment_on_cluster(scheduler, segmenter, inputs, output, format, **reading, jobs=jobs)
+    elif output and is_folder:
+        segment_each(segmenter, inputs, output, format, **reading, jobs=jobs)
     else:
-        segment_files(segmenter, inputs, output, output_format, encoding=encoding, jobs=jobs)
+        segment_files(segmenter, inputs, output, format, **reading, jobs=jobs)

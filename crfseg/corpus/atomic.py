@@ -6,7 +6,7 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
@@ -34,14 +34,24 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | 
 
     A folder among the inputs stands for the files in it.
     """
-    taken = {Path(path).resolve() for path in inputs if path is not None}
-    taken |= {file.resolve() for path in taken if path.is_dir() for file in path.rglob("*")}
+    paths = [Path(path) for path in inputs if path is not None]
+    paths += [file for path in paths if path.is_dir() for file in path.rglob("*")]
+    taken = set(map(identity, paths))
     for path in outputs:
         if path is not None and not is_stream(path):
-            if Path(path).resolve() in taken:
+            if identity(path) in taken:
                 raise CrfsegError(f"{path}: the output would replace another file of this run")
-            taken.add(Path(path).resolve())
+            taken.add(identity(path))
         check_writable(path)
+
+
+def identity(path: StrPath) -> Hashable:
+    """Equal for all the names of one file, through links of both kinds. It need not exist yet."""
+    with suppress(OSError):
+        status = Path(path).stat()
+        if status.st_ino:  # some file systems number no files
+            return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
 
 
 def is_stream(path: StrPath | None) -> bool:

@@ -1,6 +1,7 @@
 """Writes a block of lines and its cuts as UTF-8 in an output format, without the GIL."""
 
 import cython
+import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_RawFree, PyMem_RawRealloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.libc.math import lround
@@ -31,14 +32,34 @@ class Writer:
     chars: cython.pointer[cython.Py_UCS4]
     length: cython.Py_ssize_t
     cuts: cython.const[cython.uchar][::1]
+    kept: cython.const[cython.uchar][::1]
+    tags: cython.const[cython.ushort][::1]
+    labels: cython.const[cython.uchar][::1]
+    label_ends: cython.Py_ssize_t[::1]
+    is_filtered: cython.bint
+    is_tagged: cython.bint
+    frame_bytes: cython.Py_ssize_t
     line_number: cython.Py_ssize_t
     buffer: cython.p_char
     position: cython.p_char
     limit: cython.p_char
 
+    def __cinit__(self) -> None:
+        self.frame_bytes = FRAME_BYTES
+
     def __dealloc__(self) -> None:
         PyMem_Free(self.chars)
         PyMem_RawFree(self.buffer)
+
+    def set_tags(self, tags: cython.const[cython.ushort][::1], labels: list[bytes]) -> None:
+        """The word that starts at `text[i]` is written with `labels[tags[i]]`."""
+        self.tags, self.labels, self.is_tagged = tags, b"".join(labels) + b"\0", True
+        self.label_ends = np.cumsum([0, *map(len, labels)], dtype=np.intp)
+        self.frame_bytes += max(map(len, labels))
+
+    def set_kept(self, kept: cython.const[cython.uchar][::1]) -> None:
+        """The word that starts at `text[i]` is written only if `kept[i]`."""
+        self.kept, self.is_filtered = kept, True
 
     def write(
         self, text: str, cuts: cython.const[cython.uchar][::1], first_line: cython.Py_ssize_t = 1
@@ -48,6 +69,10 @@ class Writer:
             raise ValueError("this writer has been used")
         if cuts.shape[0] != len(text) + 1:
             raise ValueError("a text has one gap more than it has characters")
+        if (self.is_tagged and len(self.tags) < len(text)) or (
+            self.is_filtered and len(self.kept) < len(text)
+        ):
+            raise ValueError("expected a value for each character")
         self.chars, self.length = PyUnicode_AsUCS4Copy(text), len(text)
         self.cuts, self.line_number = cuts, first_line
         start: cython.Py_ssize_t = 0
@@ -83,6 +108,16 @@ class Writer:
     @cython.final
     @cython.nogil
     @cython.exceptval(check=False)
+    def next_word(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        start = self.skip_spaces(start, end)
+        while self.is_filtered and start < end and not self.kept[start]:
+            start = self.skip_spaces(self.word_end(start, end), end)
+        return start
+
+    @cython.cfunc
+    @cython.final
+    @cython.nogil
+    @cython.exceptval(check=False)
     def word_end(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
         start += 1
         while start < end and not self.cuts[start]:
@@ -95,7 +130,7 @@ class Writer:
     @cython.exceptval(-1)
     def reserve(self, characters: cython.Py_ssize_t) -> cython.int:
         """Make room for a word or line of so many characters. The `put` methods rely on it."""
-        needed: cython.Py_ssize_t = characters * CHARACTER_BYTES + FRAME_BYTES
+        needed: cython.Py_ssize_t = characters * CHARACTER_BYTES + self.frame_bytes
         if self.limit - self.position >= needed:
             return 0
         used: cython.Py_ssize_t = self.position - self.buffer
@@ -114,6 +149,17 @@ class Writer:
         size: cython.Py_ssize_t = strlen(literal)
         memcpy(self.position, literal, size)
         self.position += size
+
+    @cython.cfunc
+    @cython.final
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def put_tag(self, start: cython.Py_ssize_t) -> cython.void:
+        tag: cython.Py_ssize_t = min(self.tags[start], self.label_ends.shape[0] - 2)
+        at: cython.Py_ssize_t
+        for at in range(self.label_ends[tag], self.label_ends[tag + 1]):
+            self.position[0] = self.labels[at]
+            self.position += 1
 
     @cython.cfunc
     @cython.final
@@ -171,13 +217,15 @@ class Words(Writer):
     def line(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
         size: cython.Py_ssize_t = self.separator.shape[0]
         i: cython.Py_ssize_t
-        start = self.skip_spaces(start, end)
+        start = self.next_word(start, end)
         while start < end:
             stop: cython.Py_ssize_t = self.word_end(start, end)
             self.reserve(stop - start + size)
             for i in range(start, stop):
                 self.put_character(self.chars[i])
-            start = self.skip_spaces(stop, end)
+            if self.is_tagged:
+                self.put_tag(start)
+            start = self.next_word(stop, end)
             if start < end:
                 for i in range(size):
                     self.position[0] = self.separator[i]
@@ -237,11 +285,16 @@ class Conllu(Writer):
             self.put_number(number)
             self.put("\t")
             self.put_field(start, stop)
+            self.put("\t_\t")
+            if self.is_tagged:
+                self.put_tag(start)
+            else:
+                self.put("_\t_")
             start = self.skip_spaces(stop, end)
             if start == stop and start < end:
-                self.put("\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n")
+                self.put("\t_\t_\t_\t_\tSpaceAfter=No\n")
             else:
-                self.put("\t_\t_\t_\t_\t_\t_\t_\t_\n")
+                self.put("\t_\t_\t_\t_\t_\n")
         self.put("\n")
         return 0
 
@@ -261,28 +314,48 @@ class Conllu(Writer):
 @cython.final
 @cython.cclass
 class Jsonl(Writer):
-    """An object for each line: its text, its words, their offsets and perhaps confidences."""
+    """For each line, an object with its text and some lists; or those lists as bare members."""
 
-    confidences: cython.const[cython.float][::1]
+    factors: cython.const[cython.float][::1]
+    with_text: cython.bint
+    fields: cython.const[cython.uchar][::1]
+    openings: cython.const[cython.uchar][::1]
 
-    def __init__(self, confidences: cython.const[cython.float][::1]) -> None:
-        """`confidences[i]` belongs to the word that starts at `text[i]`. It may be empty."""
-        self.confidences = confidences
+    def __init__(
+        self,
+        factors: cython.const[cython.float][::1],
+        lists: list[tuple[str, bytes]],
+        with_text: bool,
+    ) -> None:
+        """A word's confidence is the product of the `factors` of its characters, if any.
+
+        `lists` has each field with the JSON that opens its list.
+        """
+        self.factors, self.with_text = factors, with_text
+        self.fields = "".join(field[0] for field, _ in lists).encode()
+        self.openings = b"".join(opening + b"\0" for _, opening in lists)
+        self.frame_bytes += len(self.openings)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def line(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
-        self.put('{"text":')
-        self.put_string(start, end)
-        self.put(',"words":[')
-        self.put_list(start, end, "w")
-        self.put('],"offsets":[')
-        self.put_list(start, end, "o")
-        if self.confidences.shape[0] >= self.length:
-            self.put('],"confidences":[')
-            self.put_list(start, end, "c")
-        self.put("]}\n")
+        if self.with_text:
+            self.put('{"text":')
+            self.put_string(start, end)
+        opening = cython.cast(cython.p_const_char, cython.address(self.openings[0]))
+        i: cython.Py_ssize_t
+        for i in range(self.fields.shape[0]):
+            self.reserve(0)
+            if i or self.with_text:
+                self.put(",")
+            self.put(opening)
+            opening += strlen(opening) + 1
+            self.put_list(start, end, self.fields[i])
+            self.put("]")
+        if self.with_text:
+            self.put("}")
+        self.put("\n")
         return 0
 
     @cython.cfunc
@@ -291,13 +364,20 @@ class Jsonl(Writer):
     def put_list(
         self, line_start: cython.Py_ssize_t, end: cython.Py_ssize_t, field: cython.char
     ) -> cython.int:
-        """The items of "words", "offsets" or "confidences", by the field's first letter."""
-        start: cython.Py_ssize_t = self.skip_spaces(line_start, end)
+        """The items of "words", "offsets", "tags" or "confidences", by its first letter."""
+        if (field == "t" and not self.is_tagged) or (
+            field == "c" and self.factors.shape[0] < self.length
+        ):
+            return 0
+        start: cython.Py_ssize_t = self.next_word(line_start, end)
+        i: cython.Py_ssize_t
         while start < end:
             stop: cython.Py_ssize_t = self.word_end(start, end)
             self.reserve(stop - start)
             if field == "w":
                 self.put_string(start, stop)
+            elif field == "t":
+                self.put_tag(start)
             elif field == "o":
                 self.put("[")
                 self.put_number(start - line_start)
@@ -305,11 +385,14 @@ class Jsonl(Writer):
                 self.put_number(stop - line_start)
                 self.put("]")
             else:
-                rounded: cython.size_t = lround(self.confidences[start] * 10000)
+                confidence: cython.double = 1
+                for i in range(start, stop):
+                    confidence *= self.factors[i]
+                rounded: cython.size_t = lround(confidence * 10000)
                 self.put_number(rounded // 10000)
                 self.put(".")
                 self.put_number(rounded % 10000, 4)
-            start = self.skip_spaces(stop, end)
+            start = self.next_word(stop, end)
             if start < end:
                 self.put(",")
         return 0
@@ -324,8 +407,8 @@ class Jsonl(Writer):
         self.put('"')
         for i in range(start, end):
             code: cython.uint = self.chars[i]
-            # JSON allows the last three as they are, but many readers take them for line ends.
-            if code < 0x20 or code in (0x85, 0x2028, 0x2029):
+            # UTF-8 has no lone surrogates, and many readers take the last three for line ends.
+            if code < 0x20 or code >> 11 == 0x1B or code in (0x85, 0x2028, 0x2029):
                 self.put("\\u")
                 for shift in range(12, -4, -4):
                     self.put_character(digits[code >> shift & 15])

@@ -8,15 +8,17 @@ import sys
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from crfseg import CrfsegError, Segmenter
 from crfseg.corpus import files
-from crfseg.corpus.formats import read_corpus
+from crfseg.corpus.formats import read_corpus, read_tagged_corpus
 from crfseg.pipeline import OutputFormat, segment_files
 from crfseg.pipeline.outputs import OUTPUT_FORMATS
+from crfseg.pipeline.plan import below_shared_folder
+from crfseg.tagging.universal import universal_class
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
@@ -169,6 +171,17 @@ def test_one_output_for_each_input(segment, tmp_path):
         ("in.txt -o .", "would replace the input"),
         ("in.txt in -o new/ -f bies", "would replace the output of"),
         ("-o new/", "needs files"),
+        ("in.txt out -o out", "would replace one of several inputs"),
+        ("in.txt --terms -o in.txt", "lose text"),
+        ("bad --encoding-errors replace -o bad", "lose text"),
+        ("in.txt --stop-words out -o out", "would replace another file"),
+        ("in.txt --stop-words bad", "name it with --dict-encoding"),
+        ("bad -o out", "or set --encoding-errors to replace"),
+        ("in.txt --tags -f bies", "--tags needs --format"),
+        ("in.txt --terms -f conllu", "--terms needs --format"),
+        ("in.txt --column text -f conllu", "keeps its format"),
+        ("--adapt", "standard input: adapting reads the text twice"),
+        ("in.txt --adapt -o out", "too little text"),
         ("in.txt --confidence", "need --format jsonl"),
         ("in.txt --scheduler tcp://127.0.0.1:0", "name a folder with -o"),
     ],
@@ -183,6 +196,65 @@ def test_bad_input_gets_one_line_and_changes_nothing(segment, tmp_path, args, me
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@posix
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_no_other_name_lets_an_output_replace_what_is_read(segment, tmp_path, link):
+    (tmp_path / "dict.txt").write_text("喜欢学习\n", "utf-8")
+    (tmp_path / "out").mkdir()
+    link(tmp_path / "dict.txt", tmp_path / "out/in.txt")
+    for args in ("-u dict.txt -o out/", "-u dict.txt -o out/in.txt", "dict.txt -o out/in.txt"):
+        assert "would replace" in segment("in.txt", *args.split()).stderr
+    assert (tmp_path / "out/in.txt").read_text("utf-8") == "喜欢学习\n"
+
+
+def test_inputs_on_two_drives():
+    paths = list(map(PureWindowsPath, [r"C:\a\x.txt", r"D:\x.txt", r"\\host\share\x.txt"]))
+    assert list(map(str, below_shared_folder(paths))) == [
+        r"C\a\x.txt",
+        r"D\x.txt",
+        r"host\share\x.txt",
+    ]
+
+
+def test_no_standard_error_is_needed(segmenter, sample_corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    segment_files(segmenter, sample_corpus, tmp_path / "out")
+    assert (tmp_path / "out").stat().st_size
+
+
+def test_stray_bytes_are_replaced_and_reported(segment, tmp_path):
+    (tmp_path / "gbk.txt").write_bytes((TEXT * 9).encode("gbk") + b"\xff\n")
+    result = segment("gbk.txt", "--encoding-errors", "replace")
+    assert result.stdout == WORDS * 9 + "\ufffd\n"
+    assert result.stderr == "Warning: gbk.txt: replaced bytes that are not GB18030 in 1 place\n"
+
+
+def test_terms_are_the_librarys(segment, segmenter, raw, tmp_path):
+    text = raw + "ＴＨＥ The theory，👍 …\n。\n"
+    (tmp_path / "a.txt").write_text("我们\n", "utf-8")
+    (tmp_path / "b.csv").write_text("word,count\nthe,0\n", "utf-8")
+    lists = "--stop-words", "a.txt", "--stop-words", "b.csv"
+    for args, stop_words in [(["--terms"], None), (lists, ["我们", "the"])]:
+        expected = [segmenter.terms(line, stop_words) for line in text.splitlines()]
+        assert segment(*args, input=text).stdout.splitlines() == list(map(" ".join, expected))
+    record = json.loads(segment(*lists, "-f", "jsonl", input="我们，学习").stdout)
+    assert (record["words"], record["offsets"]) == (["学习"], [[3, 5]])
+
+
+@pytest.mark.parametrize("name", ["words", "jsonl", "conllu"])
+def test_tags_are_the_librarys(segment, tiny_model, raw, tmp_path, name):
+    (tmp_path / "dict.txt").write_text("喜欢学习 5 hobby\n", "utf-8")
+    segmenter = Segmenter(tiny_model, user_dict=tmp_path / "dict.txt", strict=True)
+    text = f"我们 喜欢学习\n{raw}"
+    segment("-u", "dict.txt", "--strict", "--tags", "-f", name, "-o", "out", input=text)
+    expected = [[p for p in segmenter.tag(line) if p[0] != " "] for line in text.splitlines()]
+    assert read_tagged_corpus(tmp_path / "out") == expected
+    assert expected[0][1] == ("喜欢学习", "hobby")
+    if name == "conllu":
+        classes = [[(word, universal_class(tag)) for word, tag in pairs] for pairs in expected]
+        assert read_tagged_corpus(tmp_path / "out", format="conllu-upos") == classes
 
 
 def test_jobs_must_be_positive(segmenter, sample_corpus):

@@ -23,7 +23,7 @@ def render(tokens, name="words", first_line=1, confidences=(), **options):
     text = "".join(tokens)
     cuts = np.zeros(len(text) + 1, bool)
     cuts[np.cumsum([0, *map(len, tokens)])] = True
-    format = OutputFormat(name, **options)
+    format = OutputFormat(name, confidence=bool(confidences), **options)
     return format.render(text, cuts, first_line, np.array(confidences, np.float32)).decode()
 
 
@@ -53,7 +53,7 @@ def test_conllu():
 
 
 def test_jsonl_with_confidences():
-    output = render(["你好", " ", "吗", "\n"], "jsonl", confidences=[0.99996, 0, 0, 0.00512, 0])
+    output = render(["你好", " ", "吗", "\n"], "jsonl", confidences=[0.99996, 1, 0, 0.00512, 0])
     assert json.loads(output) == {
         "text": "你好 吗",
         "words": ["你好", "吗"],

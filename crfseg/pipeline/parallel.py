@@ -1,0 +1,30 @@
+"""Doing tasks on several threads, and writing their results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+
+Task = Callable[[], bytes]
+
+
+def in_order(tasks: Iterable[Task], write: Callable[[bytes], None], jobs: int) -> None:
+    """Work on `jobs` threads. One more writes, so that no answer waits for the next input."""
+    if jobs == 1:
+        for task in tasks:
+            write(task())
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    def write_after(previous: Future[None] | None, result: Future[bytes]) -> None:
+        if previous:
+            previous.result()  # after a failure, nothing more is written
+        write(result.result())
+
+    writes: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(jobs) as workers, ThreadPoolExecutor(1) as writer:
+        for task in tasks:
+            previous = writes[-1] if writes else None
+            writes.append(writer.submit(write_after, previous, workers.submit(task)))
+            while writes and (writes[0].done() or len(writes) > 2 * jobs):
+                writes.popleft().result()
+        for written in writes:
+            written.result()

@@ -1,0 +1,100 @@
+"""Where a run's outputs go, and the checks that they destroy nothing."""
+
+import os
+import stat
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path, PurePath
+
+from crfseg.corpus import compression
+from crfseg.corpus.atomic import check_outputs, identity, is_stream
+from crfseg.corpus.files import EncodingErrors, display_name, readable_paths
+from crfseg.errors import CrfsegError
+from crfseg.pipeline.outputs import OutputFormat
+from crfseg.segmenter import Segmenter
+from crfseg.support.paths import Paths, StrPath
+
+
+def check_output(
+    output: StrPath | None,
+    inputs: Sequence[StrPath],
+    segmenter: Segmenter,
+    format: OutputFormat,
+    encoding_errors: EncodingErrors,
+) -> None:
+    """Refuse an `output` that the run also reads.
+
+    A lone input may be replaced, if the output will hold all of its text.
+    """
+    sources = [*segmenter.sources, *format.sources]
+    drops_words = format.filter and format.name == "words" and format.column is None
+    is_lossy = drops_words or encoding_errors == "replace"
+    check_outputs([output], sources)
+    if is_stream(output):
+        _check_no_feedback([*inputs, *sources], output)
+    elif output is not None and (len(inputs) > 1 or is_lossy):
+        for path in inputs:
+            if path != "-" and identity(path) == identity(output):
+                reason = "one of several inputs" if len(inputs) > 1 else "the input, and lose text"
+                raise CrfsegError(f"{output}: the output would replace {reason}")
+
+
+def plan_outputs(
+    inputs: Paths, folder: StrPath, format: OutputFormat, sources: Sequence[StrPath] = ()
+) -> dict[Path, Path]:
+    """Each input's output, as absolute paths that have been checked. The folders are made.
+
+    An output keeps the input's path below the folder that all the inputs share. None may replace
+    an input, another output or one of the `sources`.
+    """
+    named = readable_paths(inputs)
+    if not named or "-" in named:
+        raise CrfsegError("one output for each input needs files, not standard input")
+    paths = [Path(os.path.abspath(path)) for path in named]  # noqa: PTH100 (links keep their names)
+    plan = {
+        path: Path(folder).absolute() / _rename(relative, format)
+        for path, relative in zip(paths, below_shared_folder(paths), strict=True)
+    }
+    taken = {identity(path): f"the input {path}" for path in plan}
+    for path, output in plan.items():
+        if identity(output) in taken:
+            raise CrfsegError(f"the output of {path} would replace {taken[identity(output)]}")
+        taken[identity(output)] = f"the output of {path}"
+    for output in plan.values():
+        try:
+            output.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise CrfsegError(
+                f"cannot make the folder {output.parent}: {error.strerror}"
+            ) from error
+    check_outputs(plan.values(), [*sources, *format.sources])
+    return plan
+
+
+def below_shared_folder(paths: Sequence[PurePath]) -> list[PurePath]:
+    """Absolute paths made relative. Drives share no folder, so each becomes one: C:\\a is C\\a."""
+    for folder in paths[0].parents:
+        if all(path.parent.is_relative_to(folder) for path in paths):
+            return [path.relative_to(folder) for path in paths]
+    return [
+        type(path)(path.drive.strip("\\:?").replace(":", ""), *path.parts[1:]) for path in paths
+    ]
+
+
+def _rename(path: PurePath, format: OutputFormat) -> PurePath:
+    if format.name == "words" or format.column is not None:
+        return path
+    packing = path.suffix if path.suffix.lower() in compression.SUFFIXES else ""
+    stem = path.name.removesuffix(packing).removesuffix(".txt")
+    return path.with_name(f"{stem}.{format.name}{packing}")
+
+
+def _check_no_feedback(paths: Sequence[StrPath], output: StrPath | None) -> None:
+    """With `segment a >> a` the input would never end, and with `> a` it is already gone."""
+    for path in paths:
+        with suppress(OSError, AttributeError):  # standard streams need not have descriptors
+            written = os.stat(sys.stdout.fileno() if output in (None, "-") else output)  # noqa: PTH116
+            read = os.stat(sys.stdin.fileno() if path == "-" else path)  # noqa: PTH116
+            if stat.S_ISREG(written.st_mode) and os.path.samestat(read, written):
+                raise CrfsegError(f"{display_name(path)} is also the output: write to another file")

@@ -1,0 +1,197 @@
+"""Adding the words of one column to a table in CSV, TSV or JSON Lines."""
+
+import csv
+import io
+import json
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+
+from crfseg.corpus.compression import plain_suffix
+from crfseg.corpus.files import BOM, display_name
+from crfseg.corpus.parsers import BadLine, naming_line
+from crfseg.errors import CrfsegError
+from crfseg.pipeline import _rows
+from crfseg.pipeline.inputs import Reading
+from crfseg.pipeline.outputs import OutputFormat
+from crfseg.pipeline.parallel import Task
+from crfseg.segmenter import Segmenter
+from crfseg.support.paths import StrPath
+
+MAX_ROW_BYTES = 100_000_000
+KINDS = {
+    ".csv": "CSV",
+    ".tsv": "TSV",
+    ".jsonl": "JSON Lines",
+    ".ndjson": "JSON Lines",
+    ".parquet": "Parquet",
+    ".xls": "Excel's format",
+    ".xlsx": "Excel's format",
+}
+
+_NAMES_SHOWN = 30
+
+
+def find_column(column: str, names: Sequence[str], table: str) -> int:
+    """Where `column` is among the `names`, around which spaces do not count."""
+    places = [at for at, name in enumerate(names) if column in (name, name.strip())]
+    if len(places) > 1:
+        raise CrfsegError(f"{table} has {len(places)} columns named {column!r}")
+    if not places:
+        shown = ", ".join(repr(name[:40]) for name in names[:_NAMES_SHOWN]) or "none"
+        more = ", ..." * (len(names) > _NAMES_SHOWN)
+        raise CrfsegError(f"{table} has no column {column!r}; it has {shown}{more}")
+    return places[0]
+
+
+def new_names(fields: Sequence[str], column: str, taken: Collection[str]) -> list[str]:
+    """The `fields` as they are, or where the table has such columns, after the name of `column`."""
+    prefix = ""
+    while any(prefix + field in taken for field in fields):
+        prefix += f"{column}_"
+    return [prefix + field for field in fields]
+
+
+def check_kind(kind: str, output: StrPath | None) -> None:
+    promised = KINDS.get(plain_suffix(output or "-"), kind)
+    if promised != kind:
+        raise CrfsegError(
+            f"{output}: the table is written as it is read, in {kind}, not {promised}"
+        )
+
+
+def table_tasks(
+    segmenter: Segmenter,
+    paths: Sequence[StrPath],
+    output: StrPath | None,
+    format: OutputFormat,
+    reading: Reading,
+) -> Iterator[Task]:
+    """The tasks whose results are the tables as one, with the words of `format.column` added."""
+
+    def extended(rows: _rows.Rows, keys: Sequence[str]) -> bytes:
+        return rows.extended(format.segment(segmenter, rows.column(), keys=keys))
+
+    first = None
+    for path in paths:
+        table = Table(path, format, reading)
+        layout = table.layout
+        if first is None:
+            first = layout
+            check_kind(layout.kind, output)
+            yield partial(str.encode, table.new_header)
+        elif layout != first:
+            raise CrfsegError(
+                f"{table.name} has other columns than {display_name(paths[0])}: "
+                "name a folder as `output`, for a table each"
+            )
+        keys = () if layout.delimiter else layout.added
+        for rows in table.blocks():
+            yield partial(extended, rows, keys)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What tables must share to be written as one. JSON Lines has no delimiter and no names."""
+
+    kind: str
+    added: list[str]
+    delimiter: str = ""
+    names: Sequence[str] = ()
+
+
+class Table:
+    """A table whose header has been read. `new_header` is that of the output."""
+
+    def __init__(self, path: StrPath, format: OutputFormat, reading: Reading) -> None:
+        self.name, self._column = display_name(path), str(format.column)
+        suffix = plain_suffix(path)
+        if suffix.startswith(".xls"):
+            raise CrfsegError(f"{self.name}: save the sheet as CSV")
+        self._blocks = reading.blocks(path, keep_line_ends=True)
+        self._first_line, self._start, self.new_header = 1, "", ""
+        for block in self._blocks:
+            self._start += block
+            if block.strip():
+                break
+        else:
+            raise CrfsegError(f"{self.name} is empty, and so has no column {self._column!r}")
+        with naming_line(self.name):
+            if self._start.lstrip().startswith(("{", "[{", "[\n", "[\r")):
+                self.layout = self._read_keys(format)
+            else:
+                self.layout = self._read_header(suffix, format)
+
+    def blocks(self) -> Iterator[_rows.Rows]:
+        rest, line, wanted = b"", self._first_line, 0
+        waiting: list[bytes] = []
+        with naming_line(self.name):
+            for block in chain([self._start], self._blocks, [None]):
+                waiting.append((block or "").encode())
+                # A row that spans many blocks is scanned again only when it has doubled.
+                if block is not None and len(waiting) < wanted:
+                    continue
+                data, rows = b"".join([rest, *waiting]), self._new_rows()
+                rows.scan(data, line, is_last=block is None)
+                rest, line = data[rows.consumed :], line + rows.lines
+                waiting, wanted = [], len(rest) >> 18
+                if len(rest) > MAX_ROW_BYTES:
+                    raise BadLine(
+                        line, f"a quoted cell passes the limit of {MAX_ROW_BYTES:,} bytes"
+                    )
+                if rows.count:
+                    yield rows
+
+    def _new_rows(self) -> _rows.Rows:
+        layout = self.layout
+        if layout.delimiter:
+            return _rows.Delimited(layout.delimiter, self._index, len(layout.names))
+        nulls = json.dumps(dict.fromkeys(layout.added), ensure_ascii=False, separators=(",", ":"))
+        return _rows.JsonLines(self._column, layout.added, nulls[1:-1].encode())
+
+    def _read_keys(self, format: OutputFormat) -> Layout:
+        """The keys are those of the objects in the first block."""
+        if format.separator != " ":
+            raise CrfsegError(f"{self.name}: JSON Lines gets a list, which has no `separator`")
+        keys: dict[str, None] = {}
+        for number, line in enumerate(io.StringIO(self._start, newline=None), 1):
+            try:
+                keys |= dict.fromkeys(json.loads(line, strict=False).keys() if line.strip() else ())
+            except (ValueError, AttributeError, RecursionError):
+                raise BadLine(number, "expected one JSON object on the line") from None
+        if self._column not in keys:
+            find_column(self._column, [key for key in keys if key == key.strip()], self.name)
+        return Layout("JSON Lines", new_names(format.fields(), self._column, keys))
+
+    def _read_header(self, suffix: str, format: OutputFormat) -> Layout:
+        if format.name != "words":
+            raise CrfsegError(f"{self.name} is not JSON Lines, and keeps its own format")
+        text = self._start.lstrip("\r\n")
+        headers = [_header(text, mark) for mark in ("\t,;" if suffix == ".tsv" else ",\t;")]
+        # The delimiter is one that sets the column off, and then that which gives the most.
+        delimiter, names, size = max(
+            headers, key=lambda header: (self._column in map(str.strip, header[1]), len(header[1]))
+        )
+        self._index = find_column(self._column, names, self.name)
+        kind = "TSV" if delimiter == "\t" and suffix != ".csv" else "CSV"
+        added = new_names(["words"], self._column, names)
+        self._first_line += self._start.count("\n", 0, len(self._start) - len(text) + size)
+        header, self._start = text[:size], text[size:]
+        # As a row of the table, so that the new name is quoted and guarded like any cell.
+        rows = _rows.Delimited(delimiter, self._index, len(names))
+        rows.scan(header.encode(), 1, is_last=True)
+        name = " ".join(added[0].split())
+        self.new_header = (
+            BOM * (kind == "CSV") + rows.extended(f"{name}\n".encode() * rows.count).decode()
+        )
+        return Layout(kind, added, delimiter, names)
+
+
+def _header(text: str, delimiter: str) -> tuple[str, list[str], int]:
+    """The first row's cells, between the `delimiter` and the number of its characters."""
+    lines = io.StringIO(text, newline="")
+    try:
+        return delimiter, next(csv.reader(lines, delimiter=delimiter)), lines.tell()
+    except csv.Error:
+        return delimiter, [], 0

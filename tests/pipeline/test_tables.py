@@ -1,0 +1,200 @@
+import csv
+import io
+import json
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crfseg import CrfsegError, Segmenter
+from crfseg.corpus import files
+from crfseg.corpus.parsers import BadLine
+from crfseg.pipeline import OutputFormat, _rows, segment_files, tables
+
+BOM = "\ufeff"
+cells = st.text('我们喜欢学习𠮷a1 ,;\t"\r\n=+-@＝\\', max_size=8)
+
+
+@pytest.fixture(scope="module")
+def segmenter(tiny_model):
+    return Segmenter(tiny_model)
+
+
+@pytest.fixture(scope="module")
+def extend(segmenter, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tables")
+
+    def extend(text, name="in.csv", encoding="utf-8", jobs=1, **options):
+        (folder / name).write_bytes(text.encode(encoding))
+        format = OutputFormat(**{"column": "text"} | options)
+        segment_files(segmenter, folder / name, folder / "out", format, jobs=jobs)
+        return (folder / "out").read_bytes().decode()
+
+    return extend
+
+
+def words_of(segmenter, text):
+    return [word for word in segmenter.cut(text) if not word.isspace()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_a_csv_keeps_its_bytes_and_gets_a_last_column(extend, encoding):
+    table = 'id,text,备注\r\n007,我们喜欢学习。,"很好"\r\n\r\n2,"今天\n天气很好",\r\n3\r\n'
+    assert extend(table, encoding=encoding) == (
+        f'{BOM}id,text,备注,words\r\n007,我们喜欢学习。,"很好",我们 喜欢 学习 。\r\n\r\n'
+        '2,"今天\n天气很好",,今天 天气 很 好\r\n3,,,\r\n'
+    )
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@given(rows=st.lists(st.tuples(cells, cells), max_size=4), block_bytes=st.integers(1, 60))
+def test_any_table_reads_back_with_its_words(extend, segmenter, delimiter, rows, block_bytes):
+    if delimiter == "\t":  # there a cell with a tab and a line end is taken for rows
+        rows = [
+            [cell.replace("\t", "") if {*"\r\n"} & {*cell} else cell for cell in r] for r in rows
+        ]
+    written = io.StringIO()
+    csv.writer(written, delimiter=delimiter).writerows([("note", "text"), *rows])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(files, "BLOCK_BYTES", block_bytes)
+        patch.setattr(files.encodings, "detect", lambda *_: "utf-8")
+        patch.setattr(files.encodings, "SAMPLE_BYTES", 1)
+        output = extend(written.getvalue(), "in.txt")
+    read = list(csv.reader(io.StringIO(output.removeprefix(BOM), newline=""), delimiter=delimiter))
+    assert [row[:2] for row in read] == [["note", "text"], *map(list, rows)]
+    for _, text, words in read[1:]:
+        expected = " ".join(words_of(segmenter, text))
+        assert words == "'" * expected.startswith(tuple("=+-@＝")) + expected
+
+
+def test_quotation_marks_in_tsv_that_was_never_quoted(extend):
+    table = 'text\tid\n"我们\t1\n学习"\t2\n"学习"我们\t3\n'
+    rows = [line.split("\t") for line in extend(table, "in.tsv").splitlines()]
+    assert [row[:2] for row in rows] == [line.split("\t") for line in table.splitlines()]
+    assert rows[2][2] == '学习 "'
+
+
+@given(
+    records=st.lists(
+        st.fixed_dictionaries(
+            {"more": st.lists(st.dictionaries(st.just("text"), cells)), "n": st.integers()},
+            optional={"正文": st.none() | cells | st.just("我\ud83d")},
+        ),
+        max_size=3,
+    ),
+    ascii_only=st.booleans(),
+)
+def test_json_lines_get_a_list(extend, segmenter, records, ascii_only):
+    records = [{"正文": "我们"}, {}, *records]
+    lines = [
+        json.dumps(r, ensure_ascii=ascii_only or "\ud83d" in (r.get("正文") or "")) for r in records
+    ]
+    output = extend("\n".join(lines), "in.jsonl", column="正文").split("\n")[:-1]
+    for line, record, extended in zip(lines, records, output, strict=True):
+        text = record.get("正文")
+        words = None if text is None else words_of(segmenter, text)
+        assert json.loads(extended) == record | {"words": words}
+        assert extended.startswith(line[:-1])
+
+
+def test_terms_and_tags_in_tables(extend, segmenter):
+    options = {"stop_words": ["我们"], "tags": True}
+    pairs = segmenter.tag("我们喜欢学习。")[1:3]
+    cell = " ".join(map("/".join, pairs))
+    assert extend("text\n我们喜欢学习。\n", **options).endswith(f",{cell}\n")
+    record = json.loads(extend('{"text": "我们喜欢学习。"}', "in.jsonl", **options))
+    assert list(zip(record["words"], record["tags"], strict=True)) == pairs
+
+
+def test_a_column_called_words_is_left_alone(extend):
+    assert extend("text,words\n学习,1\n") == f"{BOM}text,words,text_words\n学习,1,学习\n"
+    assert json.loads(extend('{"text":"学习","words":1}'))["text_words"] == ["学习"]
+
+
+def test_jobs_change_nothing(extend, monkeypatch):
+    table = "id,text\n" + '1,"我们喜欢\n学习"\n2,今天天气很好\n' * 300
+    whole = extend(table)
+    monkeypatch.setattr(files, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(files.encodings, "SAMPLE_BYTES", 100)
+    assert extend(table, jobs=3) == whole
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("label,review\n1,好\n", "no column 'text'; it has 'label', 'review'"),
+        ('{"label": 1, "review": "好"}', "no column 'text'; it has 'label', 'review'"),
+        ("text,text\n", "2 columns named 'text'"),
+        (" \n", "is empty"),
+        ('\nid,text\n1,"好\n吃"\n2,好,吃\n', "line 5: the row has more cells"),
+        ('id,text\n1,好\n2,"好\n3,吃\n', "line 3: a quoted cell is not closed"),
+        ('id,text\n2,"好\n3,"吃"\n', "line 2: a quoted cell is not closed"),
+        ('[{"text": "好"}]', "line 1: expected one JSON object"),
+        ('{"text": "好"}\n{"text": "好"', "line 2: expected one JSON object"),
+        ('{"text": "好"}\n{"text": ["好"]}', "line 2: the value to segment is not a string"),
+    ],
+)
+def test_bad_tables_are_refused(extend, text, message):
+    with pytest.raises(CrfsegError, match=message):
+        extend(text)
+
+
+def test_an_open_quote_is_refused_at_the_limit(extend, monkeypatch):
+    monkeypatch.setattr(tables, "MAX_ROW_BYTES", 1000)
+    with pytest.raises(CrfsegError, match="line 2: a quoted cell passes the limit"):
+        extend('id,text\n1,"' + "a\n" * 1000)
+
+
+def test_several_tables_share_one_header(segmenter, tmp_path):
+    for name, text in {"a": "id,text\n1,我们\n", "b": "id,text\n2,学习", "c": "text\n好"}.items():
+        (tmp_path / f"{name}.csv").write_text(text, "utf-8")
+    a, b, c, out = (tmp_path / f"{name}.csv" for name in ("a", "b", "c", "out"))
+    format = OutputFormat(column="text")
+    segment_files(segmenter, [a, b], out, format)
+    assert out.read_text("utf-8-sig") == "id,text,words\n1,我们,我们\n2,学习,学习\n"
+    with pytest.raises(CrfsegError, match="other columns"):
+        segment_files(segmenter, [a, c], out, format)
+    with pytest.raises(CrfsegError, match="in CSV, not JSON Lines"):
+        segment_files(segmenter, a, tmp_path / "out.jsonl", format)
+
+
+def test_scanning_any_bytes_keeps_them_or_names_a_line():
+    rng = random.Random(0)
+    pieces = [*'{}[]",:\t\r\n\\ u中', '{"a":', '"a"', "\\ud83d", "\\u00e9", "null", '{"a":"中"}\n']
+    outcomes = set()
+    for _ in range(6000):
+        data = "".join([*rng.choices(pieces, k=rng.randrange(12)), "\n"]).encode()
+        kinds = [_rows.Delimited(mark, 1, 3) for mark in ",\t"]
+        rows = rng.choice([*kinds, _rows.JsonLines("a", ["u"], b"null")])
+        try:
+            rows.scan(data, 1, rng.random() < 0.5)
+        except BadLine:
+            outcomes.add("refused")
+            continue
+        outcomes.add("read")
+        assert rows.column().count("\n") == rows.count
+        remaining = iter(rows.extended(b'"=\n' * rows.count))
+        assert all(byte in remaining for byte in data[: rows.consumed])
+    assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize("options", [{}, {"stop_words": ["我们"], "tags": True}])
+def test_parquet(segmenter, tmp_path, options):
+    pa, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    table = pa.table({"text": ["我们 喜欢学习", None, ""], "id": [1, 2, 3]})
+    source, output = tmp_path / "in.parquet", tmp_path / "out.parquet"
+    parquet.write_table(table, source, row_group_size=2)
+    segment_files(segmenter, [source] * 2, output, OutputFormat(column="text", **options))
+    result = parquet.read_table(output)
+    assert result.select(["text", "id"]) == pa.concat_tables([table] * 2)
+    words = words_of(segmenter, "我们 喜欢学习")[bool(options) :]
+    assert result["words"].to_pylist() == [words, None, []] * 2
+    if options:
+        assert result["tags"][0].as_py() == [tag for _, tag in segmenter.tag("我们 喜欢学习")[2:]]
+    for column, message in {"id": "strings", "review": "it has 'text', 'id'"}.items():
+        with pytest.raises(CrfsegError, match=message):
+            segment_files(segmenter, source, output, OutputFormat(column=column))
+    source.write_text("text\n")
+    with pytest.raises(CrfsegError, match=r"in\.parquet: "):
+        segment_files(segmenter, source, output, OutputFormat(column="text"))
