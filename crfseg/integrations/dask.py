@@ -6,14 +6,15 @@ can send it again when a worker dies.
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from cluster_tools import Counts, Representations, Work, count_chunks, encode, merge_counts
 from cluster_tools.counts import add_tallies
-from crfseg.corpus.atomic import check_outputs, discard_partials
-from crfseg.corpus.files import display_name, readable_paths
+from crfseg.corpus.atomic import discard_partials
+from crfseg.corpus.files import EncodingErrors, display_name, readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.learning import folded_lines, learn
 from crfseg.models import ModelSource
@@ -63,16 +64,16 @@ def segment_on_cluster(
     format: OutputFormat = WORDS,
     *,
     encoding: str | None = None,
+    encoding_errors: EncodingErrors = "strict",
     jobs: int = 1,
 ) -> list[Path]:
     """`pipeline.segment_each`, a file a task. The workers must see the same paths as we do."""
-    plan = plan_outputs(inputs, folder, format)
+    plan = plan_outputs(inputs, folder, format, segmenter.sources)
     _check_shareable(plan)
-    check_outputs(plan.values(), segmenter.sources)
     shared = dask.delayed(segmenter, traverse=False)
+    task = dask.delayed(partial(segment_files, format=format, encoding=encoding, jobs=jobs))
     tasks = [
-        dask.delayed(segment_files)(shared, path, output, format, encoding=encoding, jobs=jobs)
-        for path, output in plan.items()
+        task(shared, path, output, encoding_errors=encoding_errors) for path, output in plan.items()
     ]
     with _connect(scheduler) as client:
         _wait(client.compute(tasks), "segmenting")
