@@ -2,20 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from crfseg.corpus import parsers
+from crfseg.corpus.lines import BadLine, most
 from crfseg.corpus.markup import CHINESE_TAG, HAN, Notation
-from crfseg.corpus.parsers import CONLLU_ROW, LABEL, BadLine, NumberedLines, Record
+from crfseg.corpus.parsers import CONLLU_ROW, LABEL, NumberedLines, Record
 
 Parser = Callable[[NumberedLines], Iterator[Record]]
 
 JSON_START = re.compile(r'\s*[\[{]+"')
-TAG_CELL = re.compile(f'"?(?:[A-Za-z][A-Za-z0-9-]{{0,11}}|{CHINESE_TAG})"?')
+TAG_CELL = re.compile(f'["/_(]?(?:[A-Za-z][A-Za-z0-9-]{{0,11}}|{CHINESE_TAG})[")]?')
 CHINESE = re.compile(f"[{HAN}]")
-# Real words seldom join Chinese characters with letters or brackets.
-MARKED = re.compile(r"[A-Za-z()\[\]<>{}=/_|]")
+# Real words seldom join Chinese characters with letters, or with symbols that prose does not use.
+MARKED = re.compile(r"[A-Za-z_]|[^\w·，。！？、；：“”‘’「」…—《》,.!?%％]")
 MIN_MARKED = 8
 
 
@@ -33,6 +34,8 @@ def choose_parser(head: list[tuple[int, str]]) -> Parser:
         if not line.startswith("#")
     ):
         return parsers.parse_conllu
+    if most(map(parsers.XML.match, lines)):
+        raise BadLine(head[0][0], "this is XML: write words between spaces, or word/tag")
     if _is_bies(rows):
         return parsers.parse_bies
     if any(map(parsers.LABELLED_GAP.search, lines)) and most(map(parsers.split_partial, lines)):
@@ -44,11 +47,6 @@ def choose_parser(head: list[tuple[int, str]]) -> Parser:
         return parsers.parse_tagged
     _refuse_markup(head, rows)
     return parsers.parse_untagged
-
-
-def most(tests: Iterable[object]) -> bool:
-    results = list(map(bool, tests))
-    return 2 * sum(results) > len(results)
 
 
 def _is_bies(rows: list[list[str]]) -> bool:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import Literal
 
-from crfseg.corpus import parsers
+from crfseg.corpus import FormatName, parsers
 from crfseg.corpus.checks import SAMPLE_SENTENCES, check_segmented, checked_plain_words
 from crfseg.corpus.detection import Parser, choose_parser
 from crfseg.corpus.files import BOM, Text, Texts, display_name, read_lines, read_texts
-from crfseg.corpus.parsers import HEAD_LINES, Record, naming_line
+from crfseg.corpus.lines import naming_line
+from crfseg.corpus.parsers import HEAD_LINES, Record
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath
 
@@ -33,7 +33,6 @@ __all__ = [
 ]
 
 Sentence = list[str]
-FormatName = Literal["words", "tagged", "bies", "partial", "conllu", "conllu-upos", "jsonl"]
 FORMATS: dict[str, Parser] = {
     "words": parsers.parse_words,
     "tagged": parsers.parse_tagged,

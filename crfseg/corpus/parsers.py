@@ -3,12 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from crfseg.corpus.lines import BadLine
 from crfseg.corpus.markup import HAN, Notation, leftover_tag, without_readings
-from crfseg.errors import CrfsegError
 
 NumberedLines = Iterable[tuple[int, str]]
 
@@ -37,20 +36,6 @@ class Record(NamedTuple):
     words: list[str]
     tags: Sequence[str] | None = None  # "" for a word that has none
     unknown: Sequence[int] = ()  # the gaps with no label, as offsets into the joined words
-
-
-class BadLine(Exception):
-    """A line's number, and what is wrong with it."""
-
-
-@contextmanager
-def naming_line(name: str) -> Iterator[None]:
-    """Turn a `BadLine` into the error that users see."""
-    try:
-        yield
-    except BadLine as error:
-        number, reason = error.args
-        raise CrfsegError(f"{name}, line {number}: {reason}") from None
 
 
 def peek(lines: NumberedLines) -> tuple[list[tuple[int, str]], NumberedLines]:

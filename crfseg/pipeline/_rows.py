@@ -8,7 +8,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.string import memchr, memcmp, memcpy
 
-from crfseg.corpus.parsers import BadLine
+from crfseg.corpus.lines import BadLine
 
 Size = cython.typedef(cython.Py_ssize_t)
 Byte = cython.typedef(cython.uchar)

@@ -10,7 +10,7 @@ from itertools import chain
 
 from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.files import BOM, display_name
-from crfseg.corpus.parsers import BadLine, naming_line
+from crfseg.corpus.lines import BadLine, naming_line
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import _rows
 from crfseg.pipeline.inputs import Reading

@@ -33,6 +33,11 @@ WORDS_ALONE = [
     "A qīnghénóngchǎng\nB yúnqīshūwū",
     "'qing'he'nong'chang A\n'yun'qi'shu'wu B",
     "qing'he'nong'chang\tA\nyun'qi'shu'wu\tB",
+    "A\n\tB\nA\t",
+    "1. A\n2. B",
+    "2024-01-01,A\n2024-02-01,B",
+    "A，地点\nB，商店",
+    "A,地点\nB,独立书店",
     "W001,A\nW002,B",
     "A,-0.5\nB,-2",
 ]
@@ -48,6 +53,7 @@ WITH_COUNTS = [
     ",0,1\n0,A,5\n1,B,12",
     '"","x","n"\n"1","A",5\n"2","B",12',
     "店名,销量\nA,5\nB,12",
+    "word,count\nA,5\nword,count\nB,12",
     "词语 词频\nA 5\nB 12",
     "sep=;\n2024 年词表;;;\n;;;\n;序号;词语;词频\n;1;A;5\n;2;B;12\n;;;",
     "本季新店\n店名,销量\nA,5\nB,12",
@@ -60,6 +66,7 @@ WITH_COUNTS = [
 WITH_TAGS = ["A ns\nB nt", "A,ns\nB,nt", "A;;ns\nB;;nt", "A/ns\nB/nt", "ns\tA\nnt\tB"]
 WITH_BOTH = [
     "A 5 ns\nB  12\u3000nt # 商店",
+    "A\t5 ns\nB\t12 nt",
     "A ns 5\nB nt 12 n 1",
     "A\tns\t5\nB\tnt\t12",
     "A,5,ns,\nB,12,nt,",
@@ -135,6 +142,7 @@ def test_cells_as_spreadsheets_write_them():
     entries = parse('"1,2-二氯乙烷","1,234"\n卡拉OK,\n小米 14,12%\n云计算,n\n" ",7\n大数据,NaN')
     assert entries.words == ["1,2-二氯乙烷", "卡拉OK", "小米 14", "云计算", "大数据"]
     assert entries.counts == {"1,2-二氯乙烷": 1234, "小米 14": 12}
+    assert parse("360,5\nA,3").counts == {"360": 5, A: 3}
     assert parse('"\t9\nA\t5\nB').words == ['"', A, B]
 
 
@@ -160,6 +168,7 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
         ("A ns 5\nB nt 3\n云计算 4 n", "line 3: .* does not fit.*word tag count"),
         ('A,5\n"B,3\n云计算,4', "line 2: a quoted cell is not closed"),
         ("\n我们 喜欢 学习\n今天 天气 很 好", "line 2: cannot tell whether"),
+        ("一不做,二不休\n人往高处走,水往低处流", "line 1: cannot tell whether"),
         ("A,B,云计算,大数据", "line 1: several words on a line"),
         ("A、B、云计算、大数据", "line 1: several words on a line"),
         ('["A", "B"]', "line 1: this is JSON"),
@@ -182,6 +191,12 @@ def test_the_later_of_an_entry_and_its_deletion_wins(tmp_path):
         assert entries == WordList([B], forbidden=[A])
     for entries in (parse("A 0\nA 5 ns\nB"), read_word_lists(paths[::-1])):
         assert entries == WordList([A, B], {A: 5}, {A: "ns"})
+
+
+@pytest.mark.parametrize("form", ["{}\t", '"{}"'])
+@pytest.mark.parametrize("words", [["上海 浦东", "北京 海淀"], ["一不做,二不休", "山不转,水在转"]])
+def test_a_tab_or_quotes_settle_an_ambiguous_list(form, words):
+    assert parse_word_list(map(form.format, words), "words.txt").words == words
 
 
 def test_an_endless_list_is_refused(monkeypatch):

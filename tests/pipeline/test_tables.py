@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from crfseg import CrfsegError, Segmenter
 from crfseg.corpus import files
-from crfseg.corpus.parsers import BadLine
+from crfseg.corpus.lines import BadLine
 from crfseg.pipeline import OutputFormat, _rows, segment_files, tables
 
 BOM = "\ufeff"

@@ -59,8 +59,9 @@ def is_reading(cell: str, word: str) -> bool:
     return is_pinyin and len(syllables) == len(word) and not word.isascii()
 
 
-def are_categories(cells: Sequence[str], words: Sequence[str]) -> bool:
-    """Whether Chinese cells describe the words before them, rather than continue them."""
+def are_categories(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the Chinese second cells of rows describe the first, rather than continue them."""
+    words, cells = [row[0] for row in rows], [row[1] for row in rows]
     return (
         2 * len(set(cells)) <= len(set(words))
         or all(map(_is_chinese_tag, cells))

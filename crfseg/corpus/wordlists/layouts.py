@@ -1,37 +1,34 @@
 """Deciding a word list's layout: its comments, titles, header and separator."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
 from crfseg.corpus.compression import plain_suffix
-from crfseg.corpus.detection import choose_parser, most
 from crfseg.corpus.files import BOM
+from crfseg.corpus.lines import BadLine, most, naming_line
 from crfseg.corpus.markup import HAN, KNOWN_TAGS
-from crfseg.corpus.parsers import BadLine, naming_line, parse_tagged, parse_untagged
 from crfseg.corpus.wordlists import spaced
 from crfseg.corpus.wordlists.cells import (
     KNOWN_TAG,
     NUMBER,
     are_categories,
-    has_chinese,
     is_number,
     role_of,
 )
 from crfseg.corpus.wordlists.entries import MAX_WORD_LENGTH, WordList
-from crfseg.corpus.wordlists.tables import SEPARATORS, TOP_ROWS, Row, read_table, sample_of
+from crfseg.corpus.wordlists.separators import SEPARATORS, ambiguous, choose_separator
+from crfseg.corpus.wordlists.tables import TOP_ROWS, Row, read_table, sample_of
 
 MAX_ROW_LENGTH = 10_000
 MAX_ROWS = 20_000_000
 
 _COMMENT = re.compile(r"(?<!\S)# ")
 _CODE = re.compile(r"""[\[{(]+\s*(["']).+\1""")
+_ONE_CELL = re.compile(r'"((?:[^"\t]|"")+)"')
 _ONE_A_LINE = "a list has one entry a line"
 _PROSE = re.compile(f"[{HAN}]+(?:[,;，；、] ?[{HAN}]+){{3,}}[,;，；、。]?")
-# A comma or semicolon in 1,000元 or 1,2-二氯乙烷 is part of the word.
-_INNER_MARK = re.compile(r"(?<=[0-9])[,;](?=[0-9]{3}(?![0-9,;\s]|$)|[0-9]-)")
 # A Chinese word, and more Chinese after it, in a row that no count and tag close.
 _DESCRIBED = re.compile(
     rf"(?!.*\s{NUMBER}\s+{KNOWN_TAG}$)(\S*[{HAN}])\s+(?:{NUMBER}\s+)?([{HAN}]\S*)"
@@ -50,6 +47,9 @@ def parse(text: Iterable[str], name: str) -> WordList:
 
 def is_corpus(head: list[tuple[int, str]]) -> bool:
     """Whether a file that starts with these lines holds sentences, and not a list's rows."""
+    from crfseg.corpus.detection import choose_parser  # which other readers of lists do without
+    from crfseg.corpus.parsers import parse_tagged, parse_untagged
+
     with suppress(BadLine):
         parser = choose_parser(head)
         if parser is parse_tagged:
@@ -71,7 +71,7 @@ def _has_columns(rows: list[str]) -> bool:
         or any(pattern.fits(rows) for pattern in spaced.PATTERNS)
         or (len(rows) > 1 and len(widths) == 1 and 1 < max(widths) < 6)
         or (max(map(len, fields)) < 6 and most(any(map(is_number, row[:3])) for row in fields))
-        or (len(rows) > 1 and {*map(len, fields)} == {2} and _second_is_category(fields))
+        or (len(rows) > 1 and {*map(len, fields)} == {2} and are_categories(fields))
     )
 
 
@@ -120,28 +120,25 @@ def _read(lines: list[str], is_csv: bool) -> WordList:
     first = lines.index(filled[0]) + 1
     if _CODE.match("".join(filled[:2]).strip()):
         raise BadLine(first, f"this is JSON or Python: {_ONE_A_LINE}")
-    separator = separator or _choose_separator(rows, is_csv)
+    if most(map(_PROSE.fullmatch, map(str.strip, rows))):
+        raise BadLine(first, f"several words on a line: {_ONE_A_LINE}")
+    is_quoted = most(_ONE_CELL.fullmatch(row.strip()) for row in rows)
+    separator = separator or (" " if is_quoted else choose_separator(rows, is_csv, first))
     if separator != " ":
         return read_table(lines, separator, header)
     rows = list(map(str.strip, rows))
-    if most(map(_is_quoted, rows)) or (is_csv and any(map(_is_quoted, filled))):
+    if is_quoted or is_csv:
         lines = list(map(_unquoted, lines))
-    if len(filled) > 1 and role_of(filled[0].strip()) == "word" and (is_csv or rows[0][0] == '"'):
+    if len(filled) > 1 and role_of(filled[0].strip()) == "word" and (is_csv or is_quoted):
         _blank(lines, first)
-    if most(map(_PROSE.fullmatch, rows)):
-        raise BadLine(first, f"several words on a line: {_ONE_A_LINE}")
-    pattern = _choose_pattern(rows, header is not None, first)
+    pattern = None if is_quoted else _choose_pattern(rows, header is not None, first)
     return pattern.read(lines) if pattern else spaced.read_jieba(lines)
-
-
-def _is_quoted(line: str) -> bool:
-    line = line.strip()
-    return len(line) > 2 and line[0] == line[-1] == '"'
 
 
 def _unquoted(line: str) -> str:
     """The cell of a table with one column. The tab makes all of it the word."""
-    return line.strip()[1:-1].replace('""', '"') + "\t" if _is_quoted(line) else line
+    match = _ONE_CELL.fullmatch(line.strip())
+    return match[1].replace('""', '"') + "\t" if match else line
 
 
 def _take_header(lines: list[str]) -> tuple[str, Row] | None:
@@ -176,65 +173,6 @@ def _are_names(cells: Row, separator: str) -> bool:
     return any(roles) and not is_typed and not is_entry and names[1:] != ["n"]
 
 
-def _choose_separator(rows: Sequence[str], is_csv: bool) -> str:
-    """That which sets off a count or a tag in the most rows, or else which most rows have."""
-    typed: Counter[str] = Counter()
-    present: Counter[str] = Counter()
-    for row in rows:
-        row = _INNER_MARK.sub("", row)
-        marks = SEPARATORS.keys() & row
-        if "\t" in row.strip():
-            typed["\t"] += 1
-            present["\t"] += 1
-            continue
-        if len(fields := row.split()) > 1 and _is_column(fields[-1]) and not _ends_cell(fields):
-            typed[" "] += 1
-            continue
-        present.update(marks)
-        typed.update(mark for mark in marks if _sets_off_column(row, mark))
-    for mark, count in typed.most_common():
-        # The rarer marks occur inside words too, as in 元/t, so a stray row is not enough.
-        needed = 0 if mark in " \t" else present[mark] if mark in ",;" else len(rows)
-        if 2 * count > needed and (mark != "\t" or count > typed[" "]):
-            return mark
-    for mark in ",;":
-        if 2 * present[mark] > len(rows):
-            cells = [row.strip().split(mark) for row in rows if mark in row]
-            if is_csv or _is_table(cells):
-                return mark
-    return " "
-
-
-def _is_column(cell: str) -> bool:
-    return cell in KNOWN_TAGS or bool(is_number(cell))
-
-
-def _ends_cell(fields: Sequence[str]) -> bool:
-    """Whether the space before the last field only pads a separator, as in `word, 5`."""
-    return fields[-2][-1] in SEPARATORS and len(fields) + len(fields[0]) > 3
-
-
-def _sets_off_column(row: str, mark: str) -> bool:
-    cells = [cell.strip(' "') for cell in row.split(mark)]
-    words = [cell for cell in cells if cell and not _is_column(cell)]
-    return bool(words) and any(map(_is_column, cells))
-
-
-def _is_table(rows: Sequence[Row]) -> bool:
-    """Whether commas part columns of text, and not the halves of sayings: 一不做,二不休."""
-    if most(len(row) > 3 and all(map(has_chinese, row[:4])) for row in rows):
-        return False
-    if most(any(row) and (not all(row[:2]) or row[0][0] == '"') for row in rows):
-        return True
-    if most(bool(has_chinese(row[0])) != bool(has_chinese(row[1])) for row in rows):
-        return True
-    return len(rows) > 1 and any(map(any, rows)) and _second_is_category(rows)
-
-
-def _second_is_category(rows: Sequence[Row]) -> bool:
-    return are_categories([row[1].strip() for row in rows], [row[0] for row in rows])
-
-
 def _choose_pattern(rows: list[str], has_header: bool, first: int) -> spaced.RowPattern | None:
     """None is jieba's layout."""
     if spaced.CEDICT.fits([row for row in rows if not row.startswith("#")]):
@@ -246,17 +184,14 @@ def _choose_pattern(rows: list[str], has_header: bool, first: int) -> spaced.Row
     for pattern in spaced.PATTERNS:
         if pattern.fits(wide):
             return pattern
-    if len(rows) > 1 and spaced.COUNT_FIRST.fits(rows):
-        return spaced.COUNT_FIRST
+    for pattern in (spaced.COUNT_FIRST, spaced.BULLETED):
+        if len(rows) > 1 and pattern.fits(rows):
+            return pattern
     if spaced.MORE_COLUMNS.fits(wide) or has_header:
         return spaced.MORE_COLUMNS
     described = [match for match in map(_DESCRIBED.match, rows) if match]
     if len(described) < 2 or 2 * len(described) <= len(rows):
         return None
-    if are_categories([match[2] for match in described], [match[1] for match in described]):
+    if are_categories([match.groups() for match in described]):
         return spaced.MORE_COLUMNS
-    raise BadLine(
-        first,
-        f"cannot tell whether {described[0].string[:40]!r} is one entry or has columns: "
-        "put a tab after each entry",
-    )
+    raise ambiguous(first, described[0].string)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from crfseg.corpus.markup import HAN, JIEBA_TAGS, KNOWN_TAGS
-from crfseg.corpus.parsers import BadLine
+from crfseg.corpus.lines import BadLine
+from crfseg.corpus.markup import CHINESE_TAG, HAN, JIEBA_TAGS, KNOWN_TAGS
 from crfseg.corpus.wordlists.cells import (
     KNOWN_TAG,
     NUMBER,
@@ -22,8 +22,9 @@ from crfseg.corpus.wordlists.entries import WordList
 _COUNT, _TAG = rf"\s+(?P<count>{NUMBER})", rf"\s+(?P<tag>{KNOWN_TAG})"
 # What follows a word when a row has another layout than jieba's. Lone letters may be the word's.
 FOREIGN = re.compile(
-    rf"[{HAN}](?:[,;]\s*(?:{NUMBER}|{KNOWN_TAG})(?:[,;]|$)"
-    rf"|(?:\s+{NUMBER})?\s+(?:(?=[nv]|[a-z]{{2}}){KNOWN_TAG}|#[^#\s]+)(?!\S))"
+    rf"[{HAN}](?:[,;]\s*(?:{NUMBER}|{KNOWN_TAG})(?:[,;]|$)|/(?=[nv]){KNOWN_TAG}$"
+    rf"|(?:\s+{NUMBER})?\s+(?:(?=[nv]|[a-z]{{2}}){KNOWN_TAG}|//|#[^#\s]+)(?!\S)"
+    rf"|\s+{NUMBER}\s+(?:{CHINESE_TAG})$)"
 )
 
 
@@ -80,6 +81,10 @@ COUNT_FIRST = RowPattern(
     "count word [tag]",
     re.compile(rf"(?P<leading_count>{NUMBER})\s+(?P<word>.+?)(?:{_COUNT})?(?:{_TAG})?"),
     lambda match: not is_number(match["word"]),
+)
+BULLETED = RowPattern(
+    "a number or a bullet, and a word",
+    re.compile(r"(?:[0-9]{1,9}[.、)）]\s*|[-*•]\s+)(?P<word>[^0-9\s].*)"),
 )
 MORE_COLUMNS = RowPattern(
     "a word and then its columns",

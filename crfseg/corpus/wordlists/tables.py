@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from crfseg.corpus.lines import BadLine
 from crfseg.corpus.markup import KNOWN_TAGS
-from crfseg.corpus.parsers import BadLine
 from crfseg.corpus.wordlists.cells import (
     KNOWN_TAG,
     NUMBER,
@@ -18,18 +18,12 @@ from crfseg.corpus.wordlists.cells import (
     role_of,
 )
 from crfseg.corpus.wordlists.entries import WordList
+from crfseg.corpus.wordlists.separators import SEPARATORS
 from crfseg.corpus.wordlists.spaced import misfit
 
 SAMPLE_ROWS = 1000
 # Titles and a header must lie within this many rows.
 TOP_ROWS = 10
-SEPARATORS = {
-    "\t": "tabs",
-    ",": "commas",
-    ";": "semicolons",
-    **{mark: repr(mark) for mark in "，；|/:：="},
-}
-
 Row = list[str]
 
 _MISSING = ("", "-", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None")
@@ -37,7 +31,7 @@ _OTHER_COLUMNS = re.compile(
     rf"[^\0-\x7f](?:[\t,;] ?(?:{NUMBER}|{KNOWN_TAG})| +(?:{NUMBER} +)?{KNOWN_TAG}\b| +{NUMBER})"
     r"(?:[\t,;]|$)"
 )
-_is_id = re.compile(r"[A-Za-z]{1,3}[-_]?[0-9]{3,}").fullmatch
+_is_id = re.compile(r"[A-Za-z]{1,3}[-_]?[0-9]{3,}|[0-9][-0-9/: ]{5,}").fullmatch
 
 
 class Columns(NamedTuple):
@@ -70,6 +64,8 @@ def read_table(lines: Sequence[str], separator: str, header: Row | None) -> Word
 
     entries = WordList()
     for number, row in rows:
+        if row == header:  # of a second file, joined to the first
+            continue
         is_bare = len(row) == 1
         row += [""] * (width - len(row))
         word = row[word_at]
@@ -144,7 +140,7 @@ def _choose_columns(rows: Sequence[Row], header: Row) -> Columns:
 
 
 def _describes(first: Sequence[str], later: Sequence[str]) -> bool:
-    """Whether the `first` column is a reading, a tag, an id or a category of the `later` one."""
+    """Whether the `first` column is the `later` one's reading, tag, id, date or category."""
     pairs = list(zip(first, later, strict=True))
     marks = sum(is_reading(a, b) or a in KNOWN_TAGS or bool(_is_id(a)) for a, b in pairs)
     return 2 * marks > len(pairs) or 2 * len(set(first)) <= len(set(later))
