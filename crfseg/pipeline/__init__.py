@@ -120,7 +120,7 @@ def _segment(
 
 def _line_tasks(
     segmenter: Segmenter, paths: Sequence[StrPath], format: OutputFormat, reading: Reading
-) -> Iterator[Task]:
+) -> Iterator[Task[bytes]]:
     line_number = 1
     for path in paths:
         for text in reading.blocks(path):

@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
-Task = Callable[[], bytes]
+Result = TypeVar("Result")
+Task = Callable[[], Result]
 
 
-def in_order(tasks: Iterable[Task], write: Callable[[bytes], None], jobs: int) -> None:
+def in_order(tasks: Iterable[Task[Result]], write: Callable[[Result], None], jobs: int) -> None:
     """Work on `jobs` threads. One more writes, so that no answer waits for the next input."""
     if jobs == 1:
         for task in tasks:
@@ -14,7 +16,7 @@ def in_order(tasks: Iterable[Task], write: Callable[[bytes], None], jobs: int) -
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    def write_after(previous: Future[None] | None, result: Future[bytes]) -> None:
+    def write_after(previous: Future[None] | None, result: Future[Result]) -> None:
         if previous:
             previous.result()  # after a failure, nothing more is written
         write(result.result())

@@ -1,7 +1,8 @@
 """Adding the words of one column to a Parquet file."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from crfseg.errors import CrfsegError
 from crfseg.pipeline.arrow import cut_column, pa
 from crfseg.pipeline.inputs import OnRead
 from crfseg.pipeline.outputs import OutputFormat
+from crfseg.pipeline.parallel import Task, in_order
 from crfseg.pipeline.tables import check_kind, find_column, new_names
 from crfseg.segmenter import Segmenter
 from crfseg.support.extras import require
@@ -20,7 +22,7 @@ from crfseg.support.paths import StrPath
 compute, parquet = require("pyarrow.compute", "arrow"), require("pyarrow.parquet", "arrow")
 
 # A batch, which becomes a row group of the output, holds about this much as it is stored.
-BATCH_BYTES, MAX_BATCH_ROWS = 16 << 20, 1 << 17
+BATCH_BYTES, MAX_BATCH_ROWS = 4 << 20, 1 << 17
 
 _WORDS = pa.list_(pa.string())
 
@@ -45,19 +47,24 @@ def segment_parquet(
     index = find_column(column, schema.names, str(paths[0]))
     added = [pa.field(name, _WORDS) for name in new_names(format.fields(), column, schema.names)]
     extended = pa.schema([*schema, *added], schema.metadata)
-    with ExitStack() as outputs:
-        stream = outputs.enter_context(atomic_bytes(output))
-        writer = outputs.enter_context(parquet.ParquetWriter(stream, extended))
+
+    def extend(path: StrPath, batch: Any, first_row: int) -> Any:
+        with _naming(f"{path}, column {column!r}"):
+            tokens = cut_column(pa.chunked_array([batch[index]]), segmenter, 1, first_row)
+        lists = _lists(tokens.chunk(0), segmenter, format)
+        return pa.record_batch([*batch.columns, *lists], schema=extended)
+
+    def tasks() -> Iterator[Task[Any]]:
         for path in paths:
             first_row = 0
             for batch in batches(path, on_read):
                 if not batch.schema.equals(schema):
                     raise CrfsegError(f"{path} has other columns than {paths[0]}")
-                with _naming(f"{path}, column {column!r}"):
-                    words = cut_column(pa.chunked_array([batch[index]]), segmenter, jobs, first_row)
-                lists = _lists(words.chunk(0), segmenter, format)
-                writer.write_batch(pa.record_batch([*batch.columns, *lists], schema=extended))
+                yield partial(extend, path, batch, first_row)
                 first_row += len(batch)
+
+    with atomic_bytes(output) as stream, parquet.ParquetWriter(stream, extended) as writer:
+        in_order(tasks(), writer.write_batch, jobs)
 
 
 def batches(path: StrPath, on_read: OnRead | None = None) -> Iterator[Any]:

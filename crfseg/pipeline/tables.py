@@ -67,7 +67,7 @@ def table_tasks(
     output: StrPath | None,
     format: OutputFormat,
     reading: Reading,
-) -> Iterator[Task]:
+) -> Iterator[Task[bytes]]:
     """The tasks whose results are the tables as one, with the words of `format.column` added."""
 
     def extended(rows: _rows.Rows, keys: Sequence[str]) -> bytes:
