@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import cython
 from cython.cimports.crfseg.text.offsets import add_offsets
+from cython.cimports.crfseg.words.decider import Decider
 
 from crfseg.errors import CrfsegError
 
@@ -30,6 +31,7 @@ class Cutting:
         HMM: object = True,
         use_paddle: object = False,
     ) -> list[str]:
+        """The words of `sentence`; or with `cut_all`, every known word, overlapping or not."""
         return self._words(sentence, cut_all)
 
     def cut(
@@ -39,39 +41,47 @@ class Cutting:
         HMM: object = True,
         use_paddle: object = False,
     ) -> Iterator[str]:
+        """`lcut`, as an iterator."""
         return iter(self._words(sentence, cut_all))
 
     def lcut_for_search(self, sentence: Text, HMM: object = True) -> list[str]:
-        return self._search(sentence, False)
+        """The terms of `sentence` for a search index."""
+        return self._search(sentence, str)
 
     def cut_for_search(self, sentence: Text, HMM: object = True) -> Iterator[str]:
-        return iter(self._search(sentence, False))
+        """`lcut_for_search`, as an iterator."""
+        return iter(self._search(sentence, str))
 
     def tokenize(
         self, unicode_sentence: Text, mode: object = "default", HMM: object = True
     ) -> Iterator[Triple]:
+        """Each word with its start and end; or in the `mode` "search", each search term."""
         if not isinstance(unicode_sentence, str):
             raise ValueError("tokenize takes a str, since its offsets count characters")
         if mode == "default":
             return iter(add_offsets(self._words(unicode_sentence, False), tuple))
-        return iter(self._search(unicode_sentence, True))
+        return iter(self._search(unicode_sentence, tuple))
 
     @cython.cfunc
     @cython.final
     def _words(self, sentence: Text, overlapping: cython.bint) -> list[str]:
-        segmenter = self._segmenter or self._load()
         text = decoded(sentence)
-        return segmenter.all_words(text) if overlapping else segmenter.cut(text)
+        return self._decider().all_words(text) if overlapping else self._decider().words(text)
 
     @cython.cfunc
     @cython.final
-    def _search(self, sentence: Text, offsets: object) -> list:  # type: ignore[type-arg]
-        segmenter = self._segmenter or self._load()
-        return segmenter.search_terms(decoded(sentence), offsets)
+    def _search(self, sentence: Text, token_type: type) -> list:  # type: ignore[type-arg]
+        return self._decider().search_terms(decoded(sentence), token_type)
+
+    @cython.cfunc
+    @cython.final
+    def _decider(self) -> Decider:
+        return (self._segmenter if self._segmenter is not None else self._load()).decider
 
 
 @cython.ccall
 def decoded(text: Text) -> Str:
+    """`text` as a str. Bytes must be UTF-8."""
     if isinstance(text, str):
         return text
     if not isinstance(text, bytes):

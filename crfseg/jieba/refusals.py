@@ -5,21 +5,11 @@ from typing import NoReturn
 from crfseg.errors import CrfsegError
 
 _NOT_OFFERED = {
-    "posseg": "part-of-speech tags",
-    "user_word_tag_tab": "part-of-speech tags",
-    "analyse": "keyword extraction",
-    "enable_paddle": "the PaddlePaddle model",
     "finalseg": "the hidden Markov model",
-    "FREQ": "word frequencies",
-    "get_FREQ": "word frequencies",
-    "get_dict_file": "word frequencies",
+    "get_dict_file": "a dictionary file",
     "calc": "the word graph",
     "get_DAG": "the word graph",
 }
-
-
-class MissingModuleError(CrfsegError, ImportError):
-    """A module of jieba that is not offered."""
 
 
 class MissingAttributeError(CrfsegError, AttributeError):
@@ -36,11 +26,9 @@ class Refused:
         refuse(owner.__name__, self.name)
 
 
-def explanation(name: str) -> str:
-    return f"crfseg does not offer {_NOT_OFFERED[name]} (jieba.{name}); keep jieba itself for that"
-
-
 def refuse(owner: str, name: str) -> NoReturn:
     if name in _NOT_OFFERED:
-        raise MissingAttributeError(explanation(name))
+        raise MissingAttributeError(
+            f"crfseg does not offer {_NOT_OFFERED[name]} (jieba.{name}); keep jieba itself for that"
+        )
     raise AttributeError(f"{owner!r} has no attribute {name!r}")

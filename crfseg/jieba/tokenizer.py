@@ -1,30 +1,48 @@
 """jieba's `Tokenizer`. Arguments that mean nothing here, such as `HMM`, are taken and ignored."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from crfseg.corpus.wordlists import parse_word_list, read_word_lists
 from crfseg.editable import EditableSegmenter
 from crfseg.jieba._cutting import Cutting, Text, decoded
+from crfseg.jieba.frequencies import Frequencies
 from crfseg.jieba.refusals import Refused
 from crfseg.models import ModelSource
+from crfseg.segmenter import Granularity, checked_granularity
 from crfseg.support.forks import NO_FORK
 from crfseg.support.paths import StrPath
 
 
 class Tokenizer(Cutting):
-    """Has user words of its own. `dictionary` is soft. The model is loaded on first use."""
+    """A segmenter with words of its own, which loads its model on first use.
 
-    FREQ = Refused()
+    Args:
+        dictionary: A general word list, whose words are favoured.
+        model: As for `Segmenter`.
+        granularity: "coarse" words are close to jieba's, and "fine" ones are the model's own.
+        strict: True makes added words hold wherever they occur.
+    """
+
     calc = Refused()
     get_DAG = Refused()
     get_dict_file = Refused()
-    user_word_tag_tab = Refused()
+    cache_file = tmp_dir = None
+    # The first pickles have no options of their own.
+    _options: Mapping[str, Any] = {"granularity": "fine", "strict": True}
 
-    def __init__(self, dictionary: StrPath | None = None, *, model: ModelSource = None) -> None:
+    def __init__(
+        self,
+        dictionary: StrPath | None = None,
+        *,
+        model: ModelSource = None,
+        granularity: Granularity = "coarse",
+        strict: bool = False,
+    ) -> None:
         self.dictionary = dictionary
         self._model = model
+        self._options = {"granularity": checked_granularity(granularity), "strict": strict}
         self._segmenter: EditableSegmenter | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -40,7 +58,34 @@ class Tokenizer(Cutting):
     def initialized(self) -> bool:
         return self._segmenter is not None
 
+    @property
+    def segmenter(self) -> EditableSegmenter:
+        """The `Segmenter` behind it, which has its words."""
+        return self._segmenter or self._load()
+
+    @property
+    def FREQ(self) -> Frequencies:
+        """How often each word occurs in general text."""
+        return Frequencies(self._load)
+
+    @property
+    def total(self) -> int:
+        """The sum of `FREQ`'s counts."""
+        return sum(self.FREQ.values())
+
+    @property
+    def user_word_tag_tab(self) -> Mapping[str, str]:
+        """The tags of the added words."""
+        return self.segmenter.user_tags
+
+    def configure(
+        self, *, granularity: Granularity | None = None, strict: bool | None = None
+    ) -> None:
+        """Change `granularity`, `strict` or both. The words stay."""
+        self.segmenter.configure(granularity=granularity, strict=strict)
+
     def initialize(self, dictionary: StrPath | None = None) -> None:
+        """Load the model now, and with it any `dictionary`."""
         if dictionary:
             self.set_dictionary(dictionary)
         self._load()
@@ -48,7 +93,7 @@ class Tokenizer(Cutting):
     check_initialized = initialize
 
     def add_word(self, word: Text, freq: int | str | None = None, tag: str | None = None) -> None:
-        """The word always holds, unless `freq` is 0, which deletes it."""
+        """Make `word` a user word, with any `tag`. A `freq` of 0 deletes it."""
         if freq is not None and int(freq) == 0:
             self.del_word(word)
         else:
@@ -57,20 +102,24 @@ class Tokenizer(Cutting):
             self._load().add([text], counts, {text: tag} if tag else None)
 
     def del_word(self, word: Text) -> None:
+        """Remove `word` from the user words, and split it from now on."""
         self._load().forbid([decoded(word)])
 
     def suggest_freq(self, segment: Text | Sequence[Text], tune: bool = False) -> int:
-        """The `freq` for `add_word` that keeps a string whole (1) or splits a tuple's word (0)."""
+        """The `freq` that keeps a string `segment` whole (1) or splits a tuple's word (0).
+
+        With `tune`, it is given to `add_word`.
+        """
         if isinstance(segment, str | bytes):
             word, freq = decoded(segment), 1
         else:
             word, freq = "".join(map(decoded, segment)), int(len(segment) == 1)
         if tune:
-            self.add_word(word, freq)
+            self.add_word(word, None if freq else 0)
         return freq
 
     def load_userdict(self, f: StrPath | Iterable[Text]) -> None:
-        """From a path, an open file or a list of lines."""
+        """Add the words of `f`: a path, an open file or a list of lines."""
         if isinstance(f, str | os.PathLike):
             entries = read_word_lists(f)
         else:
@@ -80,7 +129,7 @@ class Tokenizer(Cutting):
         segmenter.forbid(entries.forbidden)
 
     def set_dictionary(self, dictionary_path: StrPath) -> None:
-        """Make this file the soft dictionary."""
+        """Favour the words of the file at `dictionary_path`, in place of any earlier one's."""
         entries = read_word_lists(dictionary_path)
         self.dictionary = None  # so that a first load does not read the file being replaced
         self._load().favour(entries)
@@ -89,5 +138,7 @@ class Tokenizer(Cutting):
     def _load(self) -> EditableSegmenter:
         with NO_FORK:
             if self._segmenter is None:
-                self._segmenter = EditableSegmenter(self._model, soft_dict=self.dictionary)
+                self._segmenter = EditableSegmenter(
+                    self._model, soft_dict=self.dictionary, **self._options
+                )
             return self._segmenter

@@ -1,4 +1,3 @@
-import importlib
 import inspect
 import io
 import pickle
@@ -21,7 +20,7 @@ METHODS = [
 
 @pytest.fixture
 def tokenizer(tiny_model):
-    return jieba.Tokenizer(model=tiny_model)
+    return jieba.Tokenizer(model=tiny_model, granularity="fine", strict=True)
 
 
 @pytest.mark.parametrize("name", [*METHODS, "enable_parallel", "disable_parallel", "setLogLevel"])
@@ -47,7 +46,7 @@ def test_return_shapes_are_jiebas(tokenizer, tiny_model):
 def test_search_mode_sees_words_added_later(tokenizer):
     tokenizer.lcut_for_search(TEXT)
     tokenizer.load_userdict(["青禾农场", "农场"])
-    assert "青禾农场 青禾 农场" in " ".join(tokenizer.cut_for_search(TEXT))
+    assert {"青禾农场", "青禾", "农场"} <= set(tokenizer.cut_for_search(TEXT))
     assert ("农场", 5, 7) in tokenizer.tokenize(TEXT, mode="search")
 
 
@@ -98,7 +97,7 @@ def test_a_dictionary_loads_from_a_path_or_an_open_file(tiny_model, tmp_path):
     path = tmp_path / "words.txt"
     path.write_bytes(content.encode())
     for source in path, str(path), io.StringIO(content), io.BytesIO(content.encode()):
-        tokenizer = jieba.Tokenizer(model=tiny_model)
+        tokenizer = jieba.Tokenizer(model=tiny_model, strict=True)
         tokenizer.load_userdict(source)
         assert {"场游", "我"} <= set(tokenizer.lcut(TEXT))
     with pytest.raises(CrfsegError, match="not UTF-8"):
@@ -121,7 +120,7 @@ def test_many_edits_end_where_one_list_would(tokenizer, tiny_model):
             tokenizer.del_word(word)
             kept.discard(word)
             deleted.add(word)
-    expected = Segmenter(tiny_model, kept, forbidden=deleted).cut(text)
+    expected = Segmenter(tiny_model, kept, forbidden=deleted, strict=True).cut(text)
     assert tokenizer.lcut(text) == expected
     assert pickle.loads(pickle.dumps(tokenizer)).lcut(text) == expected
 
@@ -146,13 +145,30 @@ def test_tokenizers_do_not_share_words(tokenizer, tiny_model):
 def test_the_module_cuts_with_the_default_model():
     jieba.initialize()
     jieba.enable_parallel(2)
-    assert jieba.lcut(TEXT) == Segmenter().cut(TEXT)
+    assert jieba.lcut(TEXT) == Segmenter(granularity="coarse").cut(TEXT)
 
 
-@pytest.mark.parametrize("name", ["posseg", "analyse"])
-def test_what_is_not_offered_says_so(name):
+def test_what_is_not_offered_says_so():
     with pytest.raises(CrfsegError, match="does not offer"):
-        getattr(jieba, name)
-    with pytest.raises(ImportError, match="does not offer"):
-        importlib.import_module(f"crfseg.jieba.{name}")
-    assert not hasattr(jieba.dt, "FREQ")
+        jieba.finalseg  # noqa: B018
+    assert not hasattr(jieba.dt, "get_DAG")
+
+
+def test_words_are_coarse_and_respect_their_context_until_configured():
+    tokenizer = jieba.Tokenizer()
+    tokenizer.add_word("美的")
+    assert tokenizer.lcut("招商银行，完美的") == ["招商银行", "，", "完美", "的"]
+    tokenizer.configure(granularity="fine", strict=True)
+    assert tokenizer.lcut("招商银行，完美的") == ["招商", "银行", "，", "完", "美的"]
+
+
+def test_every_word_has_a_count(tokenizer):
+    counts, before = tokenizer.FREQ, tokenizer.total
+    assert counts["我们"] > counts["农场"] > 0
+    assert "青禾农场" not in counts
+    tokenizer.add_word("青禾农场", 500)
+    tokenizer.add_word("云栖书屋")
+    assert (counts["青禾农场"], counts["云栖书屋"] > 0) == (500, True)
+    assert tokenizer.total == before + 500 + counts["云栖书屋"]
+    tokenizer.del_word("农场")
+    assert (counts["农场"], jieba.get_FREQ("青禾农场", -1)) == (0, -1)

@@ -1,0 +1,112 @@
+import inspect
+import pickle
+
+import jieba.analyse
+import jieba.posseg
+import pytest
+from whoosh import fields, index
+from whoosh.qparser import QueryParser
+
+import crfseg.jieba as ours
+from crfseg import CrfsegError
+from crfseg.jieba import analyse, posseg
+
+TEXT = "青禾农场种植苹果。农场的苹果很甜，游客喜欢在农场采摘苹果，我们也去了。"
+
+
+@pytest.fixture
+def extractor():
+    """With words of its own, since the module's are shared by all tests."""
+    made = analyse.TFIDF()
+    made.tokenizer = ours.Tokenizer()
+    made.postokenizer = posseg.POSTokenizer(made.tokenizer)
+    return made
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["posseg.cut", "posseg.lcut", "posseg.POSTokenizer", "posseg.dt.cut", "get_FREQ"],
+        *["analyse.extract_tags", "analyse.textrank", "analyse.TFIDF", "analyse.TextRank"],
+        *["analyse.set_idf_path", "analyse.set_stop_words"],
+    ],
+)
+def test_arguments_are_jiebas(name):
+    def arguments(value):
+        for part in name.split("."):
+            value = getattr(value, part)
+        return [(each.name, each.default) for each in inspect.signature(value).parameters.values()]
+
+    assert arguments(ours) == arguments(jieba)
+
+
+def test_tags_have_jiebas_names():
+    tags = dict(map(tuple, posseg.cut("我看了他的Python书 ，去过北京")))
+    expected = {"了": "ul", "的": "uj", "Python": "eng", " ": "x", "，": "x", "北京": "ns"}
+    assert {word: tags[word] for word in expected} == expected
+
+
+def test_a_pair_behaves_as_jiebas():
+    def behaviour(pair):
+        one = pair("我", "r")
+        order = [each.word for each in sorted([one, pair("你", "r")])]
+        equal = one == pair("我", "r"), one != pair("我", "n"), one == ("我", "r")
+        return str(one), repr(one), tuple(one), one.encode("gbk"), order, equal, len({one, one})
+
+    assert behaviour(posseg.pair) == behaviour(jieba.posseg.pair)
+    assert pickle.loads(pickle.dumps(posseg.lcut("我们"))) == [posseg.pair("我们", "r")]
+
+
+def test_an_added_word_keeps_its_tag_as_written():
+    tagger = posseg.POSTokenizer()
+    tagger.add_word("青禾农场", tag="nx")
+    assert posseg.pair("青禾农场", "nx") in pickle.loads(pickle.dumps(tagger)).lcut(TEXT)
+    assert tagger.tokenizer.user_word_tag_tab == {"青禾农场": "nx"}
+
+
+def test_paddles_tags_need_enabling(monkeypatch):
+    monkeypatch.setattr(ours, "paddle_tags", False)
+    assert posseg.lcut("北京", use_paddle=True)[0].flag == "ns"
+    ours.enable_paddle()
+    assert [posseg.lcut("北京", use_paddle=it)[0].flag for it in (True, False)] == ["LOC", "ns"]
+
+
+@pytest.mark.parametrize("name", ["extract_tags", "textrank"])
+@pytest.mark.parametrize("weight", [False, True])
+@pytest.mark.parametrize("flag", [False, True])
+def test_rankings_have_jiebas_shapes(name, weight, flag):
+    def shape(value):
+        return tuple(map(shape, value)) if isinstance(value, list | tuple) else type(value).__name__
+
+    options = {"topK": 2, "withWeight": weight, "allowPOS": ("n", "ns"), "withFlag": flag}
+    results = [getattr(module, name)(TEXT, **options) for module in (analyse, jieba.analyse)]
+    assert shape(results[0]) == shape(results[1])
+    assert "苹果" in str(results[0])
+    assert getattr(analyse, name)("") == []
+
+
+def test_rankings_see_added_words_stop_words_and_the_users_idf(extractor, tmp_path):
+    assert set(extractor.extract_tags(TEXT, 2)) == {"苹果", "农场"}
+    extractor.tokenizer.add_word("青禾农场")
+    (tmp_path / "stop.txt").write_text("苹果\n", "utf-16")
+    extractor.set_stop_words(tmp_path / "stop.txt")
+    extractor.stop_words.add("采摘")
+    words = set(extractor.extract_tags(TEXT, None))
+    assert words & {"青禾农场", "苹果", "采摘", "我们"} == {"青禾农场"}
+    (tmp_path / "idf.txt").write_text("游客 99.5\n农场 0.5\n喜欢 0.0\n种植 1\n", "utf-8")
+    extractor.set_idf_path(tmp_path / "idf.txt")
+    ranked = extractor.extract_tags(TEXT, None)
+    assert (ranked[0], ranked[-1]) == ("游客", "喜欢")
+    with pytest.raises(CrfsegError, match="its IDF"):
+        extractor.set_idf_path(tmp_path / "stop.txt")
+
+
+def test_the_analyser_finds_phrases_and_stems(tmp_path):
+    schema = fields.Schema(text=fields.TEXT(analyzer=analyse.ChineseAnalyzer()))
+    with index.create_in(tmp_path, schema).writer() as writer:
+        writer.add_document(text="中华人民共和国的学生在Running")
+    stored = index.open_dir(tmp_path)
+    with stored.searcher() as searcher:
+        parse = QueryParser("text", stored.schema).parse
+        queries = ["共和国", '"人民共和国的学生"', "running", '"学生共和国"']
+        assert [len(searcher.search(parse(query))) for query in queries] == [1, 1, 1, 0]
