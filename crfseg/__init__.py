@@ -9,6 +9,7 @@ from crfseg.version import __version__ as __version__
 # A process that only segments should not pay for importing the trainer.
 _HOMES = {
     "CrfsegError": "errors",
+    "Entity": "tagging.entities",
     "Score": "scoring.scores",
     "Segmenter": "segmenter",
     "Token": "text.tokens",
@@ -18,12 +19,15 @@ _HOMES = {
     "evaluate": "evaluation.evaluate",
     "experiment": "evaluation.experiment",
     "extract_features": "features.export",
+    "extract_keywords": "keywords",
     "learn": "learning",
     "score": "scoring.scores",
     "segment_files": "pipeline",
+    "tag": "segmenter",
     "teach": "training.distillation.teach",
     "train": "training.train",
     "train_neural": "neural.train",
+    "train_tagger": "training.tagger.train",
 }
 
 if TYPE_CHECKING:
@@ -31,6 +35,7 @@ if TYPE_CHECKING:
     from crfseg.evaluation.evaluate import evaluate as evaluate
     from crfseg.evaluation.experiment import experiment as experiment
     from crfseg.features.export import extract_features as extract_features
+    from crfseg.keywords import extract_keywords as extract_keywords
     from crfseg.learning import learn as learn
     from crfseg.neural.train import train_neural as train_neural
     from crfseg.pipeline import segment_files as segment_files
@@ -38,9 +43,12 @@ if TYPE_CHECKING:
     from crfseg.scoring.scores import score as score
     from crfseg.segmenter import Segmenter as Segmenter
     from crfseg.segmenter import cut as cut
+    from crfseg.segmenter import tag as tag
+    from crfseg.tagging.entities import Entity as Entity
     from crfseg.text.tokens import Token as Token
     from crfseg.training.adaptation.adapt import adapt as adapt
     from crfseg.training.distillation.teach import teach as teach
+    from crfseg.training.tagger.train import train_tagger as train_tagger
     from crfseg.training.train import train as train
 else:  # hidden from a type checker, which would otherwise accept any name
     __all__ = list(_HOMES)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from crfseg.jieba._cutting import decoded
 from crfseg.jieba.refusals import refuse
-from crfseg.jieba.tokenizer import Tokenizer
+from crfseg.jieba.tokenizer import Tokenizer as Tokenizer
 
 # That of the jieba whose interface this is. crfseg's own is `crfseg.__version__`.
 __version__ = "0.42.1"
