@@ -10,7 +10,7 @@ from timing import held_out_lines, thinned
 from crfseg import Segmenter
 from crfseg.pipeline import segment_files
 
-COMMANDS = ("train", "learn", "adapt", "teach")
+COMMANDS = ("train", "train --algo adagrad", "learn", "adapt", "teach")
 
 
 def main() -> None:
@@ -26,6 +26,7 @@ def main() -> None:
         raw, words, outputs = (Path(folder, name) for name in ("raw", "words", "outputs"))
         arguments = {
             "train": [words],
+            "train --algo adagrad": [words],
             "learn": [raw],
             "adapt": [raw, *model],
             "teach": [words, *model],
@@ -38,7 +39,8 @@ def main() -> None:
                 costs = []
                 for _ in range(args.repeats):
                     outputs.mkdir()  # anew each time, or `learn` would resume
-                    costs.append(measure([*CRFSEG, name, *arguments[name], "-o", outputs / name]))
+                    command = [*name.split(), *arguments[name], "-o", outputs / "result"]
+                    costs.append(measure([*CRFSEG, *command]))
                     shutil.rmtree(outputs)
                 cost = min(costs)
                 print(

@@ -1,10 +1,10 @@
-"""`crfseg segment` in each output format, beside the same job written with rjieba."""
+"""`crfseg segment` in each format and on tables, beside the same job written with rjieba."""
 
 import sys
 import tempfile
 from pathlib import Path
 
-from processes import CRFSEG, best_of, parser, write_text
+from processes import CRFSEG, best_of, parser, write_tables, write_text
 
 from crfseg.pipeline.outputs import OUTPUT_FORMATS
 
@@ -15,20 +15,29 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--size", type=float, default=20, help="in MB")
     args = options.parse_args()
-    print("| Format | crfseg, s | rjieba, s | Ratio | Ratio of CPU time |")
-    print("|---|--:|--:|--:|--:|")
+    print("| Input | Options | crfseg, s | rjieba, s | Ratio | Ratio of CPU time |")
+    print("|---|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        text, output = Path(folder, "text"), Path(folder, "output")
+        text = Path(folder, "text.txt")
         write_text(args.text, args.size, text)
         model = ["-m", args.model] if args.model else []
-        for name in OUTPUT_FORMATS:
+        jobs = [
+            *((text, f"--format {name}", name) for name in OUTPUT_FORMATS),
+            (text, "--format jsonl --confidence", "jsonl"),  # the peer has no confidences to write
+            (text, "--granularity coarse", "words"),
+            (text, "--tags", "tags"),
+            (text, "--terms", "terms"),
+            *((table, "--column text", "column") for table in write_tables(text)),
+        ]
+        for source, flags, peer_job in jobs:
+            output = source.with_stem("output")
             commands = [
-                [*CRFSEG, "segment", text, "-o", output, "--format", name, *model],
-                [sys.executable, PEER, text, output, name],
+                [*CRFSEG, "segment", source, "-o", output, *flags.split(), *model],
+                [sys.executable, PEER, source, output, peer_job],
             ]
             ours, peer = best_of(commands, args.repeats)
             print(
-                f"| `{name}` | {ours.seconds:.2f} | {peer.seconds:.2f} "
+                f"| {source.suffix} | `{flags}` | {ours.seconds:.2f} | {peer.seconds:.2f} "
                 f"| {peer.seconds / ours.seconds:.1f} "
                 f"| {peer.cpu_seconds / ours.cpu_seconds:.1f} |",
                 flush=True,

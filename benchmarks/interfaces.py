@@ -18,24 +18,26 @@ import jieba
 import opencc
 import rjieba
 from processes import parser
-from timing import Call, held_out_lines, race, shapes, thinned
+from timing import Batch, Call, held_out_lines, race, shapes, thinned
 
 import crfseg.jieba
 from crfseg import Segmenter
 from crfseg.corpus.wordlists import read_word_lists
+from crfseg.jieba.posseg import POSTokenizer
 
 HUGE_DICTIONARY = Path(jieba.__file__).with_name("dict.txt")
 # Where the peer is written in Python, this share of the text is enough.
 SLOW_SHARE = 0.1
+# Threads need more text than one core does.
+THREADED_COPIES = 8
 
 
 class Contest(NamedTuple):
     name: str
-    ours: Call
+    ours: Call | Batch
     peer_name: str
-    peer: Call
+    peer: Call | Batch
     lines: list[str]
-    batched: bool = False
 
 
 Contests = Callable[[str | None, list[str]], Iterator[Contest]]
@@ -57,6 +59,30 @@ def calls(model: str | None, lines: list[str]) -> Iterator[Contest]:
     )
 
 
+def words(model: str | None, lines: list[str]) -> Iterator[Contest]:
+    segmenter = Segmenter(model)
+    coarse = Segmenter(model, granularity="coarse")
+    yield Contest("Coarse `cut`", coarse.cut, "rjieba", rjieba.cut, lines)
+    yield Contest("`terms`", segmenter.terms, "rjieba, filtered", _rjieba_terms, lines)
+    yield Contest("`tag`", segmenter.tag, "rjieba", rjieba.tag, lines)
+    yield Contest("`entities`", segmenter.entities, "none; rjieba's `tag`", rjieba.tag, lines)
+    patterned = Segmenter(model, patterns=[r"《[^》]+》"])
+    yield Contest("With a pattern", patterned.cut, "rjieba, without", rjieba.cut, lines)
+
+
+def columns(model: str | None, lines: list[str]) -> Iterator[Contest]:
+    import pandas as pd
+    import pyarrow as pa
+
+    from crfseg.integrations import arrow
+
+    one, two = (partial(arrow.cut, segmenter=Segmenter(model), threads=n) for n in (1, 2))
+    for name, prepare in [("An Arrow column", pa.array), ("A pandas column", pd.Series)]:
+        yield Contest(name, Batch(one, prepare), "rjieba on each row", rjieba.cut, lines)
+    ours, peer = Batch(two, pa.array), Batch(one, pa.array)
+    yield Contest("Arrow, threads=2", ours, "one thread", peer, lines * THREADED_COPIES)
+
+
 def batches(model: str | None, lines: list[str]) -> Iterator[Contest]:
     def peer(texts: list[str]) -> list[list[str]]:
         return list(map(rjieba.cut, texts))
@@ -67,9 +93,9 @@ def batches(model: str | None, lines: list[str]) -> Iterator[Contest]:
             return list(chain(*pool.map(peer, [texts[:half], texts[half:]])))
 
     cut_batch = Segmenter(model).cut_batch
-    for threads, predicted in [(1, peer), (2, threaded_peer)]:
-        ours = partial(cut_batch, threads=threads)
-        yield Contest(f"`cut_batch`, threads={threads}", ours, "rjieba", predicted, lines, True)
+    for threads, theirs in [(1, peer), (2, threaded_peer)]:
+        ours = Batch(partial(cut_batch, threads=threads))
+        yield Contest(f"`cut_batch`, threads={threads}", ours, "rjieba", Batch(theirs), lines)
 
 
 def dictionaries(model: str | None, lines: list[str]) -> Iterator[Contest]:
@@ -131,9 +157,10 @@ def jieba_calls(model: str | None, lines: list[str]) -> Iterator[Contest]:
         "lcut_for_search": (ours.lcut_for_search, rjieba.cut_for_search),
         "cut_for_search": (ours.cut_for_search, rjieba.cut_for_search),
         "tokenize": (ours.tokenize, rjieba.tokenize),
+        "posseg.lcut": (POSTokenizer(ours).lcut, rjieba.tag),
     }
     for name, (call, peer) in rivals.items():
-        if not name.startswith("lcut"):
+        if "lcut" not in name:
             call, peer = _iterated(call), _iterated(peer)
         yield Contest(f"`jieba.{name}`", call, "rjieba", peer, lines)
 
@@ -145,11 +172,9 @@ def integrations(model: str | None, lines: list[str]) -> Iterator[Contest]:
     from crfseg.integrations import sklearn, whoosh
     from crfseg.integrations.spacy import blank
 
-    def terms(text: str) -> list[str]:
-        return list(filter(str.isalnum, rjieba.cut(text)))
-
     segmenter = Segmenter(model)
-    yield Contest("scikit-learn's tokenizer", sklearn.Tokenizer(segmenter), "rjieba", terms, lines)
+    tokenizer = sklearn.Tokenizer(segmenter)
+    yield Contest("scikit-learn's tokenizer", tokenizer, "rjieba, filtered", _rjieba_terms, lines)
     analyzers = _iterated(whoosh.Analyzer(segmenter)), _iterated(ChineseAnalyzer())
     yield Contest("Whoosh's analyser", analyzers[0], "jieba's", analyzers[1], _few(lines))
     theirs = spacy.blank("zh", config={"nlp": {"tokenizer": {"segmenter": "jieba"}}}).tokenizer
@@ -159,8 +184,22 @@ def integrations(model: str | None, lines: list[str]) -> Iterator[Contest]:
 
 GROUPS: dict[str, Contests] = {
     group.__name__: group
-    for group in (calls, batches, dictionaries, forbidden, scripts, jieba_calls, integrations)
+    for group in (
+        calls,
+        words,
+        columns,
+        batches,
+        dictionaries,
+        forbidden,
+        scripts,
+        jieba_calls,
+        integrations,
+    )
 }
+
+
+def _rjieba_terms(text: str) -> list[str]:
+    return list(filter(str.isalnum, rjieba.cut(text)))
 
 
 def _few(lines: list[str]) -> list[str]:
@@ -172,7 +211,7 @@ def _iterated(call: Callable[[str], Any]) -> Call:
 
 
 def _cell(contest: Contest, texts: list[str], repeats: int) -> str:
-    ours, peer = race([contest.ours, contest.peer], texts, repeats, contest.batched)
+    ours, peer = race([contest.ours, contest.peer], texts, repeats)
     return f"{peer / ours:.2f} ({sum(map(len, texts)) / ours / 1e6:.1f})"
 
 

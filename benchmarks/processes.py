@@ -13,6 +13,7 @@ from crfseg.corpus.files import read_lines
 CRFSEG = [sys.executable, "-m", "crfseg"]
 DATA = Path(os.environ.get("CRFSEG_DATA", "corpora"))
 MEGABYTE = 10**6
+ROW_GROUP = 50_000
 
 # A child's peak memory starts from its parent's, so a bare interpreter stands in between.
 LAUNCHER = """
@@ -72,3 +73,20 @@ def write_text(sources: list[Path], megabytes: float, path: Path) -> None:
             output.write("".join(f"{line}\n" for line in lines).encode())
             if output.tell() >= megabytes * MEGABYTE:
                 return
+
+
+def write_tables(text: Path) -> tuple[Path, Path]:
+    """A CSV and a Parquet file beside `text`, with the columns "id" and "text"."""
+    import pyarrow as pa
+    import pyarrow.csv
+    import pyarrow.parquet as pq
+
+    paths = text.with_suffix(".csv"), text.with_suffix(".parquet")
+    schema = pa.schema({"id": pa.int64(), "text": pa.string()})
+    rows = enumerate(read_lines(text))
+    with pa.csv.CSVWriter(paths[0], schema) as csv, pq.ParquetWriter(paths[1], schema) as parquet:
+        while batch := list(islice(rows, ROW_GROUP)):
+            table = pa.table(list(zip(*batch, strict=True)), schema=schema)
+            csv.write(table)
+            parquet.write(table)
+    return paths

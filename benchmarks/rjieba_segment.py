@@ -1,5 +1,6 @@
-"""The job of `crfseg segment`, as a user of rjieba would write it: INPUT OUTPUT FORMAT."""
+"""The job of `crfseg segment`, as a user of rjieba would write it: INPUT OUTPUT JOB."""
 
+import csv
 import json
 import sys
 from itertools import filterfalse
@@ -38,8 +39,40 @@ def bies(number: int, line: str) -> str:
     return "".join(rows) + "\n"
 
 
-if __name__ == "__main__":
-    source, target = map(Path, sys.argv[1:3])
-    render = {"words": words, "jsonl": jsonl, "conllu": conllu, "bies": bies}[sys.argv[3]]
+def tags(number: int, line: str) -> str:
+    return " ".join([f"{word}/{tag}" for word, tag in rjieba.tag(line) if word.strip()]) + "\n"
+
+
+def terms(number: int, line: str) -> str:
+    return " ".join(filter(str.isalnum, rjieba.cut(line))) + "\n"
+
+
+def add_csv_column(source: Path, target: Path) -> None:
+    with (
+        source.open(encoding="utf-8", newline="") as table,
+        target.open("w", encoding="utf-8-sig", newline="") as output,
+    ):
+        csv.writer(output).writerows([*row, words(0, row[-1])[:-1]] for row in csv.reader(table))
+
+
+def add_parquet_column(source: Path, target: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pq.read_table(source)
+    cut = pa.array(map(rjieba.cut, table["text"].to_pylist()), pa.list_(pa.string()))
+    pq.write_table(table.append_column("words", cut), target)
+
+
+def write_lines(source: Path, target: Path, job: str) -> None:
+    render = {each.__name__: each for each in (words, jsonl, conllu, bies, tags, terms)}[job]
     with source.open(encoding="utf-8") as lines, target.open("w", encoding="utf-8") as output:
         output.writelines(render(number, line.rstrip("\n")) for number, line in enumerate(lines, 1))
+
+
+if __name__ == "__main__":
+    source, target, job = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
+    if job == "column":
+        (add_csv_column if source.suffix == ".csv" else add_parquet_column)(source, target)
+    else:
+        write_lines(source, target, job)

@@ -4,7 +4,23 @@ import os
 import tempfile
 from pathlib import Path
 
-from processes import CRFSEG, measure, parser, write_text
+from processes import CRFSEG, best_of, parser, write_tables, write_text
+
+
+def commands(text: Path, model: str | None) -> dict[str, list[str | Path]]:
+    words, output = text.with_stem("words"), text.with_stem("output")
+    segment = ["segment", *(["-m", model] if model else [])]
+    by_name = {"segment": [*segment, text, "-o", words]}
+    for flags in ("--tags", "--format jsonl --confidence"):
+        by_name[f"segment {flags}"] = [*segment, text, "-o", output, *flags.split()]
+    for table in write_tables(text):
+        column = [table, "-o", table.with_stem("output"), "--column", "text"]
+        by_name[f"segment {table.name} --column text"] = [*segment, *column]
+    return by_name | {
+        "score": ["score", words, words],
+        # Features take some fifty times the room of their text.
+        "extract-features": ["extract-features", words, "-o", os.devnull],
+    }
 
 
 def main() -> None:
@@ -13,35 +29,28 @@ def main() -> None:
     options.add_argument("--jobs", type=int, default=2)
     options.add_argument("--skip", nargs="+", default=[], choices=["score", "extract-features"])
     args = options.parse_args()
-    print("| Command | Text, MB | Seconds | CPU seconds | MB/s | Peak memory, MB |")
-    print("|---|--:|--:|--:|--:|--:|")
-    gains = []
+    print(
+        "| Command | Text, MB | Seconds | CPU seconds | MB/s | Peak memory, MB | Gain from jobs |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        text, words = Path(folder, "text"), Path(folder, "words")
-        segment = ["segment", text, "-o", words, *(["-m", args.model] if args.model else [])]
-        parallel = f"segment --jobs {args.jobs}"
-        commands = {
-            "segment": segment,
-            parallel: [*segment, "--jobs", str(args.jobs)],
-            "score": ["score", words, words],
-            # Features take some fifty times the room of their text.
-            "extract-features": ["extract-features", words, "-o", os.devnull],
-        }
         for size in args.sizes:
+            text = Path(folder, "text.txt")
             write_text(args.text, size, text)
-            seconds = {}
-            for name, command in commands.items():
+            for name, command in commands(text, args.model).items():
                 if name in args.skip:
                     continue
-                cost = min(measure([*CRFSEG, *command]) for _ in range(args.repeats))
-                seconds[name] = cost.seconds
-                print(
-                    f"| `{name}` | {size:,g} | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} "
-                    f"| {size / cost.seconds:.1f} | {cost.peak_megabytes:.0f} |",
-                    flush=True,
-                )
-            gains.append(f"{seconds['segment'] / seconds[parallel]:.2f} at {size:,g} MB")
-    print(f"\nSpeed of {args.jobs} jobs over one: {', '.join(gains)}.")
+                runs = {name: [*CRFSEG, *command]}
+                if command[0] == "segment":
+                    runs[f"{name} --jobs {args.jobs}"] = [*runs[name], "--jobs", str(args.jobs)]
+                costs = best_of(list(runs.values()), args.repeats)
+                for run, cost in zip(runs, costs, strict=True):
+                    gain = "" if run == name else f"{costs[0].seconds / cost.seconds:.2f}"
+                    print(
+                        f"| `{run}` | {size:,g} | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} "
+                        f"| {size / cost.seconds:.1f} | {cost.peak_megabytes:.0f} | {gain} |",
+                        flush=True,
+                    )
 
 
 if __name__ == "__main__":

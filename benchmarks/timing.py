@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from crfseg.corpus.files import read_lines
 
@@ -17,8 +17,15 @@ CLAUSE = re.compile(r"[^，。、；：！？]+[，。、；：！？]?")
 Call = Callable[[Any], object]
 
 
+class Batch(NamedTuple):
+    """A call that takes all the texts at once, in the form that `prepare` gives them, untimed."""
+
+    call: Call
+    prepare: Call = list
+
+
 def held_out_lines(sources: Sequence[Path]) -> list[str]:
-    """Lines 32, 64, ... of each file, which the default model was not taught with."""
+    """Lines 32, 64, ... of each file, which the default model was not trained on."""
     if not sources:
         sys.exit("no text: set CRFSEG_DATA or give --text")
     every = (islice(read_lines(source), HELD_OUT - 1, None, HELD_OUT) for source in sources)
@@ -38,19 +45,19 @@ def shapes(lines: list[str]) -> dict[str, list[str]]:
     }
 
 
-def race(
-    calls: Sequence[Call], texts: list[str], repeats: int, batched: bool = False
-) -> list[float]:
+def race(calls: Sequence[Call | Batch], texts: list[str], repeats: int) -> list[float]:
     """Each call's best seconds for all the texts. The calls take turns."""
     for call in calls:  # whatever is loaded on first use
-        call(["开始"] if batched else "开始")
-    rounds = [[_seconds(call, texts, batched) for call in calls] for _ in range(repeats)]
+        _seconds(call, ["开始"])
+    rounds = [[_seconds(call, texts) for call in calls] for _ in range(repeats)]
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def _seconds(call: Call, texts: list[str], batched: bool) -> float:
+def _seconds(call: Call | Batch, texts: list[str]) -> float:
     # New strings, as in real use: Python would keep the UTF-8 that a peer asked for last round.
-    texts = [text.encode().decode() for text in texts]
+    inputs = [text.encode().decode() for text in texts]
+    if isinstance(call, Batch):
+        call, inputs = call.call, [call.prepare(inputs)]
     start = time.perf_counter()
-    deque(map(call, [texts] if batched else texts), maxlen=0)
+    deque(map(call, inputs), maxlen=0)
     return time.perf_counter() - start
