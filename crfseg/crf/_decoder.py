@@ -124,7 +124,7 @@ class Decoder(ModelMarker):
             raise ValueError("too many tables")
         self.owners, self.step, self.transitions = [], step, list(transitions)
         self.factors = grams.MULTIPLIERS.tolist()
-        self.before = self.after = self.reach = 2
+        self.before, self.after, self.reach = 2, 2, 3
         windowed = {len(table.shape): table for table in tables if table.is_windowed}
         unigrams, bigrams, trigrams = [windowed.get(n) or packing.blank_table(n) for n in (1, 2, 3)]
         self.bigrams, self.trigrams = self.index(bigrams), self.index(trigrams)
@@ -133,7 +133,6 @@ class Decoder(ModelMarker):
         for number, table in enumerate(tables, 1):
             if not self.fourgrams.slots and self.suits_fourgrams(table):
                 self.fourgrams = self.index(table)
-                self.reach = max(self.reach, 3)
             elif not table.is_windowed:
                 self.add_loose(number, table, classes)
         self.lead = max([FOURGRAM_LANES // 2] + [self.last_gap[gate] for gate in range(ROW_GATES)])
@@ -413,6 +412,7 @@ class Decoder(ModelMarker):
         """Ask memory for every pilot of a block, then for every row, before any is read."""
         bigrams: Index = self.bigrams
         trigrams: Index = self.trigrams
+        fourgrams: Index = self.fourgrams
         i: Size
         for i in range(count):
             pair: uint64_t = letters[i].code * self.factors[0]
@@ -422,6 +422,7 @@ class Decoder(ModelMarker):
             prefetch(self.unigrams + letters[i].unigram)
             prefetch(pilot_of(bigrams, pair))
             prefetch(pilot_of(trigrams, triple))
+            prefetch(pilot_of(fourgrams, triple + letters[i + 3].code * self.factors[3]))
         for i in range(count):
             places[i].bigram = fetch(bigrams, row_number(bigrams, places[i].pair))
             places[i].trigram = fetch(trigrams, row_number(trigrams, places[i].triple))

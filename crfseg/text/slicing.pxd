@@ -1,10 +1,18 @@
-from libc.stdint cimport uint64_t
+from cpython.unicode cimport PyUnicode_AsUCS4
+from libc.stdint cimport uint16_t, uint64_t
+
+from crfseg.text.marker cimport prefetch
+
+cdef extern from "Python.h":
+    int PyUnicode_KIND(object text)
+    void* PyUnicode_DATA(object text)
 
 cdef enum:
     BLOCK = 256
     BLOCK_BOUNDS = BLOCK + 1
     # A word's key is read from three characters, whatever its length.
     SLACK = 2
+    CLAUSE = 48
     CACHE_BITS = 15
     CACHE_ENTRIES = 1 << CACHE_BITS
 
@@ -14,6 +22,18 @@ cdef inline uint64_t short_key(const Py_UCS4* chars, Py_ssize_t size) noexcept n
     cdef uint64_t key = <uint64_t>chars[0] + (<uint64_t>chars[1] << 21) + (<uint64_t>chars[2] << 42)
     key += 1ULL + (1ULL << 21) + (1ULL << 42)
     return key & ((<uint64_t>(size < 4) << (21 * size & 63)) - (size < 4))
+
+cdef inline int copy_chars(object text, Py_UCS4* chars, Py_ssize_t length) except -1:
+    """Python's own copy is vectorised, which costs a clause several mispredicted branches."""
+    if length > CLAUSE or PyUnicode_KIND(text) != 2:
+        PyUnicode_AsUCS4(text, chars, length, False)
+        return 0
+    cdef const uint16_t* data = <const uint16_t*>PyUnicode_DATA(text)
+    cdef Py_ssize_t i
+    for i in range(length):
+        chars[i] = data[i]
+        prefetch(data + length - 1)  # the next cache line; it also keeps this loop plain
+    return 0
 
 cdef Py_UCS4* allocate(Py_ssize_t length) except NULL
 cdef object word_at(object text, Py_UCS4* chars, Py_ssize_t start, Py_ssize_t end)
