@@ -7,11 +7,14 @@ import cython
 
 from crfseg.text.dictionary import plain_form
 
-# Where jieba's tags are not PKU's.
-_RENAMED = cython.declare(
-    dict, {"w": "x", "nx": "eng"} | {f"{it.upper()}g": f"{it}g" for it in "abdmnrtvy"}
+_PARTICLES = cython.declare(
+    dict, {word: f"u{it}" for word, it in zip("的了着著过過地得", "jlzzggvd", strict=True)}
 )
-_PARTICLES = cython.declare(dict, dict(zip("的了着著过過地得", "jlzzggvd", strict=True)))
+# Where jieba's tags are not PKU's. That of a particle depends on the word.
+_RENAMED = cython.declare(
+    dict,
+    {"w": "x", "nx": "eng", "u": _PARTICLES} | {f"{it.upper()}g": f"{it}g" for it in "abdmnrtvy"},
+)
 
 
 @cython.no_gc
@@ -52,18 +55,17 @@ class pair:
         return str(self).encode(arg)
 
 
-def jieba_pairs(tagged: list[tuple[str, str]], user_tags: Mapping[str, str]) -> list[pair]:
-    """The tagger's pairs under jieba's names. A user's own tag is never renamed."""
-    pairs: list[pair] = []
+def jieba_pairs(tagged: list[Any], user_tags: Mapping[str, str]) -> list[pair]:
+    """Give the tagger's pairs jieba's names, in place. A user's own tag is never renamed."""
     has_own: cython.bint = len(user_tags) > 0
-    for word, tag in tagged:
-        renamed = _RENAMED.get(tag)
-        if renamed is None and tag == "u" and word in _PARTICLES:
-            renamed = "u" + _PARTICLES[word]
+    i: cython.Py_ssize_t
+    for i in range(len(tagged)):
         made: pair = pair.__new__(pair)
-        made.word = word
-        made.flag = (
-            tag if renamed is None or (has_own and plain_form(word) in user_tags) else renamed
-        )
-        pairs.append(made)
-    return pairs
+        made.word, made.flag = cython.cast(tuple, tagged[i])
+        renamed = _RENAMED.get(made.flag)
+        if renamed is _PARTICLES:
+            renamed = _PARTICLES.get(made.word)
+        if renamed is not None and not (has_own and plain_form(made.word) in user_tags):
+            made.flag = renamed
+        tagged[i] = made
+    return tagged
