@@ -70,6 +70,7 @@ def command(
     """
     inputs = readable_paths(files or "-")
     reading = {name: options.pop(name) for name in ("encoding", "encoding_errors")}
+    options["tags"] |= options["tagger"] is not None
     with naming_flags({"encoding": "--dict-encoding"}):
         format = OutputFormat(
             options.pop("format"),
@@ -80,8 +81,6 @@ def command(
             stop_words=list(map(Path, stop_words)) or None,
             encoding=options["dict_encoding"],
         )
-    if options["tagger"] and not format.tags:
-        raise CrfsegError("--tagger has no effect without --tags")
     if scheduler and output in (None, "-"):
         raise CrfsegError("--scheduler writes one output for each input: name a folder with -o")
     is_folder = output and (scheduler or output.endswith(("/", os.sep)) or Path(output).is_dir())

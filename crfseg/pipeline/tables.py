@@ -4,15 +4,17 @@ import csv
 import io
 import json
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
+from typing import NamedTuple
 
 from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.files import BOM, display_name
 from crfseg.corpus.lines import BadLine, naming_line
 from crfseg.errors import CrfsegError
-from crfseg.pipeline import _rows
+from crfseg.pipeline import _delimited, _json_lines, _rows
 from crfseg.pipeline.inputs import Reading
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.pipeline.parallel import Task
@@ -30,6 +32,8 @@ KINDS = {
     ".xlsx": "Excel's format",
 }
 
+# The header must lie within this many rows.
+TOP_ROWS = 10
 _NAMES_SHOWN = 30
 
 
@@ -146,9 +150,9 @@ class Table:
     def _new_rows(self) -> _rows.Rows:
         layout = self.layout
         if layout.delimiter:
-            return _rows.Delimited(layout.delimiter, self._index, len(layout.names))
+            return _delimited.Delimited(layout.delimiter, self._index, len(layout.names))
         nulls = json.dumps(dict.fromkeys(layout.added), ensure_ascii=False, separators=(",", ":"))
-        return _rows.JsonLines(self._column, layout.added, nulls[1:-1].encode())
+        return _json_lines.JsonLines(self._column, layout.added, nulls[1:-1].encode())
 
     def _read_keys(self, format: OutputFormat) -> Layout:
         """The keys are those of the objects in the first block."""
@@ -167,31 +171,47 @@ class Table:
     def _read_header(self, suffix: str, format: OutputFormat) -> Layout:
         if format.name != "words":
             raise CrfsegError(f"{self.name} is not JSON Lines, and keeps its own format")
-        text = self._start.lstrip("\r\n")
-        headers = [_header(text, mark) for mark in ("\t,;" if suffix == ".tsv" else ",\t;")]
-        # The delimiter is one that sets the column off, and then that which gives the most.
-        delimiter, names, size = max(
-            headers, key=lambda header: (self._column in map(str.strip, header[1]), len(header[1]))
+        marks = "\t,;" if suffix == ".tsv" else ",\t;"
+        # The header has the column, and then the most cells.
+        delimiter, names, start, end = max(
+            (header for mark in marks for header in _headers(self._start, mark)),
+            key=lambda header: (self._column in map(str.strip, header.names), header.filled),
+            default=_Header(",", [], 0, 0),
         )
         self._index = find_column(self._column, names, self.name)
         kind = "TSV" if delimiter == "\t" and suffix != ".csv" else "CSV"
         added = new_names(["words"], self._column, names)
-        self._first_line += self._start.count("\n", 0, len(self._start) - len(text) + size)
-        header, self._start = text[:size], text[size:]
         # As a row of the table, so that the new name is quoted and guarded like any cell.
-        rows = _rows.Delimited(delimiter, self._index, len(names))
-        rows.scan(header.encode(), 1, is_last=True)
-        name = " ".join(added[0].split())
-        self.new_header = (
-            BOM * (kind == "CSV") + rows.extended(f"{name}\n".encode() * rows.count).decode()
-        )
+        rows = _delimited.Delimited(delimiter, self._index, len(names))
+        rows.scan(self._start[start:end].encode(), 1, is_last=True)
+        header = rows.extended(f"{' '.join(added[0].split())}\n".encode() * rows.count).decode()
+        self.new_header = BOM * (kind == "CSV") + self._start[:start] + header
+        self._first_line += self._start.count("\n", 0, end)
+        self._start = self._start[end:]
         return Layout(kind, added, delimiter, names)
 
 
-def _header(text: str, delimiter: str) -> tuple[str, list[str], int]:
-    """The first row's cells, between the `delimiter` and the number of its characters."""
+class _Header(NamedTuple):
+    """A row that may be the header, and where it lies in the text."""
+
+    delimiter: str
+    names: list[str]
+    start: int
+    end: int
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(name.strip()) for name in self.names)
+
+
+def _headers(text: str, delimiter: str) -> Iterator[_Header]:
+    """The first row with text, and each of the next few that is fuller than all before: those
+    would be its titles."""
     lines = io.StringIO(text, newline="")
-    try:
-        return delimiter, next(csv.reader(lines, delimiter=delimiter)), lines.tell()
-    except csv.Error:
-        return delimiter, [], 0
+    start = fullest = 0
+    with suppress(csv.Error):
+        for names in islice(csv.reader(lines, delimiter=delimiter), TOP_ROWS):
+            header = _Header(delimiter, names, start, lines.tell())
+            if header.filled > fullest:
+                yield header
+            start, fullest = header.end, max(fullest, header.filled)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from crfseg import CrfsegError, Segmenter
 from crfseg.corpus import files
 from crfseg.corpus.lines import BadLine
-from crfseg.pipeline import OutputFormat, _rows, segment_files, tables
+from crfseg.pipeline import OutputFormat, _delimited, _json_lines, segment_files, tables
 
 BOM = "\ufeff"
 cells = st.text('我们喜欢学习𠮷a1 ,;\t"\r\n=+-@＝\\', max_size=8)
@@ -107,6 +107,11 @@ def test_terms_and_tags_in_tables(extend, segmenter):
     assert list(zip(record["words"], record["tags"], strict=True)) == pairs
 
 
+def test_title_rows_are_kept(extend):
+    titles = "sep=;\n本季评论;\n\n"
+    assert extend(f"{titles}id;text\n1;学习\n") == f"{BOM}{titles}id;text;words\n1;学习;学习\n"
+
+
 def test_a_column_called_words_is_left_alone(extend):
     assert extend("text,words\n学习,1\n") == f"{BOM}text,words,text_words\n学习,1,学习\n"
     assert json.loads(extend('{"text":"学习","words":1}'))["text_words"] == ["学习"]
@@ -125,6 +130,7 @@ def test_jobs_change_nothing(extend, monkeypatch):
     [
         ("label,review\n1,好\n", "no column 'text'; it has 'label', 'review'"),
         ('{"label": 1, "review": "好"}', "no column 'text'; it has 'label', 'review'"),
+        ("label,review\n1,text\n", "no column 'text'"),
         ("text,text\n", "2 columns named 'text'"),
         (" \n", "is empty"),
         ('\nid,text\n1,"好\n吃"\n2,好,吃\n', "line 5: the row has more cells"),
@@ -165,8 +171,8 @@ def test_scanning_any_bytes_keeps_them_or_names_a_line():
     outcomes = set()
     for _ in range(6000):
         data = "".join([*rng.choices(pieces, k=rng.randrange(12)), "\n"]).encode()
-        kinds = [_rows.Delimited(mark, 1, 3) for mark in ",\t"]
-        rows = rng.choice([*kinds, _rows.JsonLines("a", ["u"], b"null")])
+        kinds = [_delimited.Delimited(mark, 1, 3) for mark in ",\t"]
+        rows = rng.choice([*kinds, _json_lines.JsonLines("a", ["u"], b"null")])
         try:
             rows.scan(data, 1, rng.random() < 0.5)
         except BadLine:

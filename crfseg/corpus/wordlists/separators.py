@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from crfseg.corpus.lines import BadLine, most
 from crfseg.corpus.markup import KNOWN_TAGS
-from crfseg.corpus.wordlists.cells import are_categories, has_chinese, is_number
+from crfseg.corpus.wordlists.cells import are_categories, as_count, has_chinese, is_number
 
 SEPARATORS = {
     "\t": "tabs",
@@ -69,8 +69,8 @@ def _ends_cell(fields: Sequence[str]) -> bool:
 
 def _sets_off_column(row: str, mark: str) -> bool:
     cells = [cell.strip(' "') for cell in row.split(mark)]
-    words = [cell for cell in cells if cell and not _is_column(cell)]
-    return bool(words) and any(map(_is_column, cells))
+    typed = [cell in KNOWN_TAGS or as_count(cell) is not None for cell in cells if cell]
+    return any(typed) and not all(typed)
 
 
 def _is_table(rows: Sequence[Sequence[str]], is_usual_mark: bool) -> bool:

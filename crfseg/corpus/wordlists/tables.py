@@ -26,11 +26,12 @@ SAMPLE_ROWS = 1000
 TOP_ROWS = 10
 Row = list[str]
 
-_MISSING = ("", "-", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None")
+_MISSING = ("", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
 _OTHER_COLUMNS = re.compile(
     rf"[^\0-\x7f](?:[\t,;] ?(?:{NUMBER}|{KNOWN_TAG})| +(?:{NUMBER} +)?{KNOWN_TAG}\b| +{NUMBER})"
     r"(?:[\t,;]|$)"
 )
+_has_point_groups = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+").fullmatch
 _is_id = re.compile(r"[A-Za-z]{1,3}[-_]?[0-9]{3,}|[0-9][-0-9/: ]{5,}").fullmatch
 
 
@@ -71,6 +72,8 @@ def read_table(lines: Sequence[str], separator: str, header: Row | None) -> Word
         word = row[word_at]
         written = "" if count_at is None else row[count_at]
         tag = "" if tag_at is None else row[tag_at]
+        if separator == ";" and _has_point_groups(written):  # where the comma is decimal
+            written = written.replace(".", "")
         count = as_count(written) if written else None
         if count is None and written in KNOWN_TAGS and not tag:  # the count is optional
             written, tag = "", written
@@ -109,7 +112,7 @@ def _choose_columns(rows: Sequence[Row], header: Row) -> Columns:
     roles = dict(enumerate(role_of(name) if name else "index" for name in header))
 
     def named(role: str) -> int | None:
-        return next((at for at in filled if roles.get(at) == role), None)
+        return next((at for at in roles if roles[at] == role), None)
 
     def mostly(test: Callable[[str], object], at: int) -> bool:
         cells = [cell for cell in columns[at] if cell not in _MISSING]
