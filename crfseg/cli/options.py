@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
-from crfseg.corpus.formats import FORMATS
+from crfseg.corpus import FormatName
 from crfseg.errors import CrfsegError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -29,7 +29,7 @@ corpus_options = together(
     encoding_option,
     click.option(
         "--corpus-format",
-        type=click.Choice(list(FORMATS)),
+        type=click.Choice(get_args(FormatName)),
         help="The gold's format.  [default: detected]",
     ),
 )
