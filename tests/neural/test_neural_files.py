@@ -33,7 +33,7 @@ def test_a_stored_model_gives_what_it_always_gave(name):
 @pytest.mark.parametrize("kind", ["densenet", "encoder"])
 def test_a_network_serves_a_segmenter(kind, request):
     path = request.getfixturevalue(kind)[1]
-    segmenter = Segmenter(path, user_words=["们在北"])
+    segmenter = Segmenter(path, user_words=["们在北"], strict=True)
     text = "我们在北京  看 https://example.com/a?b=1 的新闻。\n好\ud800"
     words = segmenter.cut(text)
     assert {"们在北", "  ", "https://example.com/a?b=1"} <= set(words)
