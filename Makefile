@@ -1,10 +1,12 @@
 PYTHON ?= python3
+TORCH ?= 2.13.0
 BIN := .venv/bin
+OLDEST := build/lower-bounds
 BUILD_INPUTS := pyproject.toml setup.py \
 	$(shell find crfseg cluster_tools -name '*.pxd') \
 	$(shell grep -rlE '^(import|from) cython' --include='*.py' crfseg cluster_tools)
 
-.PHONY: test lint demo bench
+.PHONY: test lint lower-bounds demo bench
 
 test: lint
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
@@ -14,6 +16,16 @@ lint: .venv/developing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The tests again, with each `name>=version` of pyproject.toml at that very version.
+# torch is large, and stays at $(TORCH) unless you name its own bound: make lower-bounds TORCH=2.6.0
+lower-bounds:
+	$(PYTHON) -m venv --clear $(OLDEST)
+	grep -oE '"[A-Za-z0-9_.-]+(\[[a-z,]+\])?>=[0-9.]+' pyproject.toml | grep -v '"torch>' \
+		| sed -E 's/"//; s/\[.*\]//; s/>=/==/' > $(OLDEST)/pins.txt
+	$(OLDEST)/bin/pip install --quiet -c $(OLDEST)/pins.txt torch==$(TORCH) Cython setuptools
+	$(OLDEST)/bin/pip install --quiet -c $(OLDEST)/pins.txt --no-build-isolation --editable '.[dev]'
+	$(OLDEST)/bin/pytest -q $(TESTS)
 
 demo: $(BIN)/crfseg
 	@mkdir -p runs/demo
@@ -39,6 +51,6 @@ $(BIN)/crfseg:
 # torch goes first, at the version that the tests are run with, so that no extra picks another.
 .venv/developing: $(BUILD_INPUTS)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet torch==$(TORCH)
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
