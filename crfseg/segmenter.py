@@ -233,12 +233,6 @@ class Segmenter(BaseSegmenter):
         cuts: NDArray[np.bool_] = self.decider.gaps(text) == CUT
         return cuts
 
-    def confident_cuts(self, text: str) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
-        """`cuts`, and the probability of each word."""
-        gaps, factors = self.decider.gaps_and_factors(text)
-        cuts = gaps == CUT
-        return cuts, np.multiply.reduceat(factors, np.flatnonzero(cuts[:-1]), dtype=np.float64)
-
     def terms(self, text: str, stop_words: StopWords = None) -> list[str]:
         """The words without whitespace, punctuation and stop words.
 
