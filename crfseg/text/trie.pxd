@@ -3,6 +3,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 cdef enum:
     BLOCK = 256  # the most positions that one call of `longest` takes
+    BLOCK_CODES = BLOCK + 1
     LONGEST = 1000  # the most characters in a word
     MAX_IN_CONTEXT = 4  # the most in a user word that may be in a text by chance
 

@@ -12,7 +12,7 @@ import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_GET_LENGTH
 from cython.cimports.crfseg.text.marker import prefetch
-from cython.cimports.crfseg.text.trie import BLOCK, LONGEST
+from cython.cimports.crfseg.text.trie import BLOCK, BLOCK_CODES, LONGEST
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 from numpy.typing import NDArray
@@ -48,7 +48,7 @@ class Trie:
         self.changes = changes
         self.room = min(size + spare, MAX_CHARACTERS)
         self.slots = np.zeros(self.room * 3 // 2 + 64, np.uint64)
-        bits = min(max((4 * (size + spare)).bit_length(), 14), 21)
+        bits = min(max((32 * (size + spare)).bit_length(), 14), 22)
         self.pairs = np.zeros(1 << (bits - 3), np.uint8)
         self.pair_shift = 64 - bits
         self.singles = np.zeros(0x110000 // 8, np.uint8)
@@ -137,25 +137,32 @@ class Trie:
         slots: cython.pointer[uint64_t] = cython.address(self.slots[0])
         shift: cython.int = self.pair_shift
         alive: cython.int = 0
-        found: cython.int = self.has_singles
+        found: cython.int = 0
         at: cython.int
-        memset(sizes, 0, count * cython.sizeof(cython.int))
+        # One more character than there are positions, where the text has it.
+        codes = cython.declare(uint32_t[BLOCK_CODES])
+        starts = cython.declare(cython.int[BLOCK])
+        changes: cython.pointer[cython.const[uint32_t]] = cython.address(self.changes[0])
+        readable: cython.int = min(count + 1, length)
+        code: uint32_t
+        for at in range(readable):
+            code = chars[at]
+            codes[at] = code ^ changes[code]
         if self.has_singles:
             for at in range(count):
-                sizes[at] = is_single(self, fold(self, chars[at]))
-        code: uint32_t = fold(self, chars[0])
-        for at in range(min(count, length - 1)):
-            following: uint32_t = fold(self, chars[at + 1])
-            state: uint64_t = mix(mix(0, code), following)
-            walk = cython.address(walks[alive])
-            walk.state, walk.key, walk.start = (
-                state,
-                cython.cast(uint64_t, code + 1) << 21 | following,
-                at,
-            )
-            bit: uint64_t = state >> shift
+                sizes[at] = is_single(self, codes[at])
+                found |= sizes[at]
+        else:
+            memset(sizes, 0, count * cython.sizeof(cython.int))
+        for at in range(readable - 1):
+            bit: uint64_t = mix(mix(0, codes[at]), codes[at + 1]) >> shift
+            starts[alive] = at
             alive += pairs[bit >> 3] >> (bit & 7) & 1
-            code = following
+        for at in range(alive):
+            start: cython.int = starts[at]
+            state: uint64_t = mix(mix(0, codes[start]), codes[start + 1])
+            key: uint64_t = cython.cast(uint64_t, codes[start] + 1) << 21 | codes[start + 1]
+            walks[at] = Walk(state, key, start)
         size: cython.int = 2
         while alive:
             for at in range(alive):
@@ -163,7 +170,7 @@ class Trie:
             count, alive = alive, 0
             for at in range(count):
                 state = walks[at].state
-                start: cython.int = walks[at].start
+                start = walks[at].start
                 slot: cython.Py_ssize_t = probe(self, state, walks[at].key)
                 is_word: cython.int = slots[slot] >> 16 & 1
                 sizes[start] += (size - sizes[start]) * is_word

@@ -5,8 +5,9 @@ The terms that start at one place are a bit for each of their sizes, so none com
 
 import cython
 import numpy as np
-from cython.cimports.cpython.list import PyList_New
+from cython.cimports.cpython.list import PyList_GET_ITEM, PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+from cython.cimports.cpython.ref import Py_DECREF, Py_INCREF
 from cython.cimports.crfseg.lattice.chain import UNITS_PER_NAT
 from cython.cimports.crfseg.text.cutter import Cutter, check
 from cython.cimports.crfseg.text.marker import CUT, prefetch
@@ -242,7 +243,11 @@ def listed(
             at += BLOCK
         if token_type is not str:
             for at in range(count):
-                terms[at] = new_token(token_type, terms[at], starts[at], ends[at])
+                term: object = cython.cast(object, PyList_GET_ITEM(terms, at))
+                token: object = new_token(token_type, term, starts[at], ends[at])
+                Py_INCREF(token)
+                PyList_SET_ITEM(terms, at, token)
+                Py_DECREF(term)
         return terms
     finally:
         PyMem_Free(starts)
