@@ -15,7 +15,7 @@ Transitions = cython.typedef(cython.pointer[cython.const[cython.int]])
 
 # A match's cost is the sum of the log-odds against a cut at its two edges. It may hold if that is
 # under the limit for its size, since longer matches are seldom chance.
-MAX_COSTS = cython.declare(cython.int[5], [nats * UNITS_PER_NAT for nats in (0, 3, 3, 4, 5)])
+MAX_COSTS = cython.declare(cython.int[5], [int(n * UNITS_PER_NAT) for n in (0, 3.5, 3.5, 5, 7)])
 # What a match gains for each gap that it joins. So a word beats those inside it, unless its cost is
 # much higher.
 GAIN_PER_GAP = cython.declare(cython.int, 3 * UNITS_PER_NAT)

@@ -53,10 +53,10 @@ def cut(odds, entries, text="甲乙丙丁戊己庚"):
 @pytest.mark.parametrize(
     ("odds", "entries", "expected"),
     [
-        ([-2.5, 9, 9], ["乙丙"], "甲|乙丙|丁"),
-        ([-3.5, 9, 9], ["乙丙"], "甲乙|丙|丁"),
+        ([-3, 9, 9], ["乙丙"], "甲|乙丙|丁"),
+        ([-4, 9, 9], ["乙丙"], "甲乙|丙|丁"),
         ([-2, 9, -2], ["乙丙"], "甲乙|丙丁"),  # the edges add up
-        ([-3.5, 9, 9, 9], ["乙丙丁"], "甲|乙丙丁|戊"),
+        ([-4, 9, 9, 9], ["乙丙丁"], "甲|乙丙丁|戊"),
         ([-9, 9, 9, 9, -9], ["乙丙丁戊"], "甲乙|丙|丁|戊己"),
         ([-9, 9, 9, 9, 9, -9], ["乙丙丁戊己"], "甲|乙丙丁戊己|庚"),
         ([-1, 2], ["甲乙", "乙丙"], "甲乙|丙"),
@@ -78,6 +78,7 @@ def test_an_entry_holds_where_the_model_has_nothing_to_decide(tiny_model):
     assert Segmenter(tiny_model, ["OK厅"]).cut("，OK厅 OK厅") == ["，", "OK厅", " ", "OK厅"]
 
 
+LIMITS = {2: 3.5, 3: 5, 4: 7}
 SPANS = [span for span in combinations(range(8), 2) if 1 < span[1] - span[0] < 5]
 
 
@@ -89,7 +90,7 @@ def test_no_entry_that_may_hold_is_passed_over(odds, spans):
     text, against = "甲乙丙丁戊己庚", [0, *(max(-each, 0) for each in odds), 0]
     words = cut(odds, [text[start:end] for start, end in spans]).split("|")
     found = set(pairwise([0, *np.cumsum(list(map(len, words))).tolist()]))
-    allowed = {(a, b) for a, b in spans if against[a] + against[b] < b - a + 1}
+    allowed = {(a, b) for a, b in spans if against[a] + against[b] < LIMITS[b - a]}
     assert found & spans <= allowed
     for start, end in allowed - found:
         assert any(a < end and start < b for a, b in found & allowed)

@@ -1,0 +1,196 @@
+"""Search, user words and coarse words beside jieba: how well they do their jobs, and how fast.
+
+docs/search.md, dictionaries.md and counting.md define the measures.
+"""
+
+import json
+import logging
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import jieba
+import rjieba
+from coarse import coarse_rows
+from processes import DATA, parser
+from timing import Call, held_out_lines, race, shapes, thinned
+
+from crfseg import Segmenter
+from crfseg.corpus.formats import read_corpus
+from crfseg.corpus.wordlists import WordList, read_word_lists
+
+JIEBA_DICTIONARY = Path(jieba.__file__).with_name("dict.txt")
+COMMON_COUNT = 200
+NOVELS = ("zhuxian", "douluo")
+
+Cut = Callable[[str], list[str]]
+Search = Callable[[str], Iterable[tuple[str, int, int]]]
+# A measure, with crfseg's figure and jieba's.
+Row = tuple[str, float, float]
+
+
+def spans(words: Iterable[str]) -> list[tuple[int, int]]:
+    return list(pairwise([0, *accumulate(map(len, words))]))
+
+
+def count_crossing(found: Iterable[tuple[int, int]], gold: Sequence[str]) -> int:
+    """The spans with a gold boundary inside them, and an edge that is none."""
+    cuts = {0, *accumulate(map(len, gold))}
+    return sum(
+        not (start in cuts and end in cuts) and not cuts.isdisjoint(range(start + 1, end))
+        for start, end in found
+    )
+
+
+def crossings(cut: Cut) -> float:
+    """For each 1,000 words of the news."""
+    total = sum(count_crossing(spans(cut("".join(gold))), gold) for gold in news())
+    return 1000 * total / sum(map(len, news()))
+
+
+def missed(cut: Cut, search: Search, name: str) -> float:
+    results = []
+    for row in search_set(name):
+        terms = {term for term, _, _ in search(row["text"])}
+        results += [not terms.issuperset(cut(query)) for query in row["queries"]]
+    return 100 * sum(results) / len(results)
+
+
+def false_terms(search: Search) -> float:
+    total = 0
+    for gold in news():
+        found = [(start, end) for term, start, end in search("".join(gold)) if term in common()]
+        total += count_crossing(found, gold)
+    return 1000 * total / sum(map(len, news()))
+
+
+def index_size(search: Search, texts: Sequence[str]) -> float:
+    return sum(len(list(search(text))) for text in texts) / sum(map(len, texts))
+
+
+def kept(cut: Cut, novel: Sequence[Sequence[str]], own: set[str]) -> float:
+    results = []
+    for gold in novel:
+        found = set(spans(cut("".join(gold))))
+        results += [span in found for w, span in zip(gold, spans(gold), strict=True) if w in own]
+    return 100 * sum(results) / len(results)
+
+
+def search_rows(model: str | None) -> Iterator[Row]:
+    fine, coarse = Segmenter(model), Segmenter(model, granularity="coarse")
+    searches: list[Search] = [fine.cut_for_search, lambda text: jieba.tokenize(text, "search")]
+    texts = {"news": ["".join(gold) for gold in news()]}
+    for name in ("products", "headlines"):
+        theirs = missed(jieba.lcut, searches[1], name)
+        yield f"Missed in search, {name}, %", missed(fine.cut, searches[0], name), theirs
+        yield "The same when coarse", missed(coarse.cut, coarse.cut_for_search, name), theirs
+        texts[name] = [row["text"] for row in search_set(name)]
+    yield "False terms in 1,000 words of news", *map(false_terms, searches)
+    for name, sample in texts.items():
+        yield f"Terms a character, {name}", *(index_size(each, sample) for each in searches)
+
+
+def user_word_rows(model: str | None) -> Iterator[Row]:
+    known = {word for gold in read_corpus(DATA / "pku-whole-names/train.txt") for word in gold}
+    for name in NOVELS:
+        novel = list(read_corpus(DATA / f"domains/novel-{name}-test.txt"))
+        own = {word for gold in novel for word in gold} - known
+        peer = jieba.Tokenizer()
+        for word in sorted(own):
+            peer.add_word(word)
+        cuts = Segmenter(model, own).cut, peer.lcut
+        yield f"Own words kept, {name}, %", *(kept(cut, novel, own) for cut in cuts)
+    theirs = crossings(jieba.lcut)
+    for name, strict in [("Crossings with common user words", False), ("The same if strict", True)]:
+        yield name, crossings(Segmenter(model, common(), strict=strict).cut), theirs
+
+
+def crossing_rows(model: str | None) -> Iterator[Row]:
+    theirs = crossings(jieba.lcut)
+    for granularity in ("fine", "coarse"):
+        ours = crossings(Segmenter(model, granularity=granularity).cut)
+        yield f"Crossings when {granularity}", ours, theirs
+
+
+def contests(model: str | None, lines: list[str]) -> Iterator[tuple[str, Callable[[], Call], Call]]:
+    """What is timed, what makes crfseg's call, and rjieba's call."""
+    coarse = Segmenter(model, granularity="coarse")
+    yield "Coarse words", lambda: coarse.cut, rjieba.cut
+
+    counts = Counter(word for word in rjieba.cut("\n".join(lines)) if word[1:].isalpha())
+    commonest = [word for word, _ in counts.most_common(1000)]
+    for name, words in [("", dictionary().words[::350]), (", the text's commonest", commonest)]:
+        cut = Segmenter(model, words).cut
+        yield f"{len(words):,} user words{name}", lambda cut=cut: cut, rjieba.cut
+
+    soft = Segmenter(model, soft_dict=JIEBA_DICTIONARY)
+    yield "jieba's dictionary as soft words", lambda: soft.cut, rjieba.cut
+
+    # A new segmenter each time, which has not yet seen how the text's words are cut as queries.
+    def new_search() -> Call:
+        search = Segmenter(model).cut_for_search
+        return lambda text: search(text)
+
+    yield "Search", new_search, lambda text: rjieba.tokenize(text, "search")
+
+
+def print_accuracy(model: str | None) -> None:
+    print("| Measure | crfseg | jieba |\n|---|--:|--:|")
+    for rows in (search_rows, user_word_rows, coarse_rows, crossing_rows):
+        for name, ours, theirs in rows(model):
+            print(f"| {name} | {ours:.2f} | {theirs:.2f} |", flush=True)
+    print()
+
+
+def print_speed(model: str | None, lines: list[str], repeats: int) -> None:
+    samples = shapes(lines)
+    print(f"| Times rjieba's speed | {' | '.join(samples)} |\n|---|--:|--:|--:|")
+    for name, make, peer in contests(model, lines):
+        cells = []
+        for texts in samples.values():
+            rounds = [race([make(), peer], texts, 1) for _ in range(repeats)]
+            ours, theirs = map(min, zip(*rounds, strict=True))
+            cells.append(f"{theirs / ours:.2f}")
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+@cache
+def news() -> list[list[str]]:
+    return list(read_corpus(DATA / "pku-whole-names/test.txt"))
+
+
+@cache
+def search_set(name: str) -> list[dict]:
+    return list(map(json.loads, (DATA / f"search/{name}.jsonl").read_bytes().splitlines()))
+
+
+@cache
+def dictionary() -> WordList:
+    return read_word_lists(JIEBA_DICTIONARY)
+
+
+@cache
+def common() -> set[str]:
+    return {word for word, count in dictionary().counts.items() if count > COMMON_COUNT}
+
+
+def main() -> None:
+    options = parser(__doc__, repeats=5)
+    options.add_argument("--only", choices=["accuracy", "speed"])
+    options.add_argument("--characters", type=float, default=1e6, help="to time, about so many")
+    args = options.parse_args()
+    if not DATA.is_dir():
+        sys.exit("no corpora: set CRFSEG_DATA")
+    jieba.setLogLevel(logging.ERROR)
+    if args.only != "speed":
+        print_accuracy(args.model)
+    if args.only != "accuracy":
+        lines = thinned(held_out_lines(args.text), args.characters)
+        print_speed(args.model, lines, args.repeats)
+
+
+if __name__ == "__main__":
+    main()
