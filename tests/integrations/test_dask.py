@@ -76,31 +76,30 @@ def test_a_column_keeps_its_index_and_missing_values(client, tiny_model):
         crfseg_dask.cut(frame, Segmenter(tiny_model))
 
 
-def test_a_column_saves_to_parquet(client, tiny_model, tmp_path):
+def test_a_column_saves_to_parquet(client, tmp_path):
     frame = dask.dataframe.from_dict({"text": ["我们喜欢", "", None, None]}, npartitions=2)
-    frame["words"] = crfseg_dask.cut(frame["text"], Segmenter(tiny_model))
+    frame["words"] = crfseg_dask.cut(frame["text"])
     frame.to_parquet(tmp_path)
     words = pq.read_table(tmp_path)["words"]
     assert words.to_pylist() == [["我们", "喜欢"], [], None, None]
 
 
-def test_the_segmenter_travels_once_to_each_worker(client, lines, tmp_path):
+def test_the_segmenter_travels_once_to_each_worker(client, tiny_model, lines, tmp_path):
     class Traveller(Segmenter):
         """Notes each process in which it is unpickled."""
 
         def __init__(self, log):
+            super().__init__(tiny_model)
             self.log = log
 
         def __getstate__(self):
-            return {"log": self.log}
+            return super().__getstate__(), self.log
 
         def __setstate__(self, state):
-            self.log = state["log"]
+            super().__setstate__(state[0])
+            self.log = state[1]
             with self.log.open("a") as stream:
                 print(os.getpid(), file=stream)
-
-        def cut_batch(self, texts, threads):
-            return [[text] for text in texts]
 
     bag = dask.bag.from_sequence(lines, npartitions=40)
     column = dask.dataframe.from_pandas(pd.Series(lines, name="text"), npartitions=40)
