@@ -1,23 +1,27 @@
-"""Word F of crfseg and its peers, on news, three other domains and everyday sentences.
+"""The accuracy of crfseg and its peers: word F, whole names, crossings and product titles.
 
-    python benchmarks/accuracy.py [-m MODEL]... [--pkuseg WHEEL] [--failures]
+    python benchmarks/accuracy.py [-m MODEL]... [--dev] [--pkuseg WHEEL] [--failures]
 
-The gold sets are looked for in $CRFSEG_DATA. pkuseg needs `pip install spacy-pkuseg` for its code,
-and its authors' last wheel, which holds the default model and serves on any platform:
+The gold sets are looked for in $CRFSEG_DATA, and docs/model-card.md defines the measures. pkuseg
+needs `pip install spacy-pkuseg` for its code, and its authors' last wheel, which holds the default
+model and serves on any platform:
 
     pip download pkuseg==0.0.25 --no-deps --python-version 3.8 --platform win_amd64
 """
 
+import json
 import logging
 import os
 import re
 import tempfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -31,12 +35,18 @@ Cut = Callable[[str], list[str]]
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("CRFSEG_DATA", "corpora"))
-GOLD_SETS = {
-    "News": "pku-whole-names/test.txt",
-    "Dermatology": "domains/dermatology-test.txt",
-    "Zhuxian": "domains/novel-zhuxian-test.txt",
-    "Douluo": "domains/novel-douluo-test.txt",
-}
+NEWS, ZHUXIAN = "pku-whole-names/test.txt", "domains/novel-zhuxian-test.txt"
+DEV_TWINS = {NEWS: "pku-whole-names/dev.txt", ZHUXIAN: "domains/novel-zhuxian-dev.txt"}
+
+NAME = re.compile("[一-鿿]{2,3}")
+# The persons marked in the novels include nicknames and titles, such as 林师兄 and 老爷.
+SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏"
+    "吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦付方白邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱"
+    "严覃武戴莫孔向汤萧楚柳慕洛凌温傅乔宁"
+)
+TITLES = "师爷哥姐弟妹兄叔伯婶姨嫂爸妈父母娘公婆王总老少氏家某先夫小大董导队局府"
+PERSONAL_NAME = re.compile(f"[{SURNAMES}][^{TITLES}]{{1,2}}")
 
 
 @dataclass(frozen=True)
@@ -88,44 +98,109 @@ def peers(pkuseg_wheel: Path | None) -> Iterator[tuple[str, Cut]]:
     yield "pkuseg", pkuseg.cut
 
 
+def bounds(words: Sequence[str]) -> list[int]:
+    return [0, *accumulate(map(len, words))]
+
+
 def word_f(gold: list[list[str]], cut: Cut) -> str:
     return percent(crfseg.score(gold, (cut("".join(words)) for words in gold)).f1)
 
 
+def crossings(gold: list[list[str]], cut: Cut) -> str:
+    """Words with a gold boundary inside them and an edge that is none, per 1,000 gold words."""
+    count = 0
+    for words in gold:
+        right = set(bounds(words))
+        for start, end in pairwise(bounds(cut("".join(words)))):
+            count += not right >= {start, end} and not right.isdisjoint(range(start + 1, end))
+    return f"{1000 * count / sum(map(len, gold)):.2f}"
+
+
+def names_whole(pattern: re.Pattern[str], records: list[dict[str, Any]], cut: Cut) -> str:
+    whole = []
+    for record in records:
+        found = set(pairwise(bounds(cut(record["text"]))))
+        whole += [
+            (each["start"], each["end"]) in found
+            for each in record["entities"]
+            if each["type"] == "PER"
+            and NAME.fullmatch(each["text"])
+            and pattern.fullmatch(each["text"])
+        ]
+    return percent(sum(whole) / len(whole))
+
+
+def queries_cut_badly(records: list[dict[str, Any]], cut: Cut) -> str:
+    """The share of queries with an edge that is not a cut, where they first stand in their text."""
+    bad = []
+    for record in records:
+        cuts = set(bounds(cut(record["text"])))
+        for query in record["queries"]:
+            start = record["text"].index(query)
+            bad.append(not cuts >= {start, start + len(query)})
+    return percent(sum(bad) / len(bad))
+
+
+def cases_passed(cases: list[Case], cut: Cut) -> str:
+    return f"{sum(case.passes(cut) for case in cases)}/{len(cases)}"
+
+
+MEASURES: dict[str, tuple[Callable[[Any, Cut], str], str]] = {
+    "F, news": (word_f, NEWS),
+    "F, Zhuxian": (word_f, ZHUXIAN),
+    "F, Douluo": (word_f, "domains/novel-douluo-test.txt"),
+    "F, dermatology": (word_f, "domains/dermatology-test.txt"),
+    "Names whole, web novels": (partial(names_whole, PERSONAL_NAME), "entities/webnovel-dev.jsonl"),
+    "Names whole, MSRA": (partial(names_whole, NAME), "entities/msra-test.jsonl"),
+    "Crossings, news": (crossings, NEWS),
+    "Crossings, CityU": (crossings, "icwb2-data/gold/cityu_test_gold.utf8"),
+    "Crossings, AS": (crossings, "icwb2-data/gold/as_testing_gold.utf8"),
+    "Product queries cut badly": (queries_cut_badly, "search/products.jsonl"),
+}
+
+
+def read_gold(name: str, dev: bool) -> list[Any]:
+    """With `dev`, a set's dev file, or its first half if it has none."""
+    if dev and name in DEV_TWINS:
+        return read_gold(DEV_TWINS[name], dev=False)
+    path = DATA / name
+    rows = map(json.loads, read_lines(path)) if path.suffix == ".jsonl" else read_corpus(path)
+    gold = list(filter(None, rows))
+    return gold[: len(gold) // 2] if dev else gold
+
+
+def measures(dev: bool, kinds: dict[str, list[Case]]) -> Iterator[tuple[str, Callable[[Cut], str]]]:
+    for label, (measure, name) in MEASURES.items():
+        if (DATA / name).exists():
+            yield label, partial(measure, read_gold(name, dev))
+        else:
+            click.echo(f"{label} is left out: no {DATA / name}", err=True)
+    if not dev:
+        everyday = [case.words for cases in kinds.values() for case in cases]
+        yield "F, everyday", partial(word_f, everyday)
+        for kind, cases in kinds.items():
+            yield f"Everyday, {kind}", partial(cases_passed, cases)
+
+
 @click.command(help="\b\n" + __doc__.replace("\n\n", "\n\n\b\n"))
 @click.option("--model", "-m", "models", multiple=True, help="In place of the default model.")
+@click.option("--dev", is_flag=True, help="Use the dev sets, and the first halves of the others.")
 @click.option("--pkuseg", type=click.Path(exists=True, path_type=Path), help="pkuseg's wheel.")
 @click.option("--peers/--no-peers", "with_peers", default=True)
 @click.option("--failures", is_flag=True, help="List the everyday sentences that crfseg fails.")
-def main(models: tuple[str, ...], pkuseg: Path | None, with_peers: bool, failures: bool) -> None:
-    gold_sets = {}
-    for name, path in GOLD_SETS.items():
-        if (DATA / path).exists():
-            gold_sets[name] = list(filter(None, read_corpus(DATA / path)))
-        else:
-            click.echo(f"{name} is left out: no {DATA / path}", err=True)
+def main(
+    models: tuple[str, ...], dev: bool, pkuseg: Path | None, with_peers: bool, failures: bool
+) -> None:
     kinds = read_cases(ROOT / "data/everyday.txt")
-    everyday = [case for cases in kinds.values() for case in cases]
-    gold_sets["Everyday"] = [case.words for case in everyday]
     ours = [
         (Path(model).name if model else "crfseg", crfseg.Segmenter(model).cut)
         for model in models or [None]
     ]
-    rows = [
-        [
-            name,
-            *(word_f(gold, cut) for gold in gold_sets.values()),
-            *(
-                f"{sum(case.passes(cut) for case in cases)}/{len(cases)}"
-                for cases in kinds.values()
-            ),
-        ]
-        for name, cut in [*ours, *(peers(pkuseg) if with_peers else ())]
-    ]
-    header = ["Segmenter", *(f"{name} F" for name in gold_sets), *map(str.capitalize, kinds)]
-    click.echo(markdown_table(header, rows))
+    names, cuts = zip(*ours, *(peers(pkuseg) if with_peers else ()), strict=True)
+    rows = [[label, *map(measure, cuts)] for label, measure in measures(dev, kinds)]
+    click.echo(markdown_table(["Measure", *names], rows))
     for name, cut in ours if failures else ():
-        for case in everyday:
+        for case in (case for cases in kinds.values() for case in cases):
             if not case.passes(cut):
                 expected = " ".join(case.words[case.checked])
                 click.echo(f"{name}: [{expected}] {' '.join(cut(''.join(case.words)))}", err=True)
