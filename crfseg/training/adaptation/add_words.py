@@ -1,6 +1,6 @@
 """Making a model's rows know some words.
 
-Only the rows of the words themselves learn, so text without them is segmented as before.
+Only the rows of the words themselves learn, so only text that holds their characters can change.
 """
 
 from collections import defaultdict
@@ -22,7 +22,7 @@ from crfseg.training.online import OnlineTrainer
 
 _EXAMPLES_PER_WORD = 20
 _CONTEXT = 8  # characters on each side of an example's word
-# Every word is also taught in these, so that it needs no text, and holds in text to come. The
+# Every word is also learnt in these, so that it needs no text, and holds in text to come. The
 # last ones have neighbours that would gladly take a character from it.
 _FRAMES = ("{}", "这 是 {} 的", "关于 {} 和 其他", "， {} 说", "有 {} 来", "找 {} 去", "为 {} 做")
 # In nats. Frames are easy, so a word must win in them by more.

@@ -19,7 +19,7 @@ MIN_COUNT = 2
 # In nats: a word may start or end where the odds of a cut are above the first, and may hold a gap
 # whose odds are, on average, below the second.
 _OPEN_EDGE, _OPEN_INSIDE = -1.0, 10.0
-# A known word that the model keeps whole this often needs no teaching.
+# A known word that the model keeps whole this often need not be learnt.
 _RELIABLE = 0.8
 
 # Frames in which the model is asked about a string, away from the contexts that the text gives it.
