@@ -13,7 +13,8 @@ from crfseg.training.distillation.teach import TeachSettings, teach
 def command(**options: Any) -> None:
     """Distil a better model's segmentation of unlabelled text into a CRF."""
     result = teach(**options)
-    click.echo(f"{options['output']}: taught with {result.characters:,} characters", err=True)
+    made = f" and {result.augmented:,} augmented lines" if result.augmented else ""
+    click.echo(f"{options['output']}: learnt from {result.characters:,} characters{made}", err=True)
     for name, score in [("dev word F", result.dev), ("F against the teacher", result.agreement)]:
         if score:
             click.echo(f"{name} {100 * score.f1:.2f}", err=True)

@@ -45,13 +45,19 @@ def refit(model: FloatModel, dev: Sentences) -> FloatModel:
     return model.scaled(min(_FACTORS, key=lambda factor: _log_loss(lattices, dev, factor)))
 
 
+def equal_parts(corpora: Sequence[Sentences]) -> Sentences:
+    """A sample to calibrate on, in which a large corpus does not drown a small one."""
+    share = _SAMPLE_CHARACTERS // max(len(corpora), 1)
+    return [words for corpus in corpora for words in _sample(corpus, share)]
+
+
 def _lattices(model: FloatModel, sentences: Sentences) -> list[Lattice]:
     return model.finish().lattices(["".join(words) for words in sentences])
 
 
-def _sample(sentences: Sentences) -> Sentences:
+def _sample(sentences: Sentences, limit: int = _SAMPLE_CHARACTERS) -> Sentences:
     characters = sum(len(word) for words in sentences for word in words)
-    return sentences[:: characters // _SAMPLE_CHARACTERS + 1]
+    return sentences[:: characters // limit + 1]
 
 
 def _log_loss(lattices: Sequence[Lattice], gold: Sentences, factor: float) -> float:

@@ -1,4 +1,5 @@
 import re
+from random import Random
 
 import numpy as np
 import pytest
@@ -6,8 +7,12 @@ import pytest
 import crfseg
 from crfseg.bundled import model_path
 from crfseg.models import describe_model, load_model
+from crfseg.support.locks import locked_file
 from crfseg.text.gaps import cuts_between
-from crfseg.training.distillation.labelling import Teacher, least_sure
+from crfseg.training.calibration import equal_parts
+from crfseg.training.distillation import labelling
+from crfseg.training.distillation.correction import Corrector
+from crfseg.training.distillation.labelling import Teacher, in_pieces, least_sure
 from crfseg.training.distillation.student import balanced
 from crfseg.training.float_model import FloatModel
 from crfseg.training.online import OnlineTrainer
@@ -152,3 +157,96 @@ def test_per_file_limits_each_text(folder, sample_corpus, tmp_path):
     texts = [sample_corpus, sample_corpus.with_name("test.txt")]
     result = crfseg.teach(texts, tmp_path / "m", student=folder / "student", per_file=200)
     assert 300 < result.characters <= 400
+
+
+def test_a_file_of_one_long_line_is_used_in_pieces(folder, tiny_model, tmp_path):
+    (tmp_path / "novel").write_text(
+        "".join((folder / "raw.txt").read_text("utf-8").split()), "utf-8"
+    )
+    for student in (folder / "student", tiny_model):
+        options = {"student": student, "teacher": tiny_model}
+        result = crfseg.teach(tmp_path / "novel", tmp_path / "m", per_file=1200, **options)
+        assert 700 < result.characters <= 1200
+    with pytest.raises(crfseg.CrfsegError, match="novel: no line fits"):
+        crfseg.teach(
+            [folder / "raw.txt", tmp_path / "novel"], tmp_path / "m", per_file=30, **options
+        )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_pieces_lose_no_character(seed):
+    random = Random(seed)
+    line = " ".join(
+        "".join(random.choices("字。 \x85", [300, seed % 2, seed % 3, 1], k=3000)).split()
+    )
+    pieces = in_pieces(line)
+    assert "".join(pieces).replace(" ", "") == line.replace(" ", "")
+    assert all(0 < len(piece) <= 501 and piece == piece.strip() for piece in pieces)
+
+
+def test_another_release_labels_afresh(tiny_model, tmp_path, monkeypatch):
+    list(Teacher(tiny_model, tmp_path).label(["他们在上海"]))
+    monkeypatch.setattr(labelling, "__version__", "99")
+    list(Teacher(tiny_model, tmp_path).label(["他们在上海"]))
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_second_run_on_the_same_labels_is_refused(folder, tiny_model, tmp_path):
+    with locked_file(tmp_path / "m.labels"), pytest.raises(crfseg.CrfsegError, match="another"):
+        crfseg.teach(folder / "raw.txt", tmp_path / "m", student=tiny_model, teacher=tiny_model)
+
+
+def test_partial_labels_are_learnt_from_texts_and_gold(follows):
+    # Each labels only some gaps, and they agree only if an unknown gap counts as neither.
+    first, second = ["魑|魅 魍 魉"] * 50, ["魑 魅-魍|魉"] * 50
+    options = {"corpus_format": "partial", "hold_out": 2, "per_file": 1000}
+    assert follows(first, gold=second, **options) == ["魑", "魅魍", "魉"]
+    assert follows(second, gold=first, **options) == ["魑", "魅魍", "魉"]
+
+
+def test_a_listed_word_is_joined_where_the_labels_are_inconsistent(tiny_model):
+    lines = [
+        "我们 喜欢 魑魅",
+        "魑魅 来 了",
+        "他 看见 魑 魅 了",
+        "魍 魉 也 来 了",
+        "只 有 他",
+        "只有 我",
+    ]
+
+    def corrected(listed, gold):
+        return Corrector(load_model(tiny_model), listed, gold).correct(lines)
+
+    joined = [line.replace("魑 魅", "魑魅") for line in lines]
+    assert corrected(["魑魅", "魍魉", "只有"], gold=["只 有 一个"]) == joined
+    assert corrected(["魑魅"], gold=["魑 魅", "只 有"]) == lines
+
+
+def test_texts_are_corrected_with_the_words_and_replayed_text_is_not(tiny_model, tmp_path):
+    def learnt(texts, **options):
+        crfseg.teach(texts, tmp_path / "m", student=tiny_model, epochs=5, **options)
+        return crfseg.Segmenter(tmp_path / "m").cut("，魍魉，")[1:-1]
+
+    lines = ["， 魍 魉 ，"] * 590 + ["， 魍魉 ，"] * 410
+    assert learnt(lines) == ["魍", "魉"]
+    assert learnt(lines, words=["魍魉"]) == ["魍魉"]
+    assert learnt(["他们 来 了"] * 2, replay=lines, words=["魍魉"]) == ["魍", "魉"]
+
+
+def test_each_dev_corpus_counts_alike_in_calibration():
+    sample = equal_parts([[["甲" * 100]] * 10_000, [["乙" * 100]] * 240])
+    assert 0.9 < sample.count(["甲" * 100]) / sample.count(["乙" * 100]) < 1.1
+
+
+def test_a_gentle_student_forgets_less(follows, tiny_model, sample_corpus, tmp_path):
+    words = sample_corpus.read_text("utf-8").split()
+    wrong = [
+        " ".join(map("".join, zip(words[at::2][:4], words[at + 1 :: 2], strict=False)))
+        for at in range(300)
+    ]
+    scores = []
+    for gentle in (False, True):
+        follows(wrong, gentle=gentle)
+        scores.append(crfseg.evaluate(sample_corpus, tmp_path / "m").f1)
+    assert scores[0] + 0.02 < scores[1]
+    assert (load_model(tmp_path / "m").transitions == load_model(tiny_model).transitions).all()
