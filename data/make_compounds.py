@@ -41,6 +41,7 @@ SOURCES = {
     "places": "National Bureau of Statistics, through modood, WTFPL",
 }
 WELL_FORMED = re.compile(r"(?=.*[一-鿿])(?!\d+[年月日号届第])[^\W_]+(·[^\W_]+)*")
+HAN = re.compile("[一-鿿]+")
 TITLE = re.compile(r"《(\w{2,15})》")
 
 # A compound holds none of these.
@@ -73,8 +74,10 @@ OFFICES = re.compile(
     r"副?(.{1,2}长|总理|主席|书记|主任|委员|总统|总裁|总监|司令员?|领袖|发言人|常委|议员|国家|成员国|条例)"
 )
 
-# These make one word with a verb or an adjective of one character: 不能, 很快, 太慢.
+# These make one word with a verb or an adjective of one character: 不能, 很快, 太慢. 不 also does
+# with a longer adjective or verb of opinion, so that 不好吃 is not counted as 好吃.
 MODIFIERS = fold("不没很太最更挺超好")
+NOT_GRADED = words("不 没 很 太 能 会 要 让 受 被 把 令 具 一 个 可能 需要 可以 没有")
 # These make one word with any noun before them: 手机壳, 孕妇鞋, 中国队.
 SUFFIXES = (
     "壳衣裤袜鞋衫裙帽垫膏霜仪器机灯柜椅凳枕锅壶杯盒袋箱酱剂液厂局队馆罐篓毯糕饼粥"
@@ -137,20 +140,30 @@ class Chooser:
         for at in (at for at, word in enumerate(fine[2:-1], 2) if word in triggers):
             earlier, before, word, after = fine[at - 2 : at + 2]
             if word not in HEADS:
-                tags = ("v", "a") if word in "不没" else ("a",)
-                if len(after) == 1 and tag(after, "").startswith(tags):
+                if len(after) < 3 and HAN.fullmatch(after):
                     yield word + after
             elif tag(before) == "ns" and len(before) > 1:
                 yield before + word
             elif tag(earlier) == "ns" and tag(before) in NOUN_TAGS - {"ns"}:
                 yield earlier + before + word
 
+    def is_formed(self, entry: str) -> bool:
+        """Any organisation is. A modifier's word must be one that 很 can grade, or a short verb."""
+        formed, modifier, word = self.evidence.formed, entry[0], entry[1:]
+        if len(entry) > 3:
+            return True
+        if formed[entry] < 3 or word in GRAMMATICAL:
+            return False
+        is_graded = formed[f"很{word}"] > 2 and word not in NOT_GRADED
+        if len(word) > 1:
+            return modifier == "不" and is_graded and formed[f"很{word}"] > 0.05 * formed[entry]
+        return is_graded or (modifier in "不没" and self.tags.get(word) in ("v", "a"))
+
     def entries(self) -> list[str]:
         """Those that the text has, then the likeliest of the rest."""
         runs, whole = self.evidence.runs, self.evidence.whole
         listed = sorted(filter(WELL_FORMED.fullmatch, self.union("")))
-        formed = self.evidence.formed
-        scores = {entry: math.inf for entry, n in formed.items() if len(entry) > 2 or n > 4}
+        scores = dict.fromkeys(filter(self.is_formed, self.evidence.formed), math.inf)
         log_total = math.log(whole.total())
         for entry, parts in zip(listed, Segmenter().cut_batch(listed, 1), strict=True):
             seen, edited = entry in runs or entry in whole, entry in self.edited

@@ -102,7 +102,9 @@ def test_a_list_is_read_as_it_was_written(entries, tmp_path):
     assert joined(CompoundList.read(tmp_path / "list").marker(), "中國|科學院") == "中國科學院"
 
 
-@pytest.mark.parametrize("fine", ["中国|科学院", "招商|银行", "不|能", "機器|學習", "手机|壳"])
+@pytest.mark.parametrize(
+    "fine", ["中国|科学院", "招商|银行", "不|能", "機器|學習", "手机|壳", "不|好吃", "太|咸"]
+)
 def test_the_shipped_list_holds_what_people_count(fine):
     assert joined(compounds(), fine) == fine.replace("|", "")
 
