@@ -18,10 +18,10 @@ from timing import race
 
 from crfseg import Segmenter
 from crfseg.evaluation.experiment.tables import markdown_table
+from crfseg.jieba import analyse
 from crfseg.keywords import extract_keywords
 from crfseg.keywords.fitting import Document, examples_of, fit, read_gold
 from crfseg.keywords.ranker import shipped_ranker
-from crfseg.keywords.single_words import tfidf
 from crfseg.words.stop_words import term_filter
 
 GOLD = Path(os.environ.get("CRFSEG_DATA", "corpora")) / "keywords"
@@ -58,10 +58,9 @@ def cross_validated(abstracts: list[Document]) -> float:
 
 def main() -> None:
     jieba.setLogLevel(logging.WARNING)
-    coarse = Segmenter(granularity="coarse")
     systems: dict[str, Extract] = {
         "jieba": lambda text: jieba.analyse.extract_tags(text, TOP, withWeight=True),
-        "TF-IDF of coarse words": lambda text: tfidf(coarse.cut(text), TOP),
+        "crfseg.jieba.analyse": lambda text: analyse.extract_tags(text, TOP, withWeight=True),
         "extract_keywords": lambda text: extract_keywords(text, TOP),
     }
     sets = [

@@ -1,13 +1,12 @@
 """The phrases that could be keywords: their features, and the choice among them once scored."""
 
-from typing import Any
-
 import cython
 import numpy as np
 from cython.cimports.crfseg.keywords._phrases import Phrase, Phrases, Word
-from cython.cimports.crfseg.keywords._tfidf import fold, look_up
+from cython.cimports.crfseg.keywords._statistics import Entry
+from cython.cimports.crfseg.keywords._tfidf import fold
 from cython.cimports.crfseg.words.terms import TermFilter
-from cython.cimports.libc.math import logf
+from cython.cimports.libc.math import expf, logf
 
 from crfseg.keywords.word_classes import WordClass
 
@@ -45,17 +44,12 @@ class Candidates:
     features = cython.declare(object, visibility="readonly")
     source: Phrases
     numbers: Size[::1]
-    rows: dict  # type: ignore[type-arg]
     terms: TermFilter
     forbidden: frozenset  # type: ignore[type-arg]
-    statistics: cython.const[Float][:, ::1]
     title_end: Size
 
-    def __init__(self, source: Phrases, reader: Any) -> None:
-        self.source, self.rows, self.terms = source, reader.rows, reader.terms
-        self.statistics, self.forbidden = reader.statistics, reader.forbidden
-        if self.statistics.shape[0] <= len(self.rows) or self.statistics.shape[1] != 2:
-            raise ValueError("the statistics are not those of the table")
+    def __init__(self, source: Phrases, terms: TermFilter, forbidden: frozenset[str]) -> None:
+        self.source, self.terms, self.forbidden = source, terms, forbidden
         text = source.text
         line_end: Size = text.find("\n", len(text) - len(text.lstrip()))
         self.title_end = len(text) if line_end < 0 else line_end
@@ -75,14 +69,14 @@ class Candidates:
         return [self.string(index) for index in range(len(self.features))]
 
     def best(self, scores: np.ndarray, top: Size) -> list[tuple[str, float]]:
-        """The candidates with the highest scores, without the variants of better ones."""
+        """The candidates of the highest log-odds, with probabilities, but no mere variants."""
         if len(scores) != len(self.features):
             raise ValueError("each candidate has one score")
-        order: Size[::1] = (-scores).argsort(kind="stable")
+        order: Size[::1] = scores.argsort()
         chosen: list[tuple[str, float]] = []
         forms: list[tuple[str, int]] = []
         rank: Size
-        for rank in range(order.shape[0]):
+        for rank in range(order.shape[0] - 1, -1, -1):
             if len(chosen) >= top:
                 break
             keyword: str = self.string(order[rank])
@@ -90,7 +84,7 @@ class Candidates:
             phrase: cython.pointer[Phrase] = self.source.phrases + self.numbers[order[rank]]
             is_barred: cython.bint = keyword in self.forbidden or self.terms.is_stop_word(keyword)
             if not is_barred and is_new(form, phrase, forms):
-                chosen.append((keyword, scores.item(order[rank])))
+                chosen.append((keyword, 1 / (1 + expf(-scores.item(order[rank])))))
                 if len(forms) < COMPARED:
                     forms.append((form, phrase.count))
         return chosen
@@ -126,7 +120,7 @@ class Candidates:
     def is_common_verb(self, at: Size) -> cython.bint:
         """A phrase with one at an end is a piece of a sentence: 宣布关闭."""
         word: cython.pointer[Word] = self.source.words + at
-        is_common = self.source.size(at, at + 1) == 1 or self.statistic(word.row, 0) < COMMON
+        is_common = self.source.size(at, at + 1) == 1 or word.entry.idf < COMMON
         return word.kind == VERB and is_common
 
     @cython.cfunc
@@ -139,9 +133,10 @@ class Candidates:
         size: Size = source.size(phrase.first, phrase.end)
         count: Float = phrase.count
         total: Float = source.word_count
-        own: Size = first.row if words == 1 else -1
-        if words > 1 and phrase.listed:
-            own = look_up(self.rows, source.string(phrase), -1)
+        own: cython.pointer[Entry] = first.entry
+        if words > 1:
+            unknown: cython.pointer[Entry] = cython.address(source.statistics.unknown)
+            own = source.statistics.find(phrase.key) if phrase.listed else unknown
 
         # How often and where it is used.
         row[0], row[1], row[2] = logf(count), phrase.count == 1, logf(total) / 4
@@ -160,11 +155,11 @@ class Candidates:
         row[26] = source.size(phrase.first, phrase.first + 1) == 1
         row[27] = source.size(phrase.end - 1, phrase.end) == 1
         # What general text says of it and of its words.
-        row[28], row[29], row[30] = own >= 0, self.statistic(own, 0), self.statistic(own, 1)
-        row[31], row[32] = self.statistic(first.row, 0), self.statistic(last.row, 0)
+        row[28], row[29], row[30] = own.check != 0, own.idf, own.repeats
+        row[31], row[32] = first.entry.idf, last.entry.idf
         index: Size
         for index in range(words):
-            row[33] += self.statistic(first[index].row, 1) / words
+            row[33] += first[index].entry.repeats / words
             row[34] += words > 1 and first[index].kind == VERB
         row[35] = row[0] * row[29]
         row[MEASURES + first.kind % CLASSES] = row[MEASURES + CLASSES + last.kind % CLASSES] = 1
@@ -177,26 +172,18 @@ class Candidates:
         uses: Float = self.source.phrases[word.alone].count if word.alone >= 0 else 1
         return min(phrase.count / uses, 1)
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def statistic(self, row: Size, column: Size) -> Float:
-        unknown: Size = self.statistics.shape[0] - 1
-        return self.statistics[row if 0 <= row < unknown else unknown, column]
-
 
 @cython.cfunc
 def is_new(form: str, phrase: cython.pointer[Phrase], chosen: list[tuple[str, int]]) -> cython.bint:
     """Whether a phrase says more than the chosen ones, which come with their counts."""
     relatives: Size = 0
     other: str
+    count: cython.int
     for other, count in chosen:
         is_shorter: cython.bint = len(form) < len(other)
         short: str = form if is_shorter else other
         long: str = other if is_shorter else form
-        shared: Size = 0
-        character: cython.Py_UCS4
-        for character in short:
-            shared += character in long
+        shared: Size = count_shared(short, long)
         if shared < 2:
             continue
         if short in long:
@@ -208,3 +195,17 @@ def is_new(form: str, phrase: cython.pointer[Phrase], chosen: list[tuple[str, in
         elif not short.isascii() and 4 * shared >= (4 if phrase.listed else 3) * len(short):
             return False  # an abbreviation, another order, or a shifted window
     return True
+
+
+@cython.cfunc
+@cython.inline
+def count_shared(short: str, long: str) -> Size:
+    shared: Size = 0
+    character: cython.Py_UCS4
+    other: cython.Py_UCS4
+    for character in short:
+        found: cython.bint = False
+        for other in long:
+            found |= character == other
+        shared += found
+    return shared

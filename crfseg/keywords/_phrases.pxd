@@ -1,13 +1,17 @@
 cimport cython
 from libc.stdint cimport uint16_t, uint64_t
 
+from crfseg.keywords._statistics cimport Entry, Statistics
+from crfseg.text.trie cimport Trie
+from crfseg.words.compounds cimport Compounds
+
 cdef struct Word:
     Py_ssize_t start
     uint64_t key  # of its folded form
     int kind  # its WordClass
     bint is_users
     bint inside  # the cut before it lies inside a compound
-    Py_ssize_t row  # in the table of words, or -1
+    Entry* entry
     Py_ssize_t alone  # the phrase that is this word alone, or -1
 
 cdef struct Phrase:
@@ -31,6 +35,7 @@ cdef struct Phrase:
 @cython.final
 cdef class Phrases:
     cdef readonly object text
+    cdef Statistics statistics
     cdef Py_UCS4* chars
     cdef uint16_t* compounds
     cdef Word* words
@@ -40,9 +45,11 @@ cdef class Phrases:
     cdef Py_ssize_t capacity
     cdef Py_ssize_t* slots
 
-    cdef int read_words(self, list words, const unsigned char[::1] kinds, object reader) except -1
+    cdef int read_words(self, const unsigned char[::1] cuts, Compounds compounds) except -1
+    cdef int classify(
+        self, const unsigned char[::1] kinds, const unsigned char[::1] kept, Trie user_words
+    ) except -1
     cdef int add_from(self, Py_ssize_t first) except -1
-    cdef uint64_t extended(self, uint64_t key, Py_ssize_t word) noexcept
     cdef Phrase* phrase_for(self, uint64_t key) except NULL
     cdef int add_use(self, Phrase* phrase, Py_ssize_t first, Py_ssize_t end, bint listed) noexcept
     cdef bint is_sound(self, Py_ssize_t first, Py_ssize_t end) noexcept

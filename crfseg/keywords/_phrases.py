@@ -1,21 +1,19 @@
 """Finds a text's phrases, which are its compounds and its short runs of content words."""
 
-from collections.abc import Callable
 from typing import Any
 
 import cython
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.keywords._phrases import Phrase, Word
-from cython.cimports.crfseg.keywords._tfidf import look_up
-from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.keywords._statistics import Statistics
+from cython.cimports.crfseg.text.marker import CUT, prefetch
 from cython.cimports.crfseg.words.compounds import LONGEST, Compounds
-from cython.cimports.crfseg.words.terms import TermFilter
+from cython.cimports.crfseg.words.decider import Decider
 from cython.cimports.libc.stdint import uint16_t, uint64_t
 from cython.cimports.libc.string import memset
 
 from crfseg.keywords.word_classes import WordClass
-from crfseg.words.compound_list import entry_folding
 
 Size = cython.typedef(cython.Py_ssize_t)
 Words = cython.typedef(cython.pointer[Word])
@@ -31,24 +29,34 @@ ADJECTIVE = cython.declare(cython.int, WordClass.ADJECTIVE)
 MODIFIER = cython.declare(cython.int, WordClass.MODIFIER)
 SUFFIX = cython.declare(cython.int, WordClass.SUFFIX)
 
-_CHANGES = cython.declare(cython.const[cython.uint][::1], entry_folding().changes)
-_MULTIPLIER = cython.declare(uint64_t, 0x9E3779B97F4A7C15)
-
 
 @cython.final
 @cython.cclass
 class Phrases:
     """The distinct phrases of one text, with a tally of their uses. Script and case do not count.
 
-    `kinds` has a word's class at its first character. `reader` has the text's `compounds`, `terms`
-    filter, table `rows`, and `is_user_word`.
+    `cuts` are the text's. At each word's first character, `kinds` has its class, and `kept` whether
+    it is a term. `decider` has the user's words.
     """
 
-    def __init__(self, text: Any, words: list[str], kinds: Any, reader: Any) -> None:
-        self.text, self.word_count = text, len(words)
+    def __init__(
+        self,
+        text: Any,
+        cuts: Any,
+        kinds: Any,
+        kept: Any,
+        decider: Decider,
+        compounds: Compounds,
+        statistics: Statistics,
+    ) -> None:
+        if not len(text) + 1 == len(cuts) == len(kinds) == len(kept):
+            raise ValueError("a text has one gap more than it has characters")
+        self.text, self.statistics = text, statistics
         self.phrases, self.slots, self.capacity = cython.NULL, cython.NULL, 0
         self.chars = PyUnicode_AsUCS4Copy(text)
-        self.read_words(words, kinds, reader)
+        self.read_words(cuts, compounds)
+        self.classify(kinds, kept, decider.stages.user_words)
+        first: Size
         for first in range(self.word_count):
             self.add_from(first)
 
@@ -59,45 +67,49 @@ class Phrases:
         PyMem_Free(self.phrases)
         PyMem_Free(self.slots)
 
-    def read_words(self, words, kinds, reader):  # type: ignore[no-untyped-def]
+    def read_words(self, cuts, compounds):  # type: ignore[no-untyped-def]
         """Fill `words`, which ends in a break, and `compounds`."""
-        length: Size = len(self.text)
-        if kinds.shape[0] <= length or sum(map(len, words)) != length or not all(words):
-            raise ValueError("the words are not those of the text")
-        self.words = cython.cast(Words, _allocate(len(words) + 1, cython.sizeof(Word)))
+        length: Size = cuts.shape[0] - 1
         self.compounds = cython.cast(cython.pointer[uint16_t], _allocate(length + 1, 3))
         gaps: cython.p_schar = cython.cast(cython.p_schar, self.compounds + length + 1)
-        terms: TermFilter = reader.terms
-        rows: dict[str, int] = reader.rows
-        is_user_word: Callable[[str], bool] = reader.is_user_word
-        word: Words = self.words
-        at: Size = 0
-        string: str
-        for string in words:
-            word.start, word.kind, word.row, word.alone = at, kinds[at], -1, -1
-            gaps[at] = CUT
-            at += len(string)
-            word.is_users = is_user_word(string)
-            if (word.kind != BREAK or word.is_users) and terms.keeps(string):
-                word.row = look_up(rows, string, -1)
-                if word.is_users and word.row < 0:
-                    word.kind = NAME  # the tagger could only guess
-            else:
-                word.kind = BREAK
-            word += 1
-        word.start, gaps[length] = length, CUT
-        cython.cast(Compounds, reader.compounds).find(self.chars, length, gaps, self.compounds)
+        at: Size
+        for at in range(length):
+            gaps[at] = CUT * (cuts[at] != 0)
+            self.word_count += cuts[at] != 0
+        gaps[length] = CUT
+        compounds.find(self.chars, length, gaps, self.compounds)
 
+        self.words = cython.cast(Words, _allocate(self.word_count + 1, cython.sizeof(Word)))
+        word: Words = self.words
+        for at in range(length):
+            word.start = at
+            word += gaps[at] == CUT
+        word.start = length
         reach: Size = 0
-        for at in range(len(words)):
+        for at in range(self.word_count):
             word = self.words + at
-            word.key, word.inside = self.extended(0, at), word.start < reach
+            word.key = self.statistics.extended(0, self.chars + word.start, self.size(at, at + 1))
+            prefetch(self.statistics.home(word.key))
+            word.inside, word.alone = word.start < reach, -1
             if not word.inside:  # as for coarse words, the leftmost and then the longest
                 sizes: cython.int = self.compounds[word.start]
                 reach = word.start
                 while sizes > 1:
                     sizes, reach = sizes >> 1, reach + 1
-        for at in range(1, len(words) - 1):
+        return 0
+
+    def classify(self, kinds, kept, user_words):  # type: ignore[no-untyped-def]
+        word: Words
+        at: Size
+        for at in range(self.word_count):
+            word = self.words + at
+            word.kind = kinds[word.start] if kept[word.start] else BREAK
+            word.entry = self.statistics.find(word.key)
+            if user_words is not None and kept[word.start]:
+                word.is_users = user_words.holds(self.chars + word.start, self.size(at, at + 1))
+                if word.is_users and not word.entry.check:
+                    word.kind = NAME  # the tagger could only guess
+        for at in range(1, self.word_count - 1):
             word = self.words + at
             if self.is_latin_space(at) and "A" <= self.chars[word[1].start] <= "Z":
                 word.inside = word[1].inside = True  # of a name, such as Visual Studio
@@ -106,6 +118,8 @@ class Phrases:
     def add_from(self, first):  # type: ignore[no-untyped-def]
         """Tally the phrases that start with this word."""
         sizes: cython.int = self.compounds[self.words[first].start]
+        if self.words[first].kind == BREAK and not sizes:
+            return 0
         is_run: cython.bint = True
         key: uint64_t = 0
         end: Size
@@ -114,7 +128,7 @@ class Phrases:
             size: Size = self.size(first, end)
             if size > MAX_CHARACTERS:
                 break
-            key = self.extended(key, end - 1)
+            key = self.statistics.extended(key, self.chars + last.start, self.size(end - 1, end))
             if end > first + 1 and self.is_latin_space(end - 1):
                 continue
             is_run &= last.kind != BREAK and end - first <= MAX_WORDS + 3 * (last.kind == LATIN)
@@ -127,14 +141,6 @@ class Phrases:
                 if end == first + 1:
                     last.alone = phrase - self.phrases
         return 0
-
-    def extended(self, key, word):  # type: ignore[no-untyped-def]
-        """The key after a word's folded characters, which is the same however they are cut."""
-        at: Size
-        for at in range(self.words[word].start, self.words[word + 1].start):
-            code: cython.uint = self.chars[at]
-            key = (key ^ key >> 29 ^ (code ^ _CHANGES[code]) + 1) * _MULTIPLIER
-        return key
 
     def phrase_for(self, key):  # type: ignore[no-untyped-def]
         """From a hash table with linear probing, whose slots hold a phrase's number plus one."""
@@ -187,7 +193,7 @@ class Phrases:
         head: Words = self.words + end - 1
         is_cut_short: cython.bint = (first and self.is_bound(first - 1)) or self.is_bound(end)
         if end == first + 1:
-            return head.row >= 0 or not is_cut_short
+            return head.entry.check != 0 or not is_cut_short
         if is_cut_short or self.words[first].inside or head[1].inside:
             return False
         start: cython.int = self.words[first].kind

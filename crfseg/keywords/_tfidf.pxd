@@ -1,2 +1,1 @@
-cpdef object look_up(dict table, str word, object default)
-cpdef str fold(str word)
+cdef str fold(str word)

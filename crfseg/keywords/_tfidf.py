@@ -19,19 +19,15 @@ def count_terms(words: list[str], terms: TermFilter) -> dict[str, int]:
 
 
 def weigh(counts: dict[str, int], idf: dict[str, float], unknown: float) -> list[tuple[str, float]]:
+    """A word is looked up as it is written, and then as it is folded."""
     total: cython.double = sum(counts.values())
     count: cython.double
     weights = []
     for word, count in counts.items():
-        value: cython.double = look_up(idf, word, unknown)
+        found: object = idf.get(word)
+        value: cython.double = idf.get(fold(word), unknown) if found is None else found
         weights.append((word, count * value / total))
     return weights
-
-
-def look_up(table: dict, word: str, default: object) -> object:  # type: ignore[type-arg]
-    """The value of the word as it is written, or else as it is folded."""
-    value = table.get(word)
-    return table.get(fold(word), default) if value is None else value
 
 
 def fold(word: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -28,17 +28,6 @@ class WordTable:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {"words": pack_words(self.words), "counts": self.counts, "idf": self.idf}
-
-    @cached_property
-    def rows(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
-
-    def statistics(self) -> NDArray[np.float32]:
-        """Each word's IDF in tens, and how much a document repeats it. Then an unknown word's."""
-        idf = self.idf.astype(np.float32)
-        repeats = np.log(self.counts) + idf
-        rows = np.stack([idf / 10, repeats - repeats.min()], axis=1)
-        return np.vstack([rows, [idf.max() / 10, np.median(rows[:, 1])]]).astype(np.float32)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Scores a text's phrases with a small network. data/make_keywords.py fits it."""
 
-from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -9,13 +8,12 @@ from numpy.typing import NDArray
 
 from crfseg.keywords._candidates import Candidates
 from crfseg.keywords._phrases import Phrases
+from crfseg.keywords._statistics import Statistics
 from crfseg.keywords.frequencies import WordTable, shipped_file, word_table
 from crfseg.keywords.word_classes import word_classes
 from crfseg.segmenter import Segmenter
 from crfseg.tagging.tagger import open_tagger
-from crfseg.text.gaps import words_between
 from crfseg.words.compound_list import compounds
-from crfseg.words.compounds import Compounds
 from crfseg.words.terms import TermFilter
 
 Floats = NDArray[np.float32]
@@ -24,7 +22,7 @@ _compounds = lru_cache(4)(compounds)
 
 
 class Network(NamedTuple):
-    """One hidden layer, from a candidate's features to the probability that it is a keyword."""
+    """One hidden layer, from a candidate's features to the log-odds that it is a keyword."""
 
     hidden_weights: Floats
     hidden_biases: Floats
@@ -32,28 +30,17 @@ class Network(NamedTuple):
     output_bias: Floats
 
     def score(self, features: Floats) -> Floats:
-        hidden = features @ self.hidden_weights
+        hidden = features.dot(self.hidden_weights)
         hidden += self.hidden_biases
-        logits = np.maximum(hidden, 0, out=hidden) @ self.output_weights + self.output_bias
-        return np.asarray(1 / (1 + np.exp(-logits)))
-
-
-class Reader(NamedTuple):
-    """What the kernels read a text with."""
-
-    compounds: Compounds
-    terms: TermFilter
-    rows: dict[str, int]
-    statistics: Floats
-    forbidden: frozenset[str]
-    is_user_word: Callable[[str], bool]
+        scores: Floats = np.maximum(hidden, 0, out=hidden).dot(self.output_weights)
+        return scores + self.output_bias
 
 
 class CandidateFinder:
     """What finds a text's candidates, by one table of words."""
 
     def __init__(self, table: WordTable) -> None:
-        self._rows, self._statistics = table.rows, table.statistics()
+        self._statistics = Statistics(table)
         # The weights are for PKU's tags, so a segmenter's own tagger is not used.
         self._tagger = open_tagger()
         self._classes = word_classes(self._tagger.names)
@@ -61,10 +48,11 @@ class CandidateFinder:
     def find(self, text: str, segmenter: Segmenter, terms: TermFilter) -> Candidates:
         cuts = segmenter.cuts(text)
         kinds = self._classes.take(self._tagger.tag_ids(text, cuts))
-        forbidden = segmenter.decider.forbidden
-        table = self._rows, self._statistics
-        reader = Reader(_compounds(forbidden), terms, *table, forbidden, segmenter.is_user_word)
-        return Candidates(Phrases(text, words_between(text, cuts), kinds, reader), reader)
+        kept, decider = terms.kept(text, cuts), segmenter.decider
+        listed = _compounds(decider.forbidden)
+        arrays = cuts.view(np.uint8), kinds, kept.view(np.uint8)
+        phrases = Phrases(text, *arrays, decider, listed, self._statistics)
+        return Candidates(phrases, terms, decider.forbidden)
 
 
 @cache
