@@ -39,3 +39,20 @@ def test_a_pipeline_clones_and_pickles(tokenizer):
     )
     fitted = clone(pipeline).fit(["青禾农场的苹果", "Python的程序"], ["farm", "code"])
     assert list(pickle.loads(pickle.dumps(fitted)).predict(["程序", "苹果"])) == ["code", "farm"]
+
+
+def test_stop_words_are_asked_for_by_name_or_file(tiny_model, tmp_path):
+    segmenter = Segmenter(tiny_model, ["我们", "苹果"], strict=True)
+    (tmp_path / "stop.txt").write_text("苹果\n", "utf-8")
+    assert Tokenizer(segmenter)("我们苹果") == ["我们", "苹果"]
+    assert Tokenizer(segmenter, "default")("我们苹果") == ["苹果"]
+    stored = pickle.dumps(Tokenizer(segmenter, tmp_path / "stop.txt"))
+    (tmp_path / "stop.txt").unlink()
+    assert pickle.loads(stored)("我们苹果") == ["我们"]
+
+
+def test_the_first_pickles_match_stop_words_as_they_are_written(tokenizer):
+    first = Tokenizer.__new__(Tokenizer)
+    first.__setstate__({"segmenter": tokenizer.segmenter, "stop_words": {"The", "the"}})
+    assert pickle.loads(pickle.dumps(first))("The the THE") == ["THE"]
+    assert pickle.loads(pickle.dumps(tokenizer))("The the THE") == []
