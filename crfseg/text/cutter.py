@@ -7,10 +7,10 @@ import numpy as np
 from cython.cimports.cpython.exc import PyErr_Occurred
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.object import PyObject
-from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_GET_LENGTH
+from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH
 from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, MAX_MARKERS, SMALL, SMALL_BUFFER
 from cython.cimports.crfseg.text.marker import CUT, Marker
-from cython.cimports.crfseg.text.slicing import SLACK, allocate, words_of
+from cython.cimports.crfseg.text.slicing import SLACK, allocate, copy_chars, words_of
 from cython.cimports.libc.string import memset
 
 Size = cython.typedef(cython.Py_ssize_t)
@@ -38,7 +38,7 @@ class Cutter:
         chars: Chars = cython.address(small[0]) if length <= SMALL else allocate(length)
         gaps: cython.p_schar = cython.cast(cython.p_schar, chars + length + SLACK)
         try:
-            PyUnicode_AsUCS4(text, chars, length, False)
+            copy_chars(text, chars, length)
             self.mark(chars, cython.address(length), 1, length, gaps)
             return words_of(text, chars, length, gaps)
         finally:
@@ -55,7 +55,7 @@ class Cutter:
         i: Size
         try:
             for i in range(len(texts)):
-                PyUnicode_AsUCS4(texts[i], chars + at, lengths[i], False)
+                copy_chars(texts[i], chars + at, lengths[i])
                 at += lengths[i] + 1
             self.mark(chars, cython.address(lengths[0]), len(texts), total, gaps)
             results = []
@@ -73,7 +73,7 @@ class Cutter:
         gaps: cython.schar[::1] = result
         chars: Chars = allocate(length)
         try:
-            PyUnicode_AsUCS4(text, chars, length, False)
+            copy_chars(text, chars, length)
             self.mark(chars, cython.address(length), 1, length, cython.address(gaps[0]))
         finally:
             PyMem_Free(chars)

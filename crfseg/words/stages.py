@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
-from cython.cimports.cpython.unicode import PyUnicode_AsUCS4
 from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
 from cython.cimports.crfseg.text.cutter import Cutter, length_of
 from cython.cimports.crfseg.text.marker import CUT, Marker
-from cython.cimports.crfseg.text.slicing import SLACK, words_of
+from cython.cimports.crfseg.text.slicing import SLACK, copy_chars, words_of
 from cython.cimports.crfseg.text.trie import Trie
 from cython.cimports.crfseg.words.compounds import Compounds
 from cython.cimports.libc.stdlib import calloc, free
@@ -118,5 +117,5 @@ def undecided(text, with_odds, with_factors):  # type: ignore[no-untyped-def]
         memory += 2 * places
     decided.gaps = cython.cast(cython.p_schar, memory)
     decided.fine = decided.gaps + places
-    PyUnicode_AsUCS4(text, decided.chars, decided.length, False)
+    copy_chars(text, decided.chars, decided.length)
     return decided
