@@ -29,13 +29,14 @@ def _parameter(option: Option) -> Callable[[Any], Any]:
     details |= {"required": True} if option.default is MISSING else {}
     details |= {"metavar": option.metavar} if option.metavar else {}
     flags = option.flags.split() or [f"--{option.name.replace('_', '-')}"]
-    return click.option(*flags, option.name, help=option.help, **details)
+    help = option.help + " Repeatable." * details.get("multiple", False)
+    return click.option(*flags, option.name, help=help, **details)
 
 
 def _paths(several: bool) -> dict[str, Any]:
     def as_paths(context: click.Context, parameter: click.Parameter, names: Any) -> Any:
         """A list of strings could be words."""
-        return [name if name == "-" else Path(name) for name in names]
+        return "-" if names == ("-",) else [name if name == "-" else Path(name) for name in names]
 
     # The type is for shell completion. The library checks the paths, and words the errors.
     return {"type": click.Path(readable=False), "callback": as_paths if several else None}

@@ -22,7 +22,7 @@ from crfseg.models import ModelSource
 from crfseg.scoring.scores import RATES, Score, missed, percent, tally
 from crfseg.scoring.sentences import Pair, Sentences, name_of, numbered, pairs, vocabulary
 from crfseg.segmenter import Segmenter, as_segmenter
-from crfseg.support.paths import Paths, StrPath, listed, names_files
+from crfseg.support.paths import Paths, StrPath, files_in, listed
 from crfseg.support.progress import progress
 
 Models = ModelSource | Iterable[ModelSource] | Mapping[str, ModelSource]
@@ -130,7 +130,7 @@ class Comparison:
 def compare(
     gold: Sentences,
     models: Models = (),
-    outputs: Paths | Mapping[str, StrPath] = (),
+    outputs: Paths | Mapping[str, Sentences] = (),
     words: WordLists | None = None,
     *,
     resamples: int = 1000,
@@ -140,7 +140,8 @@ def compare(
 ) -> Comparison:
     """Compare `models`, and `outputs`: files that other tools have segmented.
 
-    Each is one, a list, or a mapping from names. A model is a path, "default" or a `Segmenter`.
+    Each is one, a list, or a mapping from names. A model is a path, "default" or a `Segmenter`,
+    and an output that has a name may be sentences in memory.
     Without `words`, single characters and the first model's words are known. `resamples` and `seed`
     serve the intervals and tests. `gold`, `encoding` and `corpus_format` are as for `score`.
     """
@@ -149,21 +150,20 @@ def compare(
     if not 1 <= len(named_models) + len(named_outputs) <= len(ascii_uppercase):
         raise CrfsegError(f"give from 1 to {len(ascii_uppercase)} models and output files")
     if resamples < 1 or seed < 0:
-        raise CrfsegError("resamples must be positive, and the seed not negative")
+        raise CrfsegError("`resamples` must be positive, and `seed` not negative")
     lines = dict(numbered(gold, "the gold standard", encoding, corpus_format))
     # Blank lines are put back, so that messages and the page keep the file's line numbers.
     sentences = [lines.get(line, []) for line in range(1, max(lines) + 1)]
     files = [_Entry(name, list(pairs(sentences, path, encoding))) for name, path in named_outputs]
-    words = None if words is None else listed(Path(words) if isinstance(words, str) else words)
-    word_files = words if words and names_files(words) else []
+    words = words if isinstance(words, str | None) else listed(words)  # it is read twice
     source, frequencies = _vocabulary(words, named_models, sentences, encoding)
     ran = [_run(*model, sentences) for model in progress(named_models, desc="segmenting")]
     known = frequencies.keys() if source else None
     systems, contrasts = _score_systems(ran + files, known, resamples, seed)
     read = [
         *(path for _, segmenter in named_models for path in segmenter.sources),
-        *(path for _, path in named_outputs),
-        *(path for path in [gold, *word_files] if isinstance(path, str | os.PathLike)),
+        *(it for it in [gold, *dict(named_outputs).values()] if isinstance(it, str | os.PathLike)),
+        *files_in(words),
     ]
     name = Path(name_of(gold, "the gold standard")).name
     return Comparison(name, source, resamples, systems, contrasts, frequencies, read)
@@ -191,14 +191,14 @@ def _named(entries: Any) -> list[tuple[str, Any]]:
 
 
 def _vocabulary(
-    words: list[StrPath] | None,
+    words: WordLists | None,
     models: list[tuple[str, Segmenter]],
     gold: list[list[str]],
     encoding: str | None,
 ) -> tuple[str | None, Mapping[str, float]]:
     if words is not None:
-        names = (Path(path).name for path in words) if names_files(words) else ["the given words"]
-        return ", ".join(names), vocabulary(words, encoding) or {}
+        names = ", ".join(Path(path).name for path in files_in(words))
+        return names or "the given words", vocabulary(words, encoding) or {}
     for name, segmenter in models:
         if known := ModelVocabulary.of(segmenter):
             source = f"the word list of {name} (single characters count as listed)"

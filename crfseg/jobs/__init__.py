@@ -16,7 +16,7 @@ from crfseg.bundled import model_path
 from crfseg.corpus.atomic import check_outputs
 from crfseg.jobs.options import Option, converted, options_of
 from crfseg.support.locks import locked_file, locked_folder
-from crfseg.support.paths import StrPath, listed, names_files
+from crfseg.support.paths import StrPath, files_in, listed
 
 Arguments = ParamSpec("Arguments")
 Settings = TypeVar("Settings", bound="JobSettings")
@@ -99,14 +99,19 @@ def job(
 
 
 def _checked(option: Option, value: Any) -> Any:
-    if option.role in ("input", "inputs") and not isinstance(value, str | os.PathLike | None):
+    if option.role == "value":
+        return converted(f"`{option.name}`", value, option.hint)
+    if option.takes_collections and not isinstance(value, str | os.PathLike):
         # It is read more than once. An option that may be repeated is empty when it is not given.
         return listed(value) or (None if option.default is None else [])
-    return converted(f"`{option.name}`", value, option.hint) if option.role == "value" else value
+    is_absent = value is None and option.default is None
+    is_segmenter = option.role == "model" and hasattr(value, "stored_model")
+    if option.role == "python" or is_absent or is_segmenter or isinstance(value, str | os.PathLike):
+        return value
+    raise TypeError(f"expected a path for `{option.name}`, not {type(value).__name__}")
 
 
 def _paths(option: Option, value: Any) -> list[StrPath]:
     if option.role == "model":
         return list(value.sources) if hasattr(value, "sources") else [model_path(value)]
-    items = listed(value)
-    return items if not isinstance(value, list) or names_files(items) else []
+    return files_in(value)

@@ -1,8 +1,9 @@
 """Describing a job's options, in the annotations of its settings class."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import MISSING, dataclass, fields
-from typing import Annotated, Any, Literal, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, ValidationError, convert
 
@@ -44,6 +45,11 @@ class Option:
     flags: str = ""
     metavar: str | None = None
 
+    @property
+    def takes_collections(self) -> bool:
+        """Whether it is an input that may be several files, or content in memory."""
+        return any(get_origin(each) is Iterable for each in get_args(get_args(self.hint)[0]))
+
 
 def options_of(settings: type[Any]) -> list[Option]:
     hints = get_type_hints(settings, include_extras=True)
@@ -61,6 +67,17 @@ def options_of(settings: type[Any]) -> list[Option]:
 def converted(name: str, value: Any, hint: Any, *, from_text: bool = False) -> Any:
     """The value as the type `hint` has it, within that type's bounds."""
     try:
-        return convert(value, hint, strict=not from_text)
+        return convert(_plain(value), hint, strict=not from_text)
     except ValidationError as error:
         raise CrfsegError(f"{name} cannot be {value!r}: {str(error).replace('`', '')}") from error
+
+
+def _plain(value: Any) -> Any:
+    """numpy's numbers and arrays, ranges and paths, as the built-in types that msgspec knows."""
+    if isinstance(value, dict):
+        return {name: _plain(each) for name, each in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(each) for each in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -4,25 +4,56 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from crfseg.errors import CrfsegError
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
 
+_SAMPLE = 20
+# Any ending will not do: Node.js and 3.14 are words.
+_FILE_NAME = re.compile(
+    r"\.(txt|text|[ct]sv|tab|dic|dict|lst|list|vocab|words|u8|utf-?8|gbk|big5|seg|bies|bmes|conllu?"
+    r"|jsonl?|gz|bz2|xz|zip|xlsx?|scel)$|^(~|\.\.?|[a-z]:)?[/\\]\w.*[/\\.]\w+$|^\.\.?[/\\]\w",
+    re.IGNORECASE,
+)
 
-def listed(paths: Paths | None) -> list[StrPath]:
-    """No path, one or several, as a list."""
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths or ())
+
+def listed(given: object) -> list[Any]:
+    """Nothing, one path, or the items of any collection, as a list."""
+    if given is None:
+        return []
+    if isinstance(given, str | os.PathLike):
+        return [given]
+    if hasattr(given, "columns"):  # whose items would be the names of its columns
+        raise TypeError(f"expected one column, not a whole {type(given).__name__}")
+    if isinstance(given, bytes) or not isinstance(given, Iterable):
+        raise TypeError(f"expected a path or a collection, not {type(given).__name__}")
+    return list(given)
 
 
 def names_files(items: Sequence[object]) -> bool:
-    """Tells a list of paths from one of words or sentences. A missing file has an extension."""
-    return all(
-        isinstance(item, os.PathLike)
-        or (isinstance(item, str) and (re.search(r"^-$|\.\w{2,6}$", item, re.A) or _is_file(item)))
-        for item in items
-    )
+    """Tells a list of paths from one of words or sentences.
+
+    It is one of paths if half of its first items exist or are named like files. So a mistyped path
+    among good ones is still a path, and a word that happens to be a file's name is still a word.
+    """
+    sample = items[:_SAMPLE]
+    if any(isinstance(item, os.PathLike) for item in sample):
+        return True
+    return 2 * sum(map(_is_path, sample)) >= len(sample)
+
+
+def files_or_content(given: object) -> list[StrPath | list[Any]]:
+    """Each file that is named or, if the items are not paths, one list of them all."""
+    items = listed(given)
+    return items if isinstance(given, str) or names_files(items) else [items]
+
+
+def files_in(given: object) -> list[StrPath]:
+    """The files that are named, which are none for content in memory."""
+    return [each for each in files_or_content(given) if not isinstance(each, list)]
 
 
 def native_path(path: StrPath) -> bytes:
@@ -36,5 +67,7 @@ def native_path(path: StrPath) -> bytes:
         ) from None
 
 
-def _is_file(name: str) -> bool:
-    return os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112 (never raise)
+def _is_path(item: object) -> bool:
+    if not isinstance(item, str) or not item.strip("./\\"):  # punctuation, and also folders
+        return False
+    return bool(_FILE_NAME.search(item[-300:])) or os.path.exists(item)  # noqa: PTH110 (never raises)

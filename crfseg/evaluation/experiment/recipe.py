@@ -261,5 +261,5 @@ def _within(place: str) -> Iterator[None]:
         yield
     except RecursionError:
         raise CrfsegError(f"{place}: nested too deeply") from None
-    except (CrfsegError, ValueError, OSError, RuntimeError) as error:
+    except (CrfsegError, ValueError, TypeError, OSError, RuntimeError) as error:
         raise CrfsegError(f"{place}: {error}") from None

@@ -4,7 +4,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from crfseg.corpus.formats import HEAD_LINES, check_segmented, read_corpus
+from crfseg.corpus.files import read_texts
+from crfseg.corpus.formats import HEAD_LINES, training_records
 from crfseg.evaluation.kinds import JobKind
 from crfseg.features.featureset import load_features, set_names
 from crfseg.support.paths import listed
@@ -20,10 +21,9 @@ class Crf(JobKind):
 
     def check(self) -> None:
         settings = TrainSettings(output="output", **self.options)
-        for path in listed(self.options["corpora"]) + listed(self.options.get("dev")):
-            if Path(path).exists():
-                sentences = read_corpus(path, settings.encoding, settings.corpus_format)
-                check_segmented(list(islice(filter(None, sentences), HEAD_LINES)), str(path))
+        corpora = filter(Path.exists, listed(settings.corpora) + listed(settings.dev))
+        for text in read_texts(corpora, settings.encoding):
+            list(islice(training_records(text, settings.corpus_format), HEAD_LINES))
         sources = replace(settings, corpora=[], dev=None).files("input", "inputs")
         if all(Path(path).exists() for path in sources):
             load_features(settings)
