@@ -55,7 +55,8 @@ def accuracy(base: Path | None, dev: bool, folder: Path) -> Iterator[list[str]]:
         return [command, name, percent(before[name]), percent(after), *changes]
 
     for name, gold in golds.items():
-        crfseg.adapt(write(folder / "raw.txt", gold, ""), model, model=base)
+        raw = write(folder / "raw.txt", gold, "")
+        crfseg.adapt(raw, model, model=base, word_list=folder / "words.txt")
         yield row("adapt", name, cut(model, gold))
 
     novel = golds["Zhuxian"]
