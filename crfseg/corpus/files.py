@@ -2,17 +2,19 @@
 
 import io
 import os
+import re
 import stat
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, NamedTuple, cast
+from typing import Any, BinaryIO, Literal, NamedTuple
 
 from crfseg.corpus import compression, encodings
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import Paths, StrPath, listed, names_files
+from crfseg.text.values import is_missing
 
 MAX_LINE_LENGTH = 30_000_000
 BLOCK_BYTES = 1 << 18
@@ -60,16 +62,37 @@ def readable_paths(paths: Paths | None) -> list[StrPath]:
 
 def read_texts(texts: Texts | None, encoding: str | None = None) -> list[Text]:
     """A text for each file, or one for lines in memory: strings, words or (word, tag) pairs."""
-    items: list[Any] = listed(cast(Paths, texts))
-    if names_files(items[:1]) or (len(items) == 1 and isinstance(items[0], str)):
+    items = listed(texts)
+    if isinstance(texts, str) or names_files(items) or _are_bare_names(items):
         return [Text(display_name(p), read_lines(p, encoding), True) for p in readable_paths(items)]
-    return [Text("the text in memory", map(_as_line, items), False)]
+    return [Text("the text in memory", _lines_in_memory(items), False)]
 
 
-def _as_line(sentence: str | Iterable[str | tuple[str, str]]) -> str:
-    if isinstance(sentence, str):
-        return sentence
-    return " ".join(word if isinstance(word, str) else "/".join(word) for word in sentence)
+def _are_bare_names(items: list[Any]) -> bool:
+    """With no space or punctuation, and alone or in ASCII, they are mistyped paths and no text."""
+    name = re.compile(r"[\w./\\:~-]+", re.ASCII if len(items) > 1 else re.UNICODE)
+    return all(isinstance(item, str) and name.fullmatch(item) for item in items)
+
+
+def _lines_in_memory(items: list[Any]) -> Iterator[str]:
+    """A missing value is a blank line, and a string may hold several lines."""
+    for place, item in enumerate(items):
+        if isinstance(item, str):
+            yield from re.split(r"\r\n?|\n", item.rstrip("\r\n"))
+            continue
+        try:
+            yield "" if is_missing(item) else " ".join(map(_written, item))
+        except (TypeError, ValueError):
+            raise TypeError(
+                f"expected a str, words or (word, tag) pairs at index {place}, not {item!r:.60}"
+            ) from None
+
+
+def _written(token: str | tuple[str, str]) -> str:
+    if isinstance(token, str):
+        return token
+    word, tag = token
+    return " ".join("/".join([part, tag]) for part in word.split())
 
 
 def read_lines(

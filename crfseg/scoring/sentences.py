@@ -3,16 +3,17 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
-from crfseg.corpus.files import display_name, read_lines, readable_paths
+from crfseg.corpus.files import display_name, read_lines
 from crfseg.corpus.formats import Record, parse_corpus, parse_records, whole_records
 from crfseg.corpus.parsers import peek
-from crfseg.corpus.wordlists import WordLists, parse_word_list
+from crfseg.corpus.wordlists import WordLists, parse_word_list, read_word_lists
 from crfseg.corpus.wordlists.layouts import is_corpus
 from crfseg.errors import CrfsegError
-from crfseg.support.paths import StrPath, listed, names_files
+from crfseg.support.paths import StrPath, files_or_content, listed, names_files
+from crfseg.text.values import is_missing
 
 # A spaced string, words, or words with their tags.
 Sentence = str | Sequence[str] | Sequence[tuple[str, str]]
@@ -41,7 +42,7 @@ def as_record(sentence: Sentence) -> Record:
     """A sentence in memory, without its whitespace."""
     if isinstance(sentence, str):
         return Record(0, sentence.split())
-    tokens: list[Any] = list(sentence)
+    tokens: list[Any] = [] if is_missing(sentence) else list(sentence)
     if not tokens or isinstance(tokens[0], str):
         return Record(0, " ".join(tokens).split())
     tagged = [(part, tag) for word, tag in tokens for part in word.split()]
@@ -57,7 +58,7 @@ def records(
         parsed = parse_records(read_lines(source, encoding), name, corpus_format)
         sentences = whole_records(parsed, name)
     else:
-        sentences = map(as_record, source)
+        sentences = map(as_record, _in_memory(source, name))
     empty = True
     for line, (_, words, tags, _) in enumerate(sentences, 1):
         if words:
@@ -65,6 +66,13 @@ def records(
             yield Record(line, words, tags if tags and all(tags) else None)
     if empty:
         raise CrfsegError(f"{name} has no words")
+
+
+def _in_memory(source: Iterable[Sentence], name: str) -> Iterator[Sentence]:
+    sentences = iter(source if isinstance(source, Iterator) else listed(source))
+    if (head := list(islice(sentences, 2))) and names_files(head):
+        raise CrfsegError(f"{name} must be one file or its sentences, not a list of files")
+    return chain(head, sentences)
 
 
 def numbered(
@@ -82,7 +90,7 @@ def pairs(
 ) -> Iterator[Pair]:
     """Both segmentations in step, which must be equally long. `corpus_format` is the gold's."""
     gold_name, system_name = name_of(gold, "the gold standard"), name_of(system, "the output")
-    if gold == system == "-":
+    if gold_name == system_name == display_name("-"):
         raise CrfsegError("only one of the two files can be standard input")
     gold_count = system_count = first_difference = 0
     sides = (
@@ -116,12 +124,11 @@ def vocabulary(words: WordLists | None, encoding: str | None = None) -> dict[str
     """Word lists or corpora, if there are any, as their words with counts. 0 is no count."""
     if words is None:
         return None
-    items = listed(words)
-    if not isinstance(words, str) and not names_files(items):
-        return dict.fromkeys(map(str, items), 0)
     total: Counter[str] = Counter()
-    for path in readable_paths(items):
-        total.update(read_words(path, encoding))
+    for source in files_or_content(words):
+        if isinstance(source, list):
+            return dict.fromkeys(read_word_lists(source).words, 0)
+        total.update(read_words(source, encoding))
     return dict(total)
 
 

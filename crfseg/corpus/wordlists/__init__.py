@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from pathlib import PurePath
+from typing import Any
 
-from crfseg.corpus.files import display_name, read_lines, readable_paths
+from crfseg.corpus.files import check_readable, display_name, read_lines
 from crfseg.corpus.wordlists.entries import MAX_WORD_LENGTH, WordList
 from crfseg.errors import CrfsegError
-from crfseg.support.paths import Paths, listed, names_files
+from crfseg.support.paths import Paths, StrPath, files_or_content
+from crfseg.text.values import missing_places
 
 __all__ = ["MAX_WORD_LENGTH", "WordList", "WordLists", "parse_word_list", "read_word_lists"]
 
@@ -18,15 +20,26 @@ _BINARY_SUFFIXES = (".xls", ".xlsx", ".ods", ".scel")
 
 def read_word_lists(lists: WordLists | None, encoding: str | None = None) -> WordList:
     """The entries of all the lists. A later count or tag replaces an earlier one."""
-    items = listed(lists)
-    if not (isinstance(lists, str) or names_files(items)):
-        return WordList(list(filter(None, map(str.strip, map(str, items)))))
     merged = WordList()
-    for path in readable_paths(items):
-        if PurePath(path).suffix.lower() in _BINARY_SUFFIXES:
-            raise CrfsegError(f"{path}: this is not a text file: save it as CSV or as plain text")
-        merged.extend(parse_word_list(read_lines(path, encoding), display_name(path)))
+    for source in files_or_content(lists):
+        merged.extend(_in_memory(source) if isinstance(source, list) else _read(source, encoding))
     return merged
+
+
+def _read(path: StrPath, encoding: str | None) -> WordList:
+    check_readable(path)
+    if PurePath(path).suffix.lower() in _BINARY_SUFFIXES:
+        raise CrfsegError(f"{path}: this is not a text file: save it as CSV or as plain text")
+    return parse_word_list(read_lines(path, encoding), display_name(path))
+
+
+def _in_memory(items: list[Any]) -> WordList:
+    """Words, less the missing values of a column; or the lines of an open file."""
+    missing = set(missing_places(items))
+    words = [word for place, word in enumerate(items) if place not in missing]
+    if len(words) > 1 and all(word.endswith("\n") for word in words[:-1]):
+        return parse_word_list((line.rstrip("\r\n") for line in words), "the list in memory")
+    return WordList(list(filter(None, map(str.strip, words))))
 
 
 def parse_word_list(lines: Iterable[str], name: str) -> WordList:

@@ -1,0 +1,59 @@
+"""Texts, word lists and gold standards that are given in place of files."""
+
+import io
+
+import pytest
+
+import crfseg
+from crfseg import CrfsegError
+from crfseg.corpus.formats import read_tagged_corpus, read_training_corpus
+from crfseg.corpus.wordlists import read_word_lists
+
+SENTENCES = [["我们", "喜欢", "学习"], ["他们", "喜欢", "Node.js"]]
+LINES = list(map(" ".join, SENTENCES))
+
+
+@pytest.mark.parametrize(
+    "given",
+    [LINES, SENTENCES, ["\r\n".join(LINES)], [LINES[0], None, float("nan"), LINES[1]]],
+    ids=["lines", "words", "document", "missing values"],
+)
+def test_a_corpus_in_memory(given):
+    assert read_training_corpus(given) == SENTENCES
+    assert read_training_corpus(reversed(LINES)) == SENTENCES[::-1]
+
+
+def test_a_column_serves_as_corpus_gold_and_word_list():
+    pandas = pytest.importorskip("pandas")
+    column = pandas.Series([LINES[0], None, LINES[1]], index=[7, 8, 9])
+    assert read_training_corpus(column) == SENTENCES
+    result = crfseg.score(column, column, pandas.Series(["喜欢", None]))
+    assert (result.correct, result.oov_words) == (6, 4)
+
+
+@pytest.mark.parametrize("names", [["trian"], ["语料"], ["data/trian", "data/dve"]])
+def test_mistyped_paths_are_no_corpus(names):
+    with pytest.raises(CrfsegError, match=f"cannot read {names[0]}: no such file"):
+        read_training_corpus(names)
+
+
+def test_a_list_of_files_is_no_gold_standard(sample_corpus):
+    with pytest.raises(CrfsegError, match="not a list of files"):
+        crfseg.score([str(sample_corpus)], [str(sample_corpus)])
+
+
+def test_each_part_of_a_tagged_word_gets_the_tag():
+    corpus = read_tagged_corpus([[("去", "v"), ("New York", "ns")]])
+    assert corpus == [[("去", "v"), ("New", "ns"), ("York", "ns")]]
+
+
+def test_the_lines_of_an_open_word_list_are_parsed():
+    entries = read_word_lists(io.StringIO("云计算 5 n\n大数据 3 n\n"))
+    assert entries.counts == {"云计算": 5, "大数据": 3}
+
+
+def test_a_wrong_item_is_named_by_its_place():
+    with pytest.raises(TypeError, match="index 1"):
+        read_word_lists(["云计算", ("大数据", 3)])
+    with pytest.raises(TypeError, match="index 1"):
+        read_training_corpus([LINES[0], 3])
