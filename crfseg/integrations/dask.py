@@ -51,9 +51,7 @@ def cut(texts: Any, segmenter: ModelSource = None) -> Any:
 
 
 def _cut_partition(texts: Iterable[str | None], segmenter: Segmenter) -> list[list[str] | None]:
-    texts = list(texts)
-    results = iter(segmenter.cut_batch([text for text in texts if text is not None], threads=1))
-    return [None if text is None else next(results) for text in texts]
+    return segmenter.cut_batch(texts, threads=1)
 
 
 def segment_on_cluster(
