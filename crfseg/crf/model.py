@@ -55,7 +55,10 @@ class CrfModel:
 
     def describe(self) -> dict[str, Any]:
         rows = sum(table.count_rows() for table in self.tables)
-        return {"rows": rows, "words": len(self.words), **self.provenance}
+        record = dict(self.provenance)
+        if "words" in record:  # the option of `adapt` and `teach`, which would hide the count
+            record["word_lists"] = record.pop("words")
+        return {"rows": rows, "words": len(self.words), **record}
 
     def save(self, path: StrPath) -> None:
         layouts = [{name: getattr(table, name) for name in _LAYOUT} for table in self.tables]
