@@ -6,8 +6,7 @@ import sys
 import pytest
 
 INSTALL = "import crfseg.jieba; crfseg.jieba.install()\n"
-# jieba itself cuts this as 他/从/小学/画画.
-TEXT = "他从小学画画。画画让他快乐。"
+TEXT = "青禾农场种苹果。游客喜欢青禾农场。"
 
 
 def python(*args, **options):
@@ -42,13 +41,14 @@ def test_installing_late_is_not_silent():
         "import networkx; networkx.from_numpy_matrix = networkx.from_numpy_array\n"
         "from textrank4zh import TextRank4Keyword\n"
         "ranker = TextRank4Keyword(); ranker.analyze(text)\n"
-        "assert ranker.get_keywords(1, 2)[0].word == '画画'; print(ranker.words_no_filter)",
+        "assert ranker.get_keywords(1, 2)[0].word == '青禾农场'; print(ranker.words_no_filter)",
     ],
     ids=["sphinx", "sumy", "textrank4zh"],
 )
 def test_a_library_cuts_with_crfseg(program):
-    result = python("-c", f"{INSTALL}text = {TEXT!r}\n{program}")
-    assert "'从小'" in result.stdout, result.stderr
+    own_word = "crfseg.jieba.add_word('青禾农场', tag='ns')\n"
+    result = python("-c", f"{INSTALL}{own_word}text = {TEXT!r}\n{program}")
+    assert "'青禾农场'" in result.stdout, result.stderr
 
 
 @pytest.mark.parametrize(
