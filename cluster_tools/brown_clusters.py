@@ -15,7 +15,7 @@ MERGES_PER_REPORT = 1000
 
 @dataclass(frozen=True, eq=False)
 class BrownClusters(Clusters):
-    """Clusters in a binary tree. `paths[label]` is the way down from its root, in 0s and 1s."""
+    """A binary tree of clusters. `paths[label]` is the way down from its root, in 0s and 1s."""
 
     counts: NDArray[np.int64]
     paths: tuple[str, ...]

@@ -28,15 +28,27 @@ class Settings:
     kinds: Annotated[tuple[Kind, ...], Meta(min_length=1, description="What to learn.")] = KINDS
     sizes: Annotated[
         tuple[Annotated[int, Meta(ge=1, le=max(SIZES))], ...],
-        Meta(min_length=1, description="Chunk sizes, in characters."),
+        Meta(min_length=1, description="The lengths of the chunks, which are runs of characters."),
     ] = SIZES
-    clusters: Annotated[int, Meta(ge=2, le=2000, description="For K-Means and Brown.")] = 100
-    dimensions: Annotated[int, Meta(ge=1, le=MAX_DIMENSIONS, description="Of the vectors.")] = 100
+    clusters: Annotated[int, Meta(ge=2, le=2000, description="Clusters for K-Means and Brown.")] = (
+        100
+    )
+    dimensions: Annotated[
+        int, Meta(ge=1, le=MAX_DIMENSIONS, description="The length of a vector.")
+    ] = 100
     window: Annotated[int, Meta(ge=1, le=100, description="Chunks of context on each side.")] = 2
-    epochs: Annotated[Count | None, Meta(description="Of skip-gram: 1 to 5, by text size.")] = None
-    min_count: Annotated[Count | None, Meta(description="Drop rarer chunks.")] = None
-    max_chunks: Annotated[Count, Meta(description="The most to keep of each size.")] = 1_000_000
-    seed: Annotated[int, Meta(ge=0, lt=1 << 31, description="Repeats a run on one core.")] = 0
+    epochs: Annotated[
+        Count | None, Meta(description="Skip-gram's passes: by default 1 to 5, by text size.")
+    ] = None
+    min_count: Annotated[
+        Count | None, Meta(description="Drop chunks that are rarer than this.")
+    ] = None
+    max_chunks: Annotated[Count, Meta(description="The most chunks to keep of each size.")] = (
+        1_000_000
+    )
+    seed: Annotated[
+        int, Meta(ge=0, lt=1 << 31, description="The random seed. Vectors repeat only on one core.")
+    ] = 0
 
     def __post_init__(self) -> None:
         for name, hint in get_type_hints(Settings, include_extras=True).items():

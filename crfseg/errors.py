@@ -2,7 +2,7 @@
 
 
 class CrfsegError(Exception):
-    """Bad input or a missing requirement. The message is one line and names the cause.
+    """An error of bad input or a missing requirement. Its message is one line, with the cause.
 
     It names an option in backticks, as in `encoding`, and a command shows its own flag there.
     """

@@ -10,14 +10,21 @@ import cluster_tools
 from cluster_tools import BrownClusters, Counts, Vectors, read_paths, read_word2vec
 from cluster_tools.folder import folder_files
 from crfseg.corpus.atomic import DISK_FULL
-from crfseg.corpus.files import display_name, read_blocks, read_lines, readable_paths
+from crfseg.corpus.files import (
+    Texts,
+    display_name,
+    read_blocks,
+    read_lines,
+    read_texts,
+    readable_paths,
+)
 from crfseg.errors import CrfsegError
 from crfseg.features.folder import Representations, RepresentationsError
 from crfseg.jobs import JobSettings, job
 from crfseg.jobs.options import Count, Encoding, about
 from crfseg.support.extras import require
 from crfseg.support.machine import usable_cores
-from crfseg.support.paths import Paths, StrPath
+from crfseg.support.paths import Paths, StrPath, files_in
 from crfseg.support.progress import progress
 from crfseg.text.folding import Folding
 from crfseg.version import __version__
@@ -27,7 +34,7 @@ from crfseg.version import __version__
 class LearnSettings(JobSettings, cluster_tools.Settings):
     """The options of `learn`."""
 
-    raw: Annotated[Paths, about("Files of unlabelled text, plain or compressed.", "inputs")]
+    raw: Annotated[Texts, about("Unlabelled text. Files may be compressed.", "inputs")]
     output: Annotated[StrPath, about("The folder to fill.", "folder", "-o --output", "DIR")]
     _: KW_ONLY
     word2vec: Annotated[Paths, about("Use these vectors, in the text format.", "inputs")] = ()
@@ -54,7 +61,7 @@ def learn(settings: LearnSettings) -> Representations:
 
     After an interruption, the same call resumes.
     """
-    raw, word2vec = readable_paths(settings.raw), readable_paths(settings.word2vec)
+    raw, word2vec = read_texts(settings.raw, settings.encoding), readable_paths(settings.word2vec)
     brown_paths, folding = readable_paths(settings.brown_paths), Folding.default()
     if raw and {"vectors", "kmeans"} & set(settings.kinds):
         require("gensim", "learn")
@@ -69,7 +76,7 @@ def learn(settings: LearnSettings) -> Representations:
                 lines = progress(decoded, desc="reading", unit="line")
                 given += read(lines, display_name(path), folding.fold)
         cluster_tools.learn(
-            folded_lines(raw, folding, settings.encoding) if raw else None,
+            folded_lines(settings.raw, folding, settings.encoding) if raw else None,
             settings.output,
             folding.name,
             settings,
@@ -94,15 +101,20 @@ def learn(settings: LearnSettings) -> Representations:
     return folder
 
 
-def folded_lines(paths: list[StrPath], folding: Folding, encoding: str | None) -> Iterator[str]:
+def folded_lines(raw: Texts, folding: Folding, encoding: str | None) -> Iterator[str]:
     """The lines as a model sees them. Whitespace goes, so segmented text serves as raw text."""
+    paths = files_in(raw)
+    lines = _lines_of(paths, encoding) if paths else read_texts(raw)[0].lines
+    return (folding.fold("".join(line.split())) for line in lines)
+
+
+def _lines_of(paths: list[StrPath], encoding: str | None) -> Iterator[str]:
     stored = sum(Path(path).stat().st_size for path in paths if path != "-")
     bar: Any
     with progress(desc="reading", total=stored or None, unit="B") as bar:
         for path in paths:
             for block in read_blocks(path, encoding, bar.update):
-                for line in block.split("\n"):
-                    yield folding.fold("".join(line.split()))
+                yield from block.split("\n")
 
 
 @contextmanager

@@ -51,6 +51,7 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"crfseg.cli.{cmd_name.replace('-', '_')}").command
+        command.short_help = (command.help or "").partition("\n")[0]  # or else click cuts it short
         return command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:

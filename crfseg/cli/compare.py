@@ -50,9 +50,9 @@ from crfseg.evaluation.page import MAX_SENTENCES, write_page
     type=click.IntRange(1, 1_000_000),
     default=1000,
     show_default=True,
-    help="For the intervals and the test.",
+    help="Bootstrap samples for the intervals and the test.",
 )
-@click.option("--seed", type=click.IntRange(0), default=0, help="For the resampling.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="The random seed.")
 @json_option
 @corpus_options
 def command(output: str, sentences: int, as_json: bool, **options: Any) -> None:

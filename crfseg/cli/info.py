@@ -17,7 +17,7 @@ Facts = dict[str, Any]
 
 @click.command("info")
 @click.argument("path", required=False, type=click.Path())
-@click.option("--members", default=10, show_default=True, help="To show of each cluster.")
+@click.option("--members", default=10, show_default=True, help="Members to show of each cluster.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(path: str | None, members: int, as_json: bool) -> None:
     """Describe a model, the default one, or a folder from `learn`."""

@@ -13,6 +13,7 @@ from crfseg.jobs import JobSettings
 from crfseg.jobs.options import Option, options_of
 
 _SCALARS = {inspect.IntType: int, inspect.FloatType: float, inspect.StrType: str}
+_METAVARS = {"input": "FILE", "inputs": "FILE", "output": "FILE", "model": "MODEL"}
 
 
 def job_options(settings: type[JobSettings]) -> Callable[[Command], Command]:
@@ -23,11 +24,12 @@ def _parameter(option: Option) -> Callable[[Any], Any]:
     several = option.role == "inputs"
     if option.positional and option.role in ("input", "inputs"):
         name = option.metavar or option.name.upper()
-        metavar, nargs = (f"{name}...", -1) if several else (name, 1)
-        return click.argument(option.name, nargs=nargs, metavar=metavar, **_paths(several))
+        name, nargs = (f"{name}...", -1) if several else (name, 1)
+        return click.argument(option.name, nargs=nargs, metavar=name, **_paths(several))
     details = _value(option) if option.role == "value" else {"multiple": several, **_paths(several)}
     details |= {"required": True} if option.default is MISSING else {}
-    details |= {"metavar": option.metavar} if option.metavar else {}
+    if metavar := option.metavar or _METAVARS.get(option.role):
+        details["metavar"] = metavar
     flags = option.flags.split() or [f"--{option.name.replace('_', '-')}"]
     help = option.help + " Repeatable." * details.get("multiple", False)
     return click.option(*flags, option.name, help=help, **details)

@@ -14,7 +14,7 @@ from crfseg.support.progress import note
 def command(**options: Any) -> None:
     """Train a neural segmenter.
 
-    After a kill, the same command resumes from MODEL.checkpoint. The manual gives each
+    After a kill, the same command resumes from OUTPUT.checkpoint. The manual gives each
     architecture's defaults.
     """
 

@@ -73,7 +73,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Some systems' scores on one gold standard, and the differences between them.
+    """The result of `compare`: each system's scores, and the differences between them.
 
     `vocabulary` names the known words, `frequencies` has their counts, `sources` the files read.
     """

@@ -85,7 +85,7 @@ def write_lines(
     longest: Size = len(b"B\n\n" + _SLACK)
     for field in fields:
         longest += field.most_bytes
-    drafts: cython.uchar[:, ::1] = np.empty((_LINES, longest), np.uint8)
+    pending: cython.uchar[:, ::1] = np.empty((_LINES, longest), np.uint8)
     addresses: Size[::1] = np.empty(_LINES, np.intp)
     ends = cython.cast(cython.pp_uchar, cython.address(addresses[0]))
     buffer = memoryview(bytearray(_BUFFER_BYTES + _LINES * longest))
@@ -97,15 +97,15 @@ def write_lines(
     while first < total:
         count: Size = min(total - first, _LINES)
         for line in range(count):
-            drafts[line, 0], ends[line] = labels[first + line], cython.address(drafts[line, 1])
+            pending[line, 0], ends[line] = labels[first + line], cython.address(pending[line, 1])
         for field in fields:
             field.extend(ends, cython.address(places[first]), count)
         for line in range(count):
             i: Size = first + line
             ends[line][0] = ends[line][1] = ord("\n")
-            size: Size = ends[line] + 1 - cython.address(drafts[line, 0])
+            size: Size = ends[line] + 1 - cython.address(pending[line, 0])
             size += i + 1 == total or places[i + 1] != places[i] + 1
-            memcpy(cython.address(content[filled]), cython.address(drafts[line, 0]), size)
+            memcpy(cython.address(content[filled]), cython.address(pending[line, 0]), size)
             filled += size
         first += count
         if filled >= _BUFFER_BYTES or first == total:

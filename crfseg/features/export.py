@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Annotated, BinaryIO
 
 from crfseg.corpus.atomic import atomic_bytes
-from crfseg.corpus.files import Texts, read_texts
-from crfseg.corpus.formats import training_sentences
+from crfseg.corpus.files import Texts
+from crfseg.corpus.formats import corpus_texts, training_sentences
 from crfseg.features import _lines
 from crfseg.features.extraction import Extraction
 from crfseg.features.featureset import FeatureSet, FeatureSettings, load_features
@@ -37,7 +37,7 @@ def extract_features(settings: ExtractSettings) -> None:
     """Write a corpus's features in CRFsuite's text format, in flat memory."""
     feature_set = load_features(settings)
     with atomic_bytes(settings.output) as stream:
-        for text in read_texts(settings.corpus, settings.encoding):
+        for text in corpus_texts(settings.corpus, settings.encoding):
             sentences = training_sentences(text, settings.corpus_format)
             for chunk in _chunks(progress(sentences, desc="extracting", unit=" lines")):
                 _write(feature_set, chunk, stream)

@@ -32,15 +32,17 @@ class FeatureSettings(JobSettings):
     ] = None
     templates: Annotated[StrPath | None, about("A template file, ours or CRF++'s.", "input")] = None
     representations: Annotated[
-        StrPath | None, about("A folder from `learn`.", "input", "-r --representations")
+        StrPath | None, about("A folder from `learn`.", "input", "-r --representations", "DIR")
     ] = None
-    lexicon: Annotated[WordLists | None, about("Words to take features from.", "inputs")] = None
+    lexicon: Annotated[WordLists | None, about("A word list to take features from.", "inputs")] = (
+        None
+    )
     encoding: Encoding = None
 
 
 @dataclass(frozen=True)
 class FeatureSet:
-    """Templates with their sources. `listed_words` are the lexicon's."""
+    """The templates of a model, with their sources. `listed_words` are the lexicon's."""
 
     templates: list[Template]
     folding: Folding

@@ -58,7 +58,7 @@ class Chars(Source):
     """A source whose attribute is the n-gram itself."""
 
     def attributes(self, grams: Grams) -> Attributes:
-        # No text folds to a capital, so this spelling of the padding is unambiguous.
+        # No text folds to a capital, so this name for the padding is unambiguous.
         names = spell(np.where(grams == ord(PAD), np.uint32(ord("B")), grams))
         return Attributes(names, np.arange(len(grams), dtype=np.int32)[:, None])
 

@@ -6,9 +6,10 @@ from that, and so take the same options with the same defaults and checks.
 
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
+from io import IOBase
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -80,7 +81,7 @@ def job(
             with ExitStack() as locks:
                 for folder in given.files("folder"):
                     locks.enter_context(locked_folder(folder))
-                check_outputs(given.outputs(), given.inputs())
+                check_outputs(given.outputs(), given.inputs() + _opened([*args, *kwargs.values()]))
                 for path in given.resumed():
                     locks.enter_context(locked_file(path))
                 return work(given)
@@ -98,10 +99,18 @@ def job(
     return decorate
 
 
+def _opened(arguments: list[Any]) -> list[StrPath]:
+    """The paths of the open files among them, of which the settings keep only the lines."""
+    names = (getattr(each, "name", None) for each in arguments if isinstance(each, IOBase))
+    return [name for name in names if isinstance(name, str)]
+
+
 def _checked(option: Option, value: Any) -> Any:
     if option.role == "value":
         return converted(f"`{option.name}`", value, option.hint)
-    if option.takes_collections and not isinstance(value, str | os.PathLike):
+    if option.takes_collections:
+        if isinstance(value, str | os.PathLike | Mapping):
+            return value
         # It is read more than once. An option that may be repeated is empty when it is not given.
         return listed(value) or (None if option.default is None else [])
     is_absent = value is None and option.default is None

@@ -23,9 +23,9 @@ def about(help: str, role: Role = "value", flags: str = "", metavar: str | None 
 
 Count = Annotated[int, Meta(ge=1)]
 Megabytes = Annotated[float, Meta(ge=1)]
-Seed = Annotated[int, Meta(ge=0, lt=1 << 31), about("Chooses the random numbers.")]
-Encoding = Annotated[str | None, about("Of the files, if it is not to be detected.")]
-CorpusFormat = Annotated[FormatName | None, about("Of the corpora, if it is not to be detected.")]
+Seed = Annotated[int, Meta(ge=0, lt=1 << 31), about("The random seed.")]
+Encoding = Annotated[str | None, about("The files' encoding, detected by default.")]
+CorpusFormat = Annotated[FormatName | None, about("The corpora's format, detected by default.")]
 ModelOutput = Annotated[StrPath, about("The model file to write.", "output", "-o --output")]
 OnProgress = Annotated[
     Callable[[Any], object] | None, about("Called with the report of each pass.", "python")

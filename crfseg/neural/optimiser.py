@@ -20,7 +20,7 @@ def rate_factor(schedule: str, step: int, share_done: float) -> float:
 
 
 class Optimiser:
-    """Adam over one network, with a state that a checkpoint can hold."""
+    """An Adam optimiser for one network, with a state that a checkpoint can hold."""
 
     def __init__(self, network: Network, settings: Settings, *, compiled: bool = False) -> None:
         assert settings.learning_rate

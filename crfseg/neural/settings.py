@@ -56,9 +56,11 @@ class Settings(JobSettings):
 
     arch: Annotated[
         Literal["densenet", "resnet", "encoder"] | None,
-        about("A DenseNet, unless `encoder` is set."),
+        about("The architecture: densenet, unless an encoder is given."),
     ] = None
-    encoder: Annotated[str | None, about("A pretrained encoder.", metavar="NAME|DIR")] = None
+    encoder: Annotated[
+        str | None, about("A pretrained encoder to fine-tune.", metavar="NAME|DIR")
+    ] = None
     layers: Annotated[Depth | None, about("Depth; an encoder keeps all by default.")] = None
     growth: Annotated[Width, about("Channels that a dense layer adds.")] = 128
     width: Annotated[Width, about("Channels of a gap's representation.")] = 512
@@ -68,13 +70,15 @@ class Settings(JobSettings):
     members: Annotated[Count, Meta(le=MAX_MEMBERS), about("Networks in the ensemble.")] = 1
     epochs: Annotated[Count | None, about("Passes over the corpus.")] = None
     batch_size: Annotated[
-        Annotated[int, Meta(ge=16, le=1 << 20)] | None, about("In gaps; less on a small corpus.")
+        Annotated[int, Meta(ge=16, le=1 << 20)] | None, about("The most gaps in a batch.")
     ] = None
-    learning_rate: Annotated[Factor | None, about("Adam's, at its peak.")] = None
-    schedule: Annotated[Literal["linear", "paper"], about("Of the learning rate.")] = "linear"
-    layer_decay: Annotated[Factor, about("An encoder layer's rate over the next's.")] = 0.75
-    dropout: Annotated[Rate | None, about("In the layers.")] = None
-    embedding_dropout: Annotated[Rate | None, about("In the embeddings.")] = None
+    learning_rate: Annotated[Factor | None, about("Adam's learning rate at its peak.")] = None
+    schedule: Annotated[Literal["linear", "paper"], about("The learning rate's schedule.")] = (
+        "linear"
+    )
+    layer_decay: Annotated[Factor, about("Scales the rate down each encoder layer.")] = 0.75
+    dropout: Annotated[Rate | None, about("Dropout in the layers.")] = None
+    embedding_dropout: Annotated[Rate | None, about("Dropout in the embeddings.")] = None
     masking: Annotated[Rate | None, about("Share of bigrams or characters to hide.")] = None
     smoothing: Annotated[Rate, about("Label smoothing.")] = 0.1
     seed: Seed = 0

@@ -25,9 +25,9 @@ class TrainNeuralSettings(Settings):
     output: ModelOutput
     settings: Annotated[Settings | None, about("The network's options, as one.", "python")] = None
     _: KW_ONLY
-    dev: Annotated[Texts | None, about("Keep the epoch with the best F on this.", "input")] = None
+    dev: Annotated[Texts | None, about("A corpus that picks the best epoch.", "input")] = None
     representations: Annotated[
-        StrPath | None, about("Embeddings from `learn`.", "input", "-r --representations")
+        StrPath | None, about("Embeddings from `learn`.", "input", "-r --representations", "DIR")
     ] = None
     device: Annotated[str | None, about("cpu, cuda or cuda:N; CUDA if there is one.")] = None
     compiled: Annotated[bool, about("Use torch.compile, for long GPU runs.", flags="--compile")] = (

@@ -107,7 +107,7 @@ class OnlineTrainer:
 
 
 class DevSet:
-    """Held-out sentences, on which a trainer's rows are scored as they learn."""
+    """A held-out corpus, on which a trainer's rows are scored as they learn."""
 
     def __init__(self, trainer: OnlineTrainer, gold: Sequence[Sequence[str]]) -> None:
         self._trainer, self._gold = trainer, gold

@@ -46,7 +46,7 @@ class TrainSettings(FeatureSettings):
     algo: Annotated[Algorithm, about("adagrad is the fastest; the others are CRFsuite's.")] = "pa"
     iterations: Annotated[Count | None, about("Passes over the corpus, at most.")] = None
     params: Annotated[
-        dict[str, Value] | None, about("The algorithm's parameters.", "value", "-p --param")
+        dict[str, Value] | None, about("A parameter of the algorithm.", "value", "-p --param")
     ] = None
     dev: Annotated[Texts | None, about("A corpus to report and calibrate on.", "input")] = None
     seed: Seed = 0
@@ -55,7 +55,7 @@ class TrainSettings(FeatureSettings):
     strongest: Annotated[
         StrPath | None, about("Write each template's strongest features here.", "output")
     ] = None
-    top: Annotated[Count, about("How many of them, for each template.")] = 20
+    top: Annotated[Count, about("How many strongest features for each template.")] = 20
     corpus_format: CorpusFormat = None
     on_progress: OnProgress = None
 

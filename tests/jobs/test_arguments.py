@@ -1,9 +1,12 @@
 """What Python callers hand to a job: content in memory, numpy's values and wrong types."""
 
+import re
+
 import numpy as np
 import pytest
 
 import crfseg
+from crfseg import CrfsegError
 from crfseg.evaluation.page import write_page
 from crfseg.models import describe_model
 from crfseg.training.train import TrainSettings
@@ -48,3 +51,27 @@ def test_a_recipe_learns_from_partial_labels(tmp_path):
     run = 'name = "partial"\nkind = "crf"\nalgo = "adagrad"\ncorpora = ["partial.txt"]'
     (tmp_path / "recipe.toml").write_text(f"[[runs]]\n{run}", "utf-8")
     assert list(crfseg.experiment("recipe.toml", "out")["runs"]) == ["partial"]
+
+
+def test_an_open_file_is_not_replaced_by_the_output(tmp_path):
+    corpus = tmp_path / "corpus.txt"
+    corpus.write_text("我们 喜欢 学习\n", "utf-8")
+    with corpus.open(encoding="utf-8") as lines, pytest.raises(CrfsegError, match="would replace"):
+        crfseg.train(lines, corpus)
+
+
+def test_learn_takes_text_in_memory(sample_corpus):
+    lines = sample_corpus.read_text("utf-8").splitlines()
+    of_file = crfseg.learn(sample_corpus, "file", kinds=["pmi"], sizes=range(1, 3))
+    of_lines = crfseg.learn(iter(lines), "lines", kinds=["pmi"], sizes=np.array([1, 2]))
+    assert of_lines.characters == of_file.characters > 0
+    assert of_lines.stages["pmi-2"].chunks == of_file.stages["pmi-2"].chunks > 0
+
+
+def test_no_corpus_gives_no_empty_file_of_features():
+    with pytest.raises(CrfsegError, match="no corpus"):
+        crfseg.extract_features([], "features.txt")
+
+
+def test_the_list_of_commands_cuts_no_summary_short(cli):
+    assert not re.search(r"\w\.\.\.$", cli("--help").stdout, re.MULTILINE)
