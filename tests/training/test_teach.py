@@ -233,7 +233,7 @@ def test_texts_are_corrected_with_the_words_and_replayed_text_is_not(tiny_model,
     assert learnt(["他们 来 了"] * 2, replay=lines, words=["魍魉"]) == ["魍", "魉"]
 
 
-def test_each_dev_corpus_counts_alike_in_calibration():
+def test_a_large_dev_corpus_gives_only_its_share_to_calibration():
     sample = equal_parts([[["甲" * 100]] * 10_000, [["乙" * 100]] * 240])
     assert 0.9 < sample.count(["甲" * 100]) / sample.count(["乙" * 100]) < 1.1
 

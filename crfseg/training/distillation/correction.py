@@ -50,11 +50,9 @@ class Corrector:
         ranked = sorted(candidates, key=lambda word: (-labelled[word], word))
         places = self._places([word for word in ranked if _is_chinese(word)], text)
         for word, starts in places.items():
-            is_often_whole = labelled[word] >= _OFTEN_WHOLE * len(starts)
-            if (
-                sum(word in each for each in (self._listed, found, self._attested)) + is_often_whole
-                > 1
-            ):
+            votes = sum(word in each for each in (self._listed, self._attested, found))
+            votes += labelled[word] >= _OFTEN_WHOLE * len(starts)
+            if votes >= 2:
                 edges = np.add.outer(starts, np.arange(len(word) + 1))
                 cuts[edges] = [True, *[False] * (len(word) - 1), True]
         return [line.strip() for line in " ".join(words_between(text, cuts)).split("\n")[:-1]]
