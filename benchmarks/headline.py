@@ -119,7 +119,8 @@ def draw(rows: list[Row]) -> None:
     with rc_context(STYLE | {"axes.spines.left": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no glyph is embedded
         figure = Figure(figsize=(10, 2.7), layout="constrained")
-        for axes, row in zip(figure.subplots(1, len(rows)), rows, strict=True):
+        panels = figure.subplots(1, len(rows), gridspec_kw={"wspace": 0.12})
+        for axes, row in zip(panels, rows, strict=True):
             names = list(COLOURS)[: len(row.figures)]
             bars = axes.bar(names, row.figures, color=[COLOURS[name] for name in names])
             axes.bar_label(bars, list(map(spell, row.figures)), padding=2)
