@@ -4,12 +4,14 @@ cdef enum:
     ROW_BYTES = 8
     DENSE = 255
     SCORES = 256
+    LANES = 16
     # A text this short is worked on in the stack.
     SMALL = 1024
-    SMALL_GAPS = SMALL + 1
-    GIL_FREE_LENGTH = 2048
+    SMALL_WORDS = SMALL + 2
+    BLOCK = 128
+    BLOCK_BOUNDS = BLOCK + 1
     CACHE_BITS = 15
-    CACHE_ENTRIES = 1 << CACHE_BITS
+    CACHE_ROOM = (1 << CACHE_BITS) + 4
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* item)

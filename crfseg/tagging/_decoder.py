@@ -1,4 +1,7 @@
-"""Tagging: the tag with the highest sum of its features' weights, one word after another."""
+"""Tagging: each word in doubt gets the tag with the highest sum of its features' weights."""
+
+from collections.abc import Iterable
+from typing import Any
 
 import cython
 import numpy as np
@@ -10,32 +13,56 @@ from cython.cimports.cpython.tuple import PyTuple_GET_ITEM
 from cython.cimports.cpython.unicode import (
     PyUnicode_AsUCS4,
     PyUnicode_AsUCS4Copy,
-    PyUnicode_CheckExact,
-    PyUnicode_GET_LENGTH,
+    PyUnicode_Substring,
 )
 from cython.cimports.crfseg.crf.hashing import bucket_of, fingerprint_of, slot_of
 from cython.cimports.crfseg.tagging._decoder import (
+    BLOCK,
+    BLOCK_BOUNDS,
     CACHE_BITS,
-    CACHE_ENTRIES,
+    CACHE_ROOM,
     DENSE,
-    GIL_FREE_LENGTH,
+    LANES,
     ROW_BYTES,
     SCORES,
     SMALL,
-    SMALL_GAPS,
+    SMALL_WORDS,
     PyObject_GC_UnTrack,
 )
-from cython.cimports.crfseg.tagging.extractor import MAX_TEMPLATES, Extractor, Word
-from cython.cimports.crfseg.text.marker import prefetch
+from cython.cimports.crfseg.tagging.extractor import (
+    CLOSE,
+    MAX_CANDIDATES,
+    MAX_KEYS,
+    MAX_TEMPLATES,
+    QUICK,
+    RARE,
+    Extractor,
+    Word,
+)
+from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, Cutter, length_of
+from cython.cimports.crfseg.text.marker import CUT, prefetch
+from cython.cimports.crfseg.text.slicing import SLACK, short_key
 from cython.cimports.libc.stdint import int8_t, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
 Size = cython.typedef(cython.Py_ssize_t)
+Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
+Gaps = cython.typedef(cython.pointer[cython.const[cython.schar]])
+Tags = cython.typedef(cython.pointer[uint16_t])
 Row = cython.typedef(cython.pointer[cython.const[uint8_t]])
+Weights = cython.typedef(cython.pointer[cython.const[int8_t]])
+Scores = cython.typedef(cython.pointer[int16_t])
 Object = cython.typedef(cython.pointer[PyObject])
+Recent = cython.struct(key=uint64_t, pair=Object)
 
-# Making and freeing a pair costs as much as choosing its tag, so the recent ones are kept.
-_recent = cython.declare(Object[CACHE_ENTRIES])
+# Making and freeing a pair costs more than choosing its tag. So each short word keeps its last
+# pair with each tag here, until another lands on the same entry.
+_memory = cython.declare(Recent[CACHE_ROOM])
+# Each four entries are one line of the CPU's cache.
+_recent = cython.declare(
+    cython.pointer[Recent],
+    cython.cast(cython.pointer[Recent], (cython.cast(cython.size_t, _memory) + 63) >> 6 << 6),
+)
 
 
 @cython.auto_pickle(False)
@@ -47,67 +74,125 @@ class Decoder(Extractor):
     row_pilots: cython.const[uint16_t][::1]
     rows: cython.const[uint8_t][:, ::1]
     dense: cython.const[int8_t][:, ::1]
+    tag_count: Size
+    margin: cython.int
 
     def __init__(self, model: object, names: tuple[str, ...], user_tags: object) -> None:
         """`model` is a `TaggerModel`, which has checked itself. `names` start with its tags."""
         Extractor.__init__(self, model.features, user_tags)
-        self.names = names
-        self.row_pilots, self.rows, self.dense = model.pilots, model.rows, model.dense
+        self.names, self.row_pilots, self.rows = names, model.pilots, model.rows
+        self.dense, self.tag_count, self.margin = model.dense, model.tag_count, model.margin
 
-    def tag(self, words: list) -> list[tuple[str, str]]:  # type: ignore[type-arg]
+    def tag(self, words: Iterable[str]) -> list[tuple[str, str]]:
         """Each word with its tag. Whitespace is no neighbour, and a line end parts the context."""
-        small = cython.declare(uint64_t[SMALL_GAPS])
-        length: Size = _total_length(words)
-        memory: cython.p_void = small if length <= SMALL else PyMem_Malloc(8 * (length + 1))
-        if not memory:
-            raise MemoryError
-        chars = cython.cast(cython.pointer[cython.Py_UCS4], memory)
-        tags = cython.cast(cython.pointer[uint16_t], chars + length + 1)
-        cuts = cython.cast(cython.pointer[uint8_t], tags + length + 1)
-        try:
-            memset(cuts, 0, length + 1)
-            at: Size = 0
-            for word in words:
-                PyUnicode_AsUCS4(word, chars + at, length - at, False)
-                at += PyUnicode_GET_LENGTH(word)
-                cuts[at] = True
-            self.walk(chars, length, cuts, tags)
-            return self.pairs(words, tags)
-        finally:
-            if length > SMALL:
-                PyMem_Free(memory)
+        if isinstance(words, str):
+            raise TypeError("expected a list of words, not one string")
+        listed: list[Any] = list(words)
+        text: str = "".join(listed)
+        cuts: bytearray = bytearray(len(text) + 1)
+        at: Size = 0
+        for word in listed:
+            if not length_of(word):
+                raise ValueError("a word is empty")
+            at += length_of(word)
+            cuts[at] = True
+        tags: uint16_t[::1] = self.tag_ids(text, np.frombuffer(cuts, bool))
+        pairs, at = [], 0
+        for word in listed:
+            pairs.append((word, self.names[tags[at]]))
+            at += length_of(word)
+        return pairs
 
     def tag_ids(self, text: object, cuts: np.ndarray) -> np.ndarray:
         """For each gap that `cuts` marks, the place in `names` of the next word's tag.
 
         It makes no strings, and lets other threads run.
         """
-        marks: cython.const[uint8_t][::1] = cuts.view(np.uint8)
-        length: Size = _length(text)
-        if marks.shape[0] != length + 1:
+        gaps: cython.const[cython.schar][::1] = np.ascontiguousarray(cuts, bool).view(np.int8)
+        length: Size = length_of(text)
+        if gaps.shape[0] != length + 1:
             raise ValueError("a text has one gap more than it has characters")
         result = np.zeros(length + 1, np.uint16)
         tags: uint16_t[::1] = result
-        chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(text)
-        if length < GIL_FREE_LENGTH:
-            self.walk(chars, length, cython.address(marks[0]), cython.address(tags[0]))
-        else:
-            with cython.nogil:
-                self.walk(chars, length, cython.address(marks[0]), cython.address(tags[0]))
+        chars: Chars = PyUnicode_AsUCS4Copy(text)
+        self.run(chars, length, cython.address(gaps[0]), True, cython.address(tags[0]))
         PyMem_Free(chars)
         return result
 
+    def cut_and_tag(self, text: object, cutter: Cutter) -> list[tuple[str, str]]:
+        """`tag` for the words that `cutter` finds, with no list of them in between."""
+        small = cython.declare(uint64_t[SMALL_WORDS])
+        length: Size = length_of(text)
+        chars: Chars = cython.cast(Chars, small if length <= SMALL else PyMem_Malloc(8 * length))
+        if not chars:
+            raise MemoryError
+        tags: Tags = cython.cast(Tags, chars + length + SLACK)
+        gaps: cython.p_schar = cython.cast(cython.p_schar, tags + length)
+        try:
+            PyUnicode_AsUCS4(text, chars, length, False)
+            cutter.mark(chars, cython.address(length), 1, length, gaps)
+            _prefetch_entries(chars, min(length, BLOCK), gaps)
+            self.run(chars, length, gaps, CUT, tags)
+            return self.pairs(text, chars, length, gaps, tags)
+        finally:
+            if length > SMALL:
+                PyMem_Free(chars)
+
     @cython.cfunc
     @cython.final
-    def pairs(self, words: list, tags: cython.pointer[uint16_t]) -> list:  # type: ignore[type-arg]
-        pairs: list[tuple[str, str]] = PyList_New(len(words))
+    @cython.exceptval(check=False)
+    def run(
+        self, chars: Chars, length: Size, gaps: Gaps, cut: cython.schar, tags: Tags
+    ) -> cython.void:
+        if length < GIL_FREE_LENGTH:
+            self.walk(chars, length, gaps, cut, tags)
+        else:
+            with cython.nogil:
+                self.walk(chars, length, gaps, cut, tags)
+
+    @cython.cfunc
+    @cython.final
+    def pairs(
+        self, text: object, chars: Chars, length: Size, gaps: Gaps, tags: Tags
+    ) -> list[tuple[str, str]]:
+        """A block at a time, so that the cache's entries and then its pairs are fetched early."""
+        bounds = cython.declare(Size[BLOCK_BOUNDS])
+        keys = cython.declare(uint64_t[BLOCK])
+        entries = cython.declare(cython.pointer[Recent][BLOCK])
+        count: Size = 0
         i: Size
-        for i in range(len(words)):
-            word: object = words[i]
-            pair: object = _pair(word, self.names[tags[0]])
-            tags += PyUnicode_GET_LENGTH(word)
-            Py_INCREF(pair)
-            PyList_SET_ITEM(pairs, i, pair)
+        for i in range(1, length + 1):
+            count += gaps[i] == CUT
+        pairs: list[tuple[str, str]] = PyList_New(count)
+        done: Size = 0
+        first: Size = 1
+        bounds[0] = 0
+        while first <= length:
+            count = 0
+            for i in range(first, min(first + BLOCK, length + 1)):
+                bounds[count + 1] = i
+                count += gaps[i] == CUT
+            first += BLOCK
+            for i in range(count):
+                keys[i] = short_key(chars + bounds[i], bounds[i + 1] - bounds[i])
+                entries[i] = _entry(keys[i], tags[bounds[i]])
+                prefetch(entries[i])
+            for i in range(count):
+                prefetch(entries[i].pair)
+            for i in range(count):
+                name: Object = PyTuple_GET_ITEM(self.names, tags[bounds[i]])
+                if _holds(entries[i], keys[i], name):
+                    pair: object = cython.cast(object, entries[i].pair)
+                else:
+                    pair = (
+                        PyUnicode_Substring(text, bounds[i], bounds[i + 1]),
+                        cython.cast(object, name),
+                    )
+                    _keep(entries[i], keys[i], pair)
+                Py_INCREF(pair)
+                PyList_SET_ITEM(pairs, done + i, pair)
+            done += count
+            bounds[0] = bounds[count]
         return pairs
 
     @cython.cfunc
@@ -115,87 +200,198 @@ class Decoder(Extractor):
     @cython.exceptval(check=False)
     def choose(
         self,
-        word: cython.pointer[cython.const[Word]],
-        keys: cython.pointer[cython.const[uint64_t]],
+        words: cython.pointer[cython.pointer[Word]],
         count: Size,
-    ) -> uint16_t:
-        rows = cython.declare(Row[MAX_TEMPLATES])
-        dense_rows = cython.declare(uint32_t[MAX_TEMPLATES])
+        keys: cython.pointer[cython.const[uint64_t]],
+        key_count: Size,
+        tags: Tags,
+    ) -> Size:
+        rows = cython.declare(Row[MAX_KEYS])
+        dense = cython.declare(Weights[MAX_TEMPLATES])
         scores = cython.declare(int16_t[SCORES])
+        pilots: cython.pointer[cython.const[uint16_t]] = cython.address(self.row_pilots[0])
+        buckets: uint64_t = self.row_pilots.shape[0]
+        slots: uint64_t = self.rows.shape[0] - 1
         blank: Row = cython.address(self.rows[0, 0])
-        tag_count: Size = self.dense.shape[1]
+        i: Size
+        k: Size
+        for i in range(key_count):
+            slot: uint64_t = slot_of(keys[i], pilots[bucket_of(keys[i], buckets)], slots)
+            rows[i] = blank + ROW_BYTES * (1 + slot)
+            prefetch(rows[i])
+        stored: uint16_t = 0
+        for i in range(key_count):
+            memcpy(cython.address(stored), rows[i], 2)
+            row: Row = rows[i] + (
+                (blank - rows[i]) & -cython.cast(Size, stored != fingerprint_of(keys[i]))
+            )
+            rows[i] = row
+            prefetch(self.dense_row(row))
+
+        # Only the scores that are read are cleared. What is added to the others does not matter.
+        own: cython.pointer[Row] = rows
+        close_calls: Size = 0
+        for i in range(count):
+            word: cython.pointer[Word] = words[i]
+            if word.stage == RARE:
+                memset(scores, 0, 2 * self.tag_count)
+            for k in range(MAX_CANDIDATES):
+                scores[word.profile.tags[k]] = word.sums[k]
+            dense_count: Size = self.add_pairs(own, self.template_counts[word.stage], scores, dense)
+            own += self.template_counts[word.stage]
+            if word.stage == RARE:
+                tags[word.start] = _best_of_all(self.tag_count, scores, dense, dense_count)
+            else:
+                best: Size = _best_candidate(word, scores, dense, dense_count)
+                tags[word.start] = word.profile.tags[best]
+                words[close_calls] = word
+                close_calls += (word.stage == QUICK) & _is_close(word, best, self.margin)
+                word.stage = CLOSE
+        return close_calls
+
+    @cython.cfunc
+    @cython.final
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_pairs(
+        self, rows: cython.pointer[Row], count: Size, scores: Scores, dense: cython.pointer[Weights]
+    ) -> Size:
+        """Add the rows of pairs to the scores, and list the others. Returns how many those are."""
+        blank: Row = cython.address(self.rows[0, 0])
+        dense_count: Size = 0
         i: Size
         k: Size
         for i in range(count):
-            pilot: uint16_t = self.row_pilots[bucket_of(keys[i], self.row_pilots.shape[0])]
-            rows[i] = blank + ROW_BYTES * (1 + slot_of(keys[i], pilot, self.rows.shape[0] - 1))
-            prefetch(rows[i])
-        memset(scores, 0, 2 * tag_count)
-        dense_count: Size = 0
-        stored: uint16_t = 0
-        for i in range(count):
-            memcpy(cython.address(stored), rows[i], 2)
-            row: Row = rows[i] if stored == fingerprint_of(keys[i]) else blank
-            memcpy(dense_rows + dense_count, row + 4, 4)
-            is_dense: cython.bint = row[2] == DENSE
+            # Which kind a row is cannot be foreseen, so each is treated as both, with no branch.
+            is_dense: Size = rows[i][2] == DENSE
+            dense[dense_count] = self.dense_row(rows[i])
             dense_count += is_dense
-            row = blank if is_dense else row
+            row: Row = rows[i] + ((blank - rows[i]) & -is_dense)
             for k in range(2, ROW_BYTES, 2):
                 scores[row[k]] += cython.cast(int8_t, row[k + 1])
-        for i in range(dense_count):
-            weights: cython.pointer[cython.const[int8_t]] = cython.address(
-                self.dense[dense_rows[i], 0]
-            )
-            for k in range(tag_count):
-                scores[k] += weights[k]
+        return dense_count
 
-        best: uint16_t = word.profile.tags[0]
-        for k in range(1, word.candidates):
-            best = word.profile.tags[k] if scores[word.profile.tags[k]] > scores[best] else best
-        if not word.candidates:
-            for k in range(tag_count):
-                best = k if scores[k] > scores[best] else best
-        return best
+    @cython.cfunc
+    @cython.final
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def dense_row(self, row: Row) -> Weights:
+        """The one that a row refers to, or else the first."""
+        number: uint32_t = 0
+        memcpy(cython.address(number), row + 4, 4)
+        return cython.address(self.dense[number & -cython.cast(uint32_t, row[2] == DENSE), 0])
 
 
 @cython.cfunc
 @cython.inline
-def _pair(word: object, tag: object) -> object:
-    """`(word, tag)`. The segmenter reuses the strings of short words, so addresses find it."""
-    if PyUnicode_GET_LENGTH(word) > 3 or not PyUnicode_CheckExact(word):
-        return word, tag
-    key: uint64_t = cython.cast(cython.size_t, cython.cast(Object, word))
-    key += cython.cast(cython.size_t, cython.cast(Object, tag)) << 7
-    key *= cython.cast(uint64_t, 0x9E3779B97F4A7C15)
-    entry: cython.pointer[Object] = _recent + (key >> (64 - CACHE_BITS))
-    if entry[0]:
-        pair: object = cython.cast(object, entry[0])
-        same_word: cython.bint = PyTuple_GET_ITEM(pair, 0) == cython.cast(Object, word)
-        if same_word and PyTuple_GET_ITEM(pair, 1) == cython.cast(Object, tag):
-            return pair
-    pair = (word, tag)
+@cython.nogil
+@cython.exceptval(check=False)
+def _best_candidate(
+    word: cython.pointer[Word], scores: Scores, dense: cython.pointer[Weights], count: Size
+) -> Size:
+    """Set the word's sums, and return the place of the greatest. The commonest tag wins a tie."""
+    sums = cython.declare(cython.int[MAX_CANDIDATES])
+    i: Size
+    k: cython.int
+    for k in range(MAX_CANDIDATES):
+        sums[k] = scores[word.profile.tags[k]]
+    for i in range(count):
+        for k in range(MAX_CANDIDATES):
+            sums[k] += dense[i][word.profile.tags[k]]
+    best: cython.int = _ranked(sums[0], 0)
+    for k in range(MAX_CANDIDATES):
+        word.sums[k] = sums[k]
+        best = max(best, _ranked(sums[k], k))
+    return ~best & (SCORES - 1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_close(word: cython.pointer[Word], best: Size, margin: cython.int) -> cython.bint:
+    near: cython.int = 0
+    k: uint32_t
+    for k in range(MAX_CANDIDATES):
+        near += (k < word.candidates) & (word.sums[k] + margin > word.sums[best])
+    return near > 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _ranked(score: cython.int, place: cython.int) -> cython.int:
+    """With its place in the low bits, the greatest score says whose it is, and needs no branch."""
+    return score * SCORES + SCORES - 1 - place
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _best_of_all(
+    tag_count: Size, scores: Scores, dense: cython.pointer[Weights], count: Size
+) -> uint16_t:
+    # A fixed number of lanes lets the compiler add them in vectors.
+    sums = cython.declare(int16_t[LANES])
+    first: Size = 0
+    i: Size
+    k: Size
+    while first < tag_count:
+        memcpy(sums, scores + first, cython.sizeof(sums))
+        for i in range(count):
+            weights: Weights = dense[i] + first
+            for k in range(LANES):
+                sums[k] += weights[k]
+        memcpy(scores + first, sums, cython.sizeof(sums))
+        first += LANES
+    best: cython.int = _ranked(scores[0], 0)
+    for k in range(1, tag_count):
+        best = max(best, _ranked(scores[k], k))
+    return ~best & (SCORES - 1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _entry(key: uint64_t, tag: uint64_t) -> cython.pointer[Recent]:
+    """A word's entries are neighbours, so they can be fetched before its tag is known."""
+    place: uint64_t = key * cython.cast(uint64_t, 0x9E3779B97F4A7C15) >> (64 - CACHE_BITS)
+    return _recent + (place ^ (tag ^ tag >> 2) & 3)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _prefetch_entries(chars: Chars, length: Size, gaps: Gaps) -> cython.void:
+    """A short text has too few words to hide the wait for memory in any other way."""
+    start: Size = 0
+    end: Size
+    for end in range(1, length + 1):
+        prefetch(_entry(short_key(chars + start, end - start) * (gaps[end] == CUT), 0))
+        start += (end - start) * (gaps[end] == CUT)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _holds(entry: cython.pointer[Recent], key: uint64_t, name: Object) -> cython.bint:
+    return (
+        key != 0
+        and entry.key == key
+        and PyTuple_GET_ITEM(cython.cast(object, entry.pair), 1) == name
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _keep(entry: cython.pointer[Recent], key: uint64_t, pair: object) -> cython.void:
     PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # strings make no cycle
-    Py_INCREF(pair)
-    Py_XDECREF(entry[0])
-    entry[0] = cython.cast(Object, pair)
-    return pair
-
-
-@cython.cfunc
-@cython.exceptval(-1)
-def _total_length(words: list) -> Size:  # type: ignore[type-arg]
-    total: Size = 0
-    for word in words:
-        if not _length(word):
-            raise ValueError("a word is empty")
-        total += PyUnicode_GET_LENGTH(word)
-    return total
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(-1)
-def _length(text: object) -> Size:
-    if not isinstance(text, str):
-        raise TypeError(f"expected a str, not {type(text).__name__}")
-    return PyUnicode_GET_LENGTH(text)
+    if key:
+        old: Object = entry.pair
+        Py_INCREF(pair)
+        entry.key, entry.pair = key, cython.cast(Object, pair)
+        Py_XDECREF(old)

@@ -4,18 +4,25 @@ from crfseg.tagging.kinds cimport KIND_COUNT
 
 # A word's attributes, in the order of `templates.ATTRIBUTES`.
 cdef enum:
-    NOTHING, WORD, TAG, GUESS, SEEN, LISTED, LISTS, CLUSTER, FIRST, LAST, LENGTH
+    NOTHING, WORD, GUESS, SEEN, LISTED, LISTS, CLUSTER, FIRST, LAST, LENGTH
     SECOND, PENULTIMATE, SHAPE, FRONT, HEAD, HEAD_WORD, ATTRIBUTE_COUNT
 
+# The groups of templates, in the order of `templates.STAGES`.
 cdef enum:
-    BLOCK = 64
+    QUICK, RARE, CLOSE, STAGE_COUNT
+
+cdef enum:
+    BLOCK = 48
     REACH = 2
     # A line end takes REACH places, and the last words of the block before are kept.
     WINDOW = (BLOCK + 3) * REACH
-    MAX_TEMPLATES = 48
-    MAX_CANDIDATES = 6
+    MAX_TEMPLATES = 32
+    MAX_FEATURES = 2 * MAX_TEMPLATES
+    MAX_KEYS = (BLOCK + REACH) * MAX_TEMPLATES
+    MAX_CANDIDATES = 4
     NO_TAG = 0xFFFF
     LONGEST_PART = 4
+    PARTS = 2 * LONGEST_PART
 
 # A row of the lexicon, and one of its profiles, as `model` describes them.
 cdef struct Entry:
@@ -40,6 +47,9 @@ cdef struct Word:
     uint32_t attributes[ATTRIBUTE_COUNT]
     # How many tags it may take: 1 if that is settled, and 0 for any.
     uint32_t candidates
+    uint32_t stage
+    # For `choose` to keep from one stage to the next.
+    int sums[MAX_CANDIDATES]
     const Profile* profile
     Py_ssize_t start
     Py_ssize_t size
@@ -60,12 +70,14 @@ cdef class Extractor:
     cdef const uint64_t[:, ::1] user_rows
     cdef bint has_user_tags
     cdef uint16_t rule_tags[KIND_COUNT]
-    cdef Template templates[2][MAX_TEMPLATES]
-    cdef Py_ssize_t template_counts[2]
+    cdef Template templates[STAGE_COUNT][MAX_TEMPLATES]
+    cdef Py_ssize_t template_counts[STAGE_COUNT]
 
     cdef void walk(
-        self, const Py_UCS4* chars, Py_ssize_t length, const uint8_t* cuts, uint16_t* tags
+        self, const Py_UCS4* chars, Py_ssize_t length, const signed char* gaps, signed char cut,
+        uint16_t* tags
     ) noexcept nogil
-    cdef uint16_t choose(
-        self, const Word* word, const uint64_t* keys, Py_ssize_t count
+    cdef Py_ssize_t choose(
+        self, Word** words, Py_ssize_t count, const uint64_t* keys, Py_ssize_t key_count,
+        uint16_t* tags
     ) noexcept nogil

@@ -1,8 +1,9 @@
 """The walk along a text's words that tagging and training share, so that both see one thing.
 
 Each word is looked up once and described by its attributes. A word that a rule, the user or the
-lexicon leaves one tag needs nothing more. For each of the rest, from left to right, the templates
-turn the attributes around it into the keys of features, from which a subclass chooses its tag.
+lexicon leaves one tag needs nothing more. For each of the rest, the templates turn the attributes
+around it into the keys of features, from which a subclass chooses its tag. No feature reads another
+word's chosen tag, so the weights for a whole block of words can be fetched from memory together.
 """
 
 from collections.abc import Sequence
@@ -26,15 +27,17 @@ from cython.cimports.crfseg.tagging.extractor import (
     LISTED,
     LISTS,
     LONGEST_PART,
-    MAX_TEMPLATES,
+    MAX_KEYS,
     NO_TAG,
     NOTHING,
+    PARTS,
     PENULTIMATE,
+    QUICK,
+    RARE,
     REACH,
     SECOND,
     SEEN,
     SHAPE,
-    TAG,
     WINDOW,
     WORD,
     Entry,
@@ -61,7 +64,7 @@ _HAN_ONLY = cython.declare(uint32_t, 1 << characters.Category.HAN)
 
 
 class Extractor:
-    """Finds the features of each word whose tag is in doubt."""
+    """The finder of the features of each word whose tag is in doubt."""
 
     def __init__(self, features: object, user_tags: Any = None) -> None:
         """`features` is a `model.Features`, which has checked itself."""
@@ -70,11 +73,11 @@ class Extractor:
         self.pilots, self.entries = features.pilots, features.entries
         self.profiles = features.profiles
         self.rule_tags = features.rule_tags.tolist()
-        for rare, templates in enumerate([features.for_frequent, features.for_rare]):
-            self.template_counts[rare] = len(templates)
+        for stage, templates in enumerate(features.templates):
+            self.template_counts[stage] = len(templates)
             for number, template in enumerate(templates):
-                self.templates[rare][number].salt = template.salt
-                self.templates[rare][number].offsets = [
+                self.templates[stage][number].salt = template.salt
+                self.templates[stage][number].offsets = [
                     place * cython.cast(Size, cython.sizeof(Word)) + 4 * attribute
                     for place, attribute in template.parts
                 ]
@@ -82,8 +85,14 @@ class Extractor:
             self.has_user_tags, self.case_changes = True, characters.case_changes()
             self.user_pilots, self.user_rows = user_tags
 
-    def walk(self, chars, length, cuts, tags):  # type: ignore[no-untyped-def]
-        """Write each word's tag at its start. `cuts` and `tags` have a place for each gap."""
+    def knows(self, word: str) -> bool:
+        """Whether the lexicon has the word."""
+        key: uint64_t = word_keys([word], self.changes)[0]
+        return _probe(self, key).fingerprint == fingerprint_of(key)
+
+    def walk(self, chars, length, gaps, cut, tags):  # type: ignore[no-untyped-def]
+        """Write each word's tag at its start. Words end at the gaps whose value is `cut`."""
+        keys = cython.declare(uint64_t[MAX_KEYS])
         spans = cython.declare(Span[BLOCK])
         window = cython.declare(Word[WINDOW])
         in_doubt = cython.declare(Words[WINDOW])
@@ -91,7 +100,7 @@ class Extractor:
         start: Size = 0
         i: Size
         while start < length:
-            for i in range(_split(self, chars, start, length, cuts, spans)):
+            for i in range(_split(self, chars, start, length, gaps, cut, spans)):
                 count += _describe(
                     self, chars, start, cython.address(spans[i]), window + count, tags
                 )
@@ -103,14 +112,19 @@ class Extractor:
             for i in range(REACH, count - REACH):
                 in_doubt[doubts] = window + i
                 doubts += window[i].candidates != 1
-            for i in range(doubts):
-                tags[in_doubt[i].start] = in_doubt[i].attributes[TAG] = _decide(
-                    self, chars, in_doubt[i]
-                )
+            while doubts:
+                key_count: Size = 0
+                for i in range(doubts):
+                    key_count += _extract(self, chars, in_doubt[i], keys + key_count)
+                doubts = self.choose(in_doubt, doubts, keys, key_count, tags)
             memmove(window, window + count - 2 * REACH, 2 * REACH * cython.sizeof(Word))
             count = 2 * REACH
 
-    def choose(self, word, keys, count):  # type: ignore[no-untyped-def]
+    def choose(self, words, count, keys, key_count, tags):  # type: ignore[no-untyped-def]
+        """Tag the words in doubt. `keys` are those of each in turn, one for each template.
+
+        Those that go on to the stage CLOSE are moved to the front. Returns how many they are.
+        """
         return 0
 
 
@@ -134,7 +148,8 @@ def _split(
     chars: Chars,
     at: Size,
     length: Size,
-    cuts: cython.pointer[cython.const[uint8_t]],
+    gaps: cython.pointer[cython.const[cython.schar]],
+    cut: cython.schar,
     spans: cython.pointer[Span],
 ) -> Size:
     """Find the next block of words, and send for their entries. Returns how many there are."""
@@ -149,7 +164,7 @@ def _split(
         categories |= 1 << category_of[code]
         at += 1
         spans[count].key, spans[count].end, spans[count].categories = state, at, categories
-        ends: uint64_t = (cuts[at] != 0) | (at == length)
+        ends: uint64_t = (gaps[at] == cut) | (at == length)
         count += ends
         state &= ends - 1
         categories &= ends - 1
@@ -190,6 +205,8 @@ def _describe(
         held = _user_tag(self, chars + start, size, held)
 
     word.start, word.size, word.profile, word.candidates = start, size, profile, profile.candidates
+    word.stage = QUICK if profile.candidates else RARE
+    memset(word.sums, 0, cython.sizeof(word.sums))
     attributes: cython.pointer[uint32_t] = word.attributes
     attributes[NOTHING] = 0
     attributes[WORD] = span.key >> 32
@@ -201,7 +218,7 @@ def _describe(
     attributes[LENGTH] = min(size, 5)
     if held != NO_TAG:
         word.candidates, attributes[GUESS], attributes[SEEN] = 1, held, held + 1
-    tags[start] = attributes[TAG] = attributes[GUESS]
+    tags[start] = attributes[GUESS]
     return 1
 
 
@@ -209,21 +226,21 @@ def _describe(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _decide(self: Extractor, chars: Chars, word: Words) -> uint16_t:
-    keys = cython.declare(uint64_t[MAX_TEMPLATES])
-    rare: cython.int = word.candidates == 0
-    if rare:
+def _extract(self: Extractor, chars: Chars, word: Words, keys: cython.pointer[uint64_t]) -> Size:
+    """Write the keys of a word's features. Returns how many there are."""
+    if word.stage == RARE:
         _look_inside(self, chars + word.start, word)
+    count: Size = self.template_counts[word.stage]
     i: Size
-    for i in range(self.template_counts[rare]):
-        template: cython.pointer[Template] = cython.address(self.templates[rare][i])
+    for i in range(count):
+        template: cython.pointer[Template] = cython.address(self.templates[word.stage][i])
         keys[i] = _finished(
             template.salt
             + _attribute(word, template.offsets[0]) * cython.cast(uint64_t, 0xC2B2AE3D27D4EB4F)
             + _attribute(word, template.offsets[1]) * cython.cast(uint64_t, 0xD6E8FEB86659FD93)
             + _attribute(word, template.offsets[2]) * cython.cast(uint64_t, 0xA0761D6478BD642F)
         )
-    return self.choose(word, keys, self.template_counts[rare])
+    return count
 
 
 @cython.cfunc
@@ -246,17 +263,24 @@ def _look_inside(self: Extractor, chars: Chars, word: Words) -> cython.void:
 
     # The longest words of the corpus that it starts and ends with.
     changes: Changes = cython.address(self.changes[0])
+    keys = cython.declare(uint64_t[PARTS])
+    entries = cython.declare(Entries[PARTS])
+    parts: Size = min(size - 1, LONGEST_PART)
+    side: Size
+    for i in range(parts):
+        for side in range(2):
+            keys[2 * i + side] = _key(chars + side * (size - 1 - i), i + 1, changes)
+            entries[2 * i + side] = _probe(self, keys[2 * i + side])
+            prefetch(entries[2 * i + side])
     attributes[FRONT] = attributes[HEAD] = attributes[HEAD_WORD] = 0
-    for i in range(1, min(size, LONGEST_PART + 1)):
-        key: uint64_t = _key(chars, i, changes)
-        entry: Entries = _confirmed(self, _probe(self, key), key)
+    for i in range(parts):
+        entry: Entries = _confirmed(self, entries[2 * i], keys[2 * i])
         if entry.profile:
-            attributes[FRONT] = 2 * _profile(self, entry).tags[0] + 1 + (i > 1)
-        key = _key(chars + size - i, i, changes)
-        entry = _confirmed(self, _probe(self, key), key)
+            attributes[FRONT] = 2 * _profile(self, entry).tags[0] + 1 + (i > 0)
+        entry = _confirmed(self, entries[2 * i + 1], keys[2 * i + 1])
         if entry.profile:
-            attributes[HEAD] = 2 * _profile(self, entry).tags[0] + 1 + (i > 1)
-            attributes[HEAD_WORD] = key >> 32
+            attributes[HEAD] = 2 * _profile(self, entry).tags[0] + 1 + (i > 0)
+            attributes[HEAD_WORD] = keys[2 * i + 1] >> 32
 
 
 @cython.cfunc
@@ -269,7 +293,7 @@ def _pad(words: Words, count: Size) -> Size:
     i: Size
     for i in range(count):
         words[i].candidates = 1
-        words[i].attributes[TAG] = words[i].attributes[GUESS] = words[i].attributes[SEEN] = NO_TAG
+        words[i].attributes[GUESS] = words[i].attributes[SEEN] = NO_TAG
     return count
 
 
@@ -351,7 +375,7 @@ def _key(chars: Chars, size: Size, changes: Changes) -> uint64_t:
     return _finished(state)
 
 
-# Stored taggers depend on these two, and on the multipliers in `_decide`.
+# Stored taggers depend on these two, and on the multipliers in `_extract`.
 @cython.cfunc
 @cython.inline
 @cython.nogil

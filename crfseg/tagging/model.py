@@ -1,6 +1,7 @@
 """A trained tagger, and how it lies in a model file."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,15 +10,16 @@ from numpy.typing import NDArray
 from crfseg.modelfile import ModelFile, write_model
 from crfseg.support.paths import StrPath
 from crfseg.tagging.kinds import KINDS
-from crfseg.tagging.templates import Template, parse_templates
+from crfseg.tagging.templates import STAGES, Template, parse_templates
 from crfseg.text.folding import Folding
 
 KIND = "tagger"
 # The kernels' .pxd files have these too.
 MAX_TAGS = DENSE = 255
-MAX_CANDIDATES = 6
+MAX_CANDIDATES = 4
 NO_TAG = 0xFFFF
 ROW_BYTES = 8
+LANES = 16
 # The columns of the lexicon's entries, and of its profiles.
 FINGERPRINT, PROFILE, LISTED, CLUSTER = range(4)
 SEEN, CANDIDATES, TAGS = range(3)
@@ -30,8 +32,9 @@ class Features:
     `entries` is the lexicon: a blank row, then the slots of a perfect hash with `pilots`. An entry
     is a fingerprint, a profile, a byte each for `listed` and `lists`, and a cluster. A profile is
     shared by the words that the corpus tags alike: the attribute `seen`, how many tags the word is
-    held to (0 for a rare word, which may take any), and those tags from the commonest. Profile 0
-    is for words that the corpus lacks. `rule_tags` has a tag or NO_TAG for each of KINDS.
+    held to (0 for a rare word, which may take any), and those tags from the commonest, which
+    fills any places left. Profile 0 is for words that the corpus lacks. `rule_tags` has a tag or
+    NO_TAG for each of KINDS.
     """
 
     tags: tuple[str, ...]
@@ -40,8 +43,7 @@ class Features:
     entries: NDArray[np.uint16]
     profiles: NDArray[np.uint16]
     rule_tags: NDArray[np.uint16]
-    for_frequent: list[Template]
-    for_rare: list[Template]
+    templates: list[list[Template]]
 
     def __post_init__(self) -> None:
         """Check all that the kernels index with."""
@@ -72,20 +74,27 @@ class TaggerModel:
 
     `rows` is a blank row, then the slots of a perfect hash of the features, with `pilots`. A row is
     a fingerprint and three pairs of a tag and a weight. A feature with more weights has the tag
-    DENSE first, and in its last four bytes the number of its row of `dense`.
+    DENSE first, and in its last four bytes the number of its row of `dense`, which is padded
+    to a multiple of LANES. The first `tag_count` tags have weights, and only rules give the rest.
+    A call is close if another tag scores within `margin` of the best.
     """
 
     features: Features
     pilots: NDArray[np.uint16]
     rows: NDArray[np.uint8]
     dense: NDArray[np.int8]
+    tag_count: int
+    margin: int
     provenance: dict[str, Any]
 
     def __post_init__(self) -> None:
         sound = (
             _is_hash(self.pilots, self.rows, ROW_BYTES)
+            and 0 <= self.margin < 1 << 15
             and self.rows[0, 2] != DENSE
-            and 0 < self.dense.shape[1] <= len(self.features.tags)
+            and self.features.profiles[:, TAGS:].max() < self.tag_count <= len(self.features.tags)
+            and self.dense.shape[1] == self.tag_count + -self.tag_count % LANES
+            and len(self.dense) > 0
             and (self.rows.view("<u4")[self.rows[:, 2] == DENSE, 1] < len(self.dense)).all()
         )
         if not sound:
@@ -103,11 +112,20 @@ class TaggerModel:
         }
 
     def save(self, path: StrPath) -> None:
+        file = self.to_file()
+        write_model(path, file.kind, file.header, file.arrays)
+
+    def to_file(self) -> ModelFile:
+        """The content of its file, in memory."""
         features = self.features
         header = {
             "tags": features.tags,
-            "for_frequent": [template.text for template in features.for_frequent],
-            "for_rare": [template.text for template in features.for_rare],
+            "templates": {
+                stage: [template.text for template in templates]
+                for stage, templates in zip(STAGES, features.templates, strict=True)
+            },
+            "tag_count": self.tag_count,
+            "margin": self.margin,
             "provenance": self.provenance,
         }
         arrays: dict[str, NDArray[Any]] = {
@@ -120,7 +138,7 @@ class TaggerModel:
             "rows": self.rows,
             "dense": self.dense,
         }
-        write_model(path, KIND, header, arrays)
+        return ModelFile(Path("unsaved.model"), KIND, header, arrays)
 
     @classmethod
     def from_file(cls, file: ModelFile) -> "TaggerModel":
@@ -132,17 +150,18 @@ class TaggerModel:
                 entries=file.array("lexicon.entries", np.uint16, 2),
                 profiles=file.array("lexicon.profiles", np.uint16, 2),
                 rule_tags=file.array("rule_tags", np.uint16, 1),
-                for_frequent=parse_templates(file.header["for_frequent"], for_rare_words=False),
-                for_rare=parse_templates(file.header["for_rare"], for_rare_words=True),
+                templates=parse_templates(file.header["templates"]),
             )
             return cls(
                 features,
                 pilots=file.array("pilots", np.uint16, 1),
                 rows=file.array("rows", np.uint8, 2),
                 dense=file.array("dense", np.int8, 2),
+                tag_count=int(file.header["tag_count"]),
+                margin=int(file.header["margin"]),
                 provenance=dict(file.header["provenance"]),
             )
-        except (LookupError, TypeError, ValueError) as error:
+        except (LookupError, TypeError, ValueError, OverflowError) as error:
             raise file.damaged(f"its tables cannot be read ({error})") from error
 
 

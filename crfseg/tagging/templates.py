@@ -1,16 +1,19 @@
-"""The tagger's feature templates, such as `tag[-1] word[0]`. A model file holds its own."""
+"""The tagger's feature templates, such as `guess[-1] word[0]`. A model file holds its own."""
 
 import re
 import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 # In the order of extractor.pxd. docs/tagging.md says what each is.
 ATTRIBUTES = (
-    *("nothing", "word", "tag", "guess", "seen", "listed", "lists", "cluster"),
+    *("nothing", "word", "guess", "seen", "listed", "lists", "cluster"),
     *("first", "last", "length"),
     *("second", "penultimate", "shape", "front", "head", "head_word"),
 )
-MAX_TEMPLATES = 48
+# A frequent word is scored by the quick templates, and by more only if that leaves a close call.
+STAGES = ("quick", "rare", "close")
+MAX_TEMPLATES = 32
 _PARTS = 3
 _PART = re.compile(r"(\w+)\[(-?[012])\]")
 _OF_RARE_WORDS = ATTRIBUTES.index("second")
@@ -35,7 +38,8 @@ class Template:
         return cls(text, salt, (*parts, *[(0, 0)] * (_PARTS - len(parts))))
 
 
-def parse_templates(texts: list[str], for_rare_words: bool) -> list[Template]:
-    if len(texts) > MAX_TEMPLATES:
+def parse_templates(texts: Mapping[str, Sequence[str]]) -> list[list[Template]]:
+    """The templates of each of STAGES."""
+    if any(len(texts[stage]) > MAX_TEMPLATES for stage in STAGES):
         raise ValueError(f"more than {MAX_TEMPLATES} templates")
-    return [Template.parse(str(text), for_rare_words) for text in texts]
+    return [[Template.parse(str(it), stage == "rare") for it in texts[stage]] for stage in STAGES]

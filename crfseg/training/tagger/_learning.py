@@ -1,66 +1,96 @@
-"""Recording a corpus's features, and averaged passive-aggressive learning from them."""
+"""Recording a corpus's features, and logistic regression on them."""
 
 import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
-from cython.cimports.crfseg.tagging.extractor import MAX_TEMPLATES, Extractor, Profile, Word
+from cython.cimports.crfseg.tagging.extractor import (
+    CLOSE,
+    MAX_FEATURES,
+    QUICK,
+    RARE,
+    Extractor,
+    Profile,
+    Word,
+)
 from cython.cimports.crfseg.text.marker import prefetch
+from cython.cimports.libc.math import expf, fabsf, sqrtf
 from cython.cimports.libc.stdint import int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy
 
 Size = cython.typedef(cython.Py_ssize_t)
 Floats = cython.typedef(cython.pointer[cython.float])
+Change = cython.struct(tag=Size, by=cython.float)
+
+# Keeps one example from giving a rare feature a large weight.
+FIRST_SQUARES = 1.0
+# Smaller gradients are dropped, so that most features get few weights or none.
+_SMALLEST = cython.declare(cython.float, 0.02)
 
 
 @cython.final
 @cython.cclass
 class Recorder(Extractor):
-    """Notes the features of each word that is in doubt, and gives the word its gold tag."""
+    """An extractor that keeps the features of each word in doubt."""
 
-    gold: cython.const[uint16_t][::1]
     wanted: cython.const[uint8_t][::1]
     keys: uint64_t[:, ::1]
-    labels: uint16_t[:, ::1]
+    places: Size[:, ::1]
     count: Size
 
     def record(
-        self, text: str, cuts: np.ndarray, gold: np.ndarray, wanted: np.ndarray
+        self, text: str, wanted: np.ndarray, cuts: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """For each `wanted` word in doubt, its keys, padded with 0; and its tag and profile.
+        """For each word in doubt whose start is `wanted`: its keys, then its start and its profile.
 
-        The arrays have a place for each gap, which speaks of the word that starts there.
+        A frequent word has the quick keys and then the close ones. The keys are padded with 0.
         """
-        if not len(cuts) == len(gold) == len(wanted) == len(text) + 1:
+        if not len(cuts) == len(wanted) == len(text) + 1:
             raise ValueError("a text has one gap more than it has characters")
-        marks: cython.const[uint8_t][::1] = cuts.view(np.uint8)
-        self.gold, self.wanted, self.count = gold, wanted.view(np.uint8), 0
+        gaps: cython.const[cython.schar][::1] = cuts.view(np.int8)
+        self.wanted, self.count = wanted.view(np.uint8), 0
         most = np.count_nonzero(wanted)
-        keys = np.zeros((most, max(self.template_counts[0], self.template_counts[1])), np.uint64)
-        labels = np.empty((most, 2), np.uint16)
-        self.keys, self.labels = keys, labels
+        counts = self.template_counts
+        keys = np.zeros((most, max(counts[QUICK] + counts[CLOSE], counts[RARE])), np.uint64)
+        places = np.empty((most, 2), np.intp)
+        self.keys, self.places = keys, places
         tags: uint16_t[::1] = np.empty(len(cuts), np.uint16)
         chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(text)
-        self.walk(chars, len(text), cython.address(marks[0]), cython.address(tags[0]))
+        self.walk(chars, len(text), cython.address(gaps[0]), True, cython.address(tags[0]))
         PyMem_Free(chars)
-        return keys[: self.count], labels[: self.count]
+        return keys[: self.count].copy(), places[: self.count]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def choose(
         self,
-        word: cython.pointer[cython.const[Word]],
-        keys: cython.pointer[cython.const[uint64_t]],
+        words: cython.pointer[cython.pointer[Word]],
         count: Size,
-    ) -> uint16_t:
-        if self.wanted[word.start]:
-            first = cython.cast(cython.pointer[Profile], cython.address(self.profiles[0, 0]))
-            memcpy(cython.address(self.keys[self.count, 0]), keys, 8 * count)
-            self.labels[self.count, 0] = self.gold[word.start]
-            self.labels[self.count, 1] = word.profile - first
-            self.count += 1
-        return self.gold[word.start]
+        keys: cython.pointer[cython.const[uint64_t]],
+        key_count: Size,
+        tags: cython.pointer[uint16_t],
+    ) -> Size:
+        first = cython.cast(cython.pointer[Profile], cython.address(self.profiles[0, 0]))
+        going_on: Size = 0
+        i: Size
+        for i in range(count):
+            word: cython.pointer[Word] = words[i]
+            size: Size = self.template_counts[word.stage]
+            if word.stage == CLOSE:
+                row: cython.pointer[uint64_t] = cython.address(self.keys[word.sums[0], 0])
+                memcpy(row + self.template_counts[QUICK], keys, 8 * size)
+            elif self.wanted[word.start]:
+                memcpy(cython.address(self.keys[self.count, 0]), keys, 8 * size)
+                self.places[self.count, 0] = word.start
+                self.places[self.count, 1] = word.profile - first
+                word.sums[0] = self.count
+                self.count += 1
+                if word.stage == QUICK:
+                    word.stage, words[going_on] = CLOSE, word
+                    going_on += 1
+            keys += size
+        return going_on
 
 
 def number_keys(keys: cython.const[uint64_t][:, ::1]) -> tuple[np.ndarray, np.ndarray]:
@@ -86,8 +116,8 @@ def number_keys(keys: cython.const[uint64_t][:, ::1]) -> tuple[np.ndarray, np.nd
 
 @cython.final
 @cython.cclass
-class Learner:
-    """Weights that passive-aggressive updates move, and their average over all the steps.
+class AveragedWeights:
+    """Weights that AdaGrad moves, with one rate for each feature, and their mean over the steps.
 
     A feature gets its row at its first update, which most never have. Unused rows cost no memory.
     """
@@ -96,6 +126,7 @@ class Learner:
     used: Size
     weights: cython.float[:, ::1]
     lags: cython.float[:, ::1]  # each update, times the step at which it was made
+    squares: cython.float[::1]  # the sum of each row's squared gradients
     profiles: cython.const[uint16_t][:, ::1]
     step: cython.double
     random: uint64_t
@@ -105,6 +136,7 @@ class Learner:
         self.row_of = np.zeros(features, np.int32)
         self.weights = np.zeros((features + 1, tags), np.float32)
         self.lags = np.zeros((features + 1, tags), np.float32)
+        self.squares = np.full(features + 1, FIRST_SQUARES, np.float32)
         self.profiles, self.used, self.step, self.random = profiles, 1, 1, seed
 
     def run_epoch(
@@ -112,12 +144,19 @@ class Learner:
         features: cython.const[int32_t][:, ::1],
         labels: cython.const[uint16_t][:, ::1],
         order: cython.const[Size][::1],
-        largest_step: cython.float,
+        rate: cython.float,
         dropout: cython.double,
+        cost: cython.float,
+        quick: Size,
     ) -> None:
-        """Learn from the examples in `order`. `dropout` is the chance to leave a feature out."""
-        kept = cython.declare(int32_t[MAX_TEMPLATES])
+        """Learn from the examples in `order`. `dropout` is the chance to leave a feature out.
+
+        Every third time, a frequent word has only its first `quick` features, so that those can
+        decide alone, with true odds. Otherwise the right tag must lead by `cost` nats.
+        """
+        kept = cython.declare(int32_t[MAX_FEATURES])
         scores = cython.declare(cython.float[256])
+        changes = cython.declare(Change[256])
         tags: Size = self.weights.shape[1]
         threshold: uint32_t = cython.cast(uint32_t, dropout * 0xFFFFFFFF)
         n: Size
@@ -132,7 +171,8 @@ class Learner:
                     prefetch(cython.address(self.row_of[features[order[n + 1], i]]))
             example: Size = order[n]
             count: Size = 0
-            for i in range(features.shape[1]):
+            is_quick: cython.bint = n % 3 == 0 and self.profiles[labels[example, 1], 1] > 0
+            for i in range(quick if is_quick else features.shape[1]):
                 self.random = self.random * cython.cast(uint64_t, 0x5851F42D4C957F2D) + 1
                 kept[count] = features[example, i]
                 count += (kept[count] != 0) & (self.random >> 32 >= threshold)
@@ -142,48 +182,52 @@ class Learner:
                 row: Floats = cython.address(self.weights[self.row_of[kept[i]], 0])
                 for k in range(tags):
                     scores[k] += row[k]
-            gold: Size = labels[example, 0]
-            rival: Size = self.best_rival(scores, gold, labels[example, 1])
-            loss: cython.float = 1 + scores[rival] - scores[gold]
-            if rival != gold and loss > 0 and count:
-                self.update(kept, count, gold, rival, min(largest_step, loss / (2 * count)))
+            scores[labels[example, 0]] -= 0 if is_quick else cost
+            changed: Size = self.gradient(scores, labels[example, 0], labels[example, 1], changes)
+            for i in range(count if changed else 0):
+                self.update(kept[i], changes, changed, rate)
             self.step += 1
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def best_rival(self, scores: Floats, gold: Size, number: Size) -> Size:
-        """The best wrong tag that a word may take; or `gold`, if there is none or it may not."""
+    def gradient(
+        self, scores: Floats, gold: Size, number: Size, changes: cython.pointer[Change]
+    ) -> Size:
+        """List the changes to the tags that a word may take; none if `gold` is not among them."""
         profile = cython.cast(cython.pointer[Profile], cython.address(self.profiles[number, 0]))
-        rival: Size = gold
+        count: Size = profile.candidates or self.weights.shape[1]
         allowed: cython.bint = False
+        total: cython.float = 0
         k: Size
-        for k in range(profile.candidates or self.weights.shape[1]):
+        for k in range(count):
             tag: Size = profile.tags[k] if profile.candidates else k
             allowed |= tag == gold
-            if tag != gold and (rival == gold or scores[tag] > scores[rival]):
-                rival = tag
-        return rival if allowed else gold
+            changes[k] = Change(tag, expf(min(scores[tag] - scores[gold], 50)))
+            total += changes[k].by
+        changed: Size = 0
+        for k in range(count if allowed else 0):
+            changes[changed] = Change(
+                changes[k].tag, (changes[k].tag == gold) - changes[k].by / total
+            )
+            changed += fabsf(changes[changed].by) > _SMALLEST
+        return changed
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def update(
-        self,
-        features: cython.pointer[int32_t],
-        count: Size,
-        gold: Size,
-        rival: Size,
-        by: cython.float,
+        self, feature: Size, changes: cython.pointer[Change], count: Size, rate: cython.float
     ) -> cython.void:
-        i: Size
-        for i in range(count):
-            if not self.row_of[features[i]]:
-                self.row_of[features[i]] = self.used
-                self.used += 1
-            row: Size = self.row_of[features[i]]
-            self.weights[row, gold] += by
-            self.weights[row, rival] -= by
-            self.lags[row, gold] += by * self.step
-            self.lags[row, rival] -= by * self.step
+        if not self.row_of[feature]:
+            self.row_of[feature] = self.used
+            self.used += 1
+        row: Size = self.row_of[feature]
+        k: Size
+        for k in range(count):
+            self.squares[row] += changes[k].by * changes[k].by
+        rate /= sqrtf(self.squares[row])
+        for k in range(count):
+            self.weights[row, changes[k].tag] += rate * changes[k].by
+            self.lags[row, changes[k].tag] += rate * changes[k].by * self.step
 
     def averaged(self) -> tuple[np.ndarray, np.ndarray]:
         """The features that have weights, in ascending order, and the mean weights of each."""

@@ -8,59 +8,49 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.support.progress import progress
 from crfseg.tagging.kinds import KINDS
 from crfseg.tagging.model import NO_TAG, Features
 from crfseg.tagging.templates import parse_templates
-from crfseg.training.tagger._learning import Learner, Recorder, number_keys
+from crfseg.training.tagger._learning import AveragedWeights, Recorder, number_keys
 from crfseg.training.tagger.compounds import with_compounds
 from crfseg.training.tagger.corpus import TaggedSentence, TaggedText
-from crfseg.training.tagger.lexicon import Lexicon
+from crfseg.training.tagger.lexicon import Counts, Lexicon
+from crfseg.training.tagger.weights import Weights
 
 FOLDS = 10
-LARGEST_STEP = 0.01
+# `AveragedWeights.run_epoch` explains these. They were chosen on held-out news.
+RATE = 0.3
 DROPOUT = 0.1
+COST = 2.5
 
-# A frequent word needs no look at its characters, and is most of the work.
-FOR_FREQUENT = [
-    "word[0]",
-    "seen[0]",
+_CONTEXT = [
     "word[-1]",
     "word[1]",
     "word[-2]",
     "word[2]",
-    "word[-1] word[0]",
-    "word[0] word[1]",
-    "tag[-1] word[0]",
-    "word[0] guess[1]",
-    "tag[-2] tag[-1]",
-    "tag[-1] seen[1]",
-    "seen[0] seen[1]",
-    "guess[1] guess[2]",
-    "word[1] guess[2]",
-    "tag[-2] word[-1]",
-    "last[1]",
-    "last[-1]",
+    "guess[-2] guess[-1]",
+    "guess[-1] seen[1]",
 ]
-FOR_RARE = [
-    *(text for text in FOR_FREQUENT if "word[0]" not in text),
-    "first[0]",
-    "last[0]",
-    "first[0] length[0]",
-    "last[0] length[0]",
-    "first[0] second[0]",
-    "penultimate[0] last[0]",
-    "second[0]",
-    "penultimate[0]",
-    "shape[0]",
-    "listed[0]",
-    "lists[0] length[0]",
-    "listed[0] seen[0]",
-    "cluster[0]",
-    "front[0] head[0] length[0]",
-    "head_word[0]",
-    "head[0] tag[-1]",
-    "head[0] guess[1]",
-]
+TEMPLATES = {
+    "quick": ["guess[-1] word[0]", "word[0] guess[1]", "guess[-1] seen[0] guess[1]", "word[0]"],
+    "close": [
+        *_CONTEXT,
+        *("word[-1] word[0]", "word[0] word[1]", "seen[0] seen[1]", "seen[-1] seen[0]"),
+        *("guess[-1] guess[1] guess[2]", "word[1] guess[2]", "guess[-2] word[-1]"),
+        *("last[-1]", "last[1]", "guess[0] cluster[1]", "cluster[-1] guess[0]"),
+        "length[-1] length[0] length[1]",
+    ],
+    # Only a rare word needs a look at its characters.
+    "rare": [
+        *_CONTEXT,
+        *("seen[0] listed[0]", "seen[0] guess[1]", "listed[0]", "lists[0] length[0]"),
+        *("cluster[0]", "cluster[0] guess[-1]", "cluster[-1]", "cluster[1]"),
+        *("first[0]", "first[0] length[0]", "first[0] second[0]", "second[0]"),
+        *("last[0]", "last[0] length[0]", "penultimate[0]", "shape[0]"),
+        *("front[0] head[0] length[0]", "head_word[0]", "head[0] guess[1]"),
+    ],
+}
 
 
 @dataclass(frozen=True)
@@ -74,58 +64,61 @@ class Examples:
 
 def extract(
     corpus: Sequence[TaggedSentence],
-    tags: Sequence[str],
     rules: Mapping[str, str],
     lexicon: Lexicon,
-    compounds: Mapping[str, str],
+    compounds: Mapping[str, str] | None,
 ) -> tuple[Features, Examples]:
     """Each tenth of the corpus is seen through the lexicon of the other nine.
 
     Otherwise no word would be unknown and no seen tag wrong, and the tagger would not learn to
     doubt the lexicon. `compounds` are listed words with their tags, to be learnt as coarse words.
     """
-    numbers = {tag: number for number, tag in enumerate(tags)}
+    tags = lexicon.tags
     bounds = np.linspace(0, len(corpus), FOLDS + 1).astype(int)
     folds = [corpus[start:end] for start, end in pairwise(bounds) if start < end]
-    counts = [
-        lexicon.count({(word, numbers[tag]): n for (word, tag), n in Counter(chain(*fold)).items()})
-        for fold in folds
-    ]
-    total: Counter[tuple[int, int]] = sum(counts, Counter())
+    counts = [lexicon.count(Counter(chain(*fold))) for fold in folds]
+    total: Counts = sum(counts, Counter())
     entries = lexicon.entries(total)
     features = Features(
-        tuple(tags),
+        tags,
         lexicon.folding,
         lexicon.pilots,
         entries,
         lexicon.profiles,
-        np.array([numbers[rules[kind]] if kind in rules else NO_TAG for kind in KINDS], np.uint16),
-        parse_templates(FOR_FREQUENT, for_rare_words=False),
-        parse_templates(FOR_RARE, for_rare_words=True),
+        np.array(
+            [tags.index(rules[kind]) if kind in rules else NO_TAG for kind in KINDS], np.uint16
+        ),
+        parse_templates(TEMPLATES),
     )
     recorded = []
     for fold, own in zip(folds, counts, strict=True):
         entries = lexicon.entries(total - own)
         recorder = Recorder(replace(features, entries=entries, profiles=lexicon.profiles))
         for text in _texts(fold, tags, compounds):
-            recorded.append(recorder.record(text.text, text.cuts, text.tags, text.wanted))
+            keys, places = recorder.record(text.text, text.wanted, text.cuts)
+            places[:, 0] = text.tags[places[:, 0]]
+            recorded.append((keys, places.astype(np.uint16)))
     keys, labels = map(np.concatenate, zip(*recorded, strict=True))
     return replace(features, profiles=lexicon.profiles), Examples(*number_keys(keys), labels)
 
 
-def learn(examples: Examples, learner: Learner, epochs: int, seed: int) -> Iterator[int]:
-    """Yields the number of each epoch as it ends."""
+def learn(
+    examples: Examples, features: Features, tag_count: int, epochs: int, seed: int
+) -> Weights:
+    weights = AveragedWeights(len(examples.keys), tag_count, features.profiles, seed)
+    quick = len(TEMPLATES["quick"])
     random = np.random.default_rng(seed)
-    for epoch in range(1, epochs + 1):
+    for _ in progress(range(epochs), desc="training", total=epochs, unit=" passes"):
         order = random.permutation(len(examples.labels))
-        learner.run_epoch(examples.numbers, examples.labels, order, LARGEST_STEP, DROPOUT)
-        yield epoch
+        weights.run_epoch(examples.numbers, examples.labels, order, RATE, DROPOUT, COST, quick)
+    numbers, rows = weights.averaged()
+    return Weights(examples.keys[numbers], rows, np.bincount(examples.numbers.ravel())[numbers])
 
 
 def _texts(
-    fold: Sequence[TaggedSentence], tags: Sequence[str], compounds: Mapping[str, str]
+    fold: Sequence[TaggedSentence], tags: Sequence[str], compounds: Mapping[str, str] | None
 ) -> Iterator[TaggedText]:
     yield TaggedText.of(fold, tags)
-    if compounds:
+    if compounds is not None:
         found: set[str] = set()
         yield TaggedText.of(list(with_compounds(fold, compounds, found)), tags, only=found)

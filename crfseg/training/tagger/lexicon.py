@@ -18,8 +18,14 @@ from crfseg.text.grams import find
 # A word that was seen so often is held to the tags that it was seen with.
 FREQUENT = 5
 # The share of a word's uses that makes a tag a candidate, and a part of the attribute `seen`.
-CANDIDATE_SHARE, SEEN_SHARE = 0.002, 0.05
+CANDIDATE_SHARE, SEEN_SHARE = 0.003, 0.05
+# A rare word that raw text has so often is held to the tags that get this share there. It is then
+# much quicker to tag, and a little less exact.
+GUESSED_COUNT, GUESSED_SHARE = 50, 0.1
 MAX_LISTS = 8
+
+# How often each row of the lexicon has each tag.
+Counts = Counter[tuple[int, int]]
 
 
 class Lexicon:
@@ -31,11 +37,12 @@ class Lexicon:
     def __init__(
         self,
         words: Sequence[str],
+        tags: Sequence[str],
         lists: Sequence[WordList],
         clusters: Mapping[str, int],
         folding: Folding,
     ) -> None:
-        self.folding = folding
+        self.tags, self.folding = tuple(tags), folding
         self._keys = np.unique(word_keys(words, folding.changes))
         self.pilots, self._slot_count = perfect_hash(self._keys)
         self._entries = np.zeros((1 + self._slot_count, model.CLUSTER + 1), np.uint16)
@@ -63,15 +70,16 @@ class Lexicon:
             raise CrfsegError("the words have too many different sets of tags: merge rare tags")
         return np.array(list(self._profiles), np.uint16)
 
-    def count(self, uses: Mapping[tuple[str, int], int]) -> Counter[tuple[int, int]]:
-        """Counts of words with tags, as those of rows with tags."""
-        counts: Counter[tuple[int, int]] = Counter()
+    def count(self, uses: Mapping[tuple[str, str], int]) -> Counts:
+        """Counts of words with tags, as those of rows with the tags' numbers."""
+        numbers = {tag: number for number, tag in enumerate(self.tags)}
+        counts: Counts = Counter()
         rows = self._rows([word for word, _ in uses]).tolist()
         for row, ((_, tag), count) in zip(rows, uses.items(), strict=True):
-            counts[row, tag] += count
+            counts[row, numbers[tag]] += count
         return counts
 
-    def entries(self, counts: Counter[tuple[int, int]]) -> NDArray[np.uint16]:
+    def entries(self, counts: Counts) -> NDArray[np.uint16]:
         """The lexicon's rows, for a corpus with these counts."""
         uses: dict[int, list[tuple[int, int]]] = {}
         for (row, tag), count in counts.most_common():
@@ -79,7 +87,32 @@ class Lexicon:
         entries = self._entries.copy()
         numbers = [self._profile(each) for each in uses.values()]
         entries[list(uses), model.PROFILE] = np.array(numbers).astype(np.uint16)
+        entries[0] = 0  # the words that there was no room for
         return entries
+
+    def with_guesses(
+        self, counts: Counts, words: Sequence[str], guesses: NDArray[np.intp]
+    ) -> Counts:
+        """The counts, with enough added to make frequent the rare words that raw text often has.
+
+        `guesses` has a row for each of `words`, which says how often a tagger gave it each tag.
+        """
+        totals = np.zeros(len(self._entries))
+        np.add.at(totals, [row for row, _ in counts], list(counts.values()))
+        rows = self._rows(words)
+        usual = guesses * (guesses >= GUESSED_SHARE * guesses.sum(axis=1, keepdims=True))
+        is_common = guesses.sum(axis=1) >= GUESSED_COUNT
+        usual[(rows == 0) | (totals[rows] >= FREQUENT) | ~is_common] = 0
+        places, tags = usual.nonzero()
+        added = np.ceil(FREQUENT * usual[places, tags] / usual.sum(axis=1)[places]).astype(int)
+        pairs = zip(rows[places].tolist(), tags.tolist(), strict=True)
+        return counts + Counter(dict(zip(pairs, added.tolist(), strict=True)))
+
+    def with_tags(self, counts: Counts, tags: Mapping[str, str]) -> Counts:
+        """The counts, changed so that each of these words has only its own tag."""
+        held = self.count(dict.fromkeys(tags.items(), FREQUENT))
+        rows = {row for row, _ in held}
+        return held + Counter({pair: n for pair, n in counts.items() if pair[0] not in rows})
 
     def _profile(self, uses: Sequence[tuple[int, int]]) -> int:
         """`uses` are a word's tags and their counts, from the commonest."""
@@ -89,7 +122,7 @@ class Lexicon:
         frequency = 2 if total >= FREQUENT else int(total > 1)
         # The first values are for the words that a rule tags.
         seen = self._seen.setdefault((frequency, *usual), model.MAX_TAGS + 1 + len(self._seen))
-        padding = [0] * (model.MAX_CANDIDATES - len(tags))
+        padding = tags[:1] * (model.MAX_CANDIDATES - len(tags))
         profile = seen, len(tags) if total >= FREQUENT else 0, *tags, *padding
         return self._profiles.setdefault(profile, len(self._profiles))
 

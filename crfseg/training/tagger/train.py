@@ -2,36 +2,34 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
 from typing import Annotated, Literal
 
-import numpy as np
-
-from crfseg.corpus.files import Texts
+from crfseg.corpus.files import Texts, read_texts
 from crfseg.corpus.formats import read_tagged_corpus
 from crfseg.corpus.wordlists import WordList, WordLists, read_word_lists
 from crfseg.errors import CrfsegError
 from crfseg.jobs import JobSettings, job
 from crfseg.jobs.options import CorpusFormat, Count, Encoding, Megabytes, ModelOutput, Seed, about
 from crfseg.modelfile.provenance import provenance
-from crfseg.support.paths import listed, names_files
-from crfseg.support.progress import progress
-from crfseg.tagging.model import MAX_TAGS, TaggerModel
+from crfseg.support.paths import Paths, files_or_content
+from crfseg.tagging.entities import has_pku_tags
+from crfseg.tagging.model import MAX_TAGS, Features, TaggerModel
 from crfseg.tagging.tagger import Tagger, open_tagger
 from crfseg.text.folding import Folding
 from crfseg.training.tagger import fitting
-from crfseg.training.tagger._learning import Learner
-from crfseg.training.tagger.compounds import has_pku_tags
+from crfseg.training.tagger.clusters import cluster_words
 from crfseg.training.tagger.corpus import TaggedSentence
 from crfseg.training.tagger.lexicon import Lexicon
+from crfseg.training.tagger.raw import RawText
 from crfseg.training.tagger.rules import rule_tags
 from crfseg.training.tagger.weights import BYTES_PER_ROW, pack_weights
 
-Kind = Literal["whitespace", "punctuation", "emoji", "address", "number", "time", "letters"]
+WordKind = Literal["whitespace", "punctuation", "emoji", "address", "number", "time", "letters"]
 
-# Of `max_size`: what the lexicon may take. Its listed words are dropped from the rarest.
-_LEXICON_SHARE = 0.45
+# Of `max_size`: what the lexicon may take. Its words are dropped from the rarest.
+_LEXICON_SHARE = 0.55
 _HEADER_BYTES = 20_000
 
 
@@ -46,8 +44,15 @@ class TaggerSettings(JobSettings):
     lexicon: Annotated[
         WordLists | None, about("A word list, whose words and tags are evidence.", "inputs")
     ] = None
+    tagged_words: Annotated[
+        Paths | None, about("A word list whose tags hold, whatever the corpus says.", "inputs")
+    ] = None
+    raw: Annotated[
+        Texts | None, about("Unlabelled text, to cluster words by their neighbours.", "inputs")
+    ] = None
+    per_file: Annotated[Count, about("Characters to read of each raw file, at most.")] = 10_000_000
     rule_tags: Annotated[
-        dict[Kind, str] | None,
+        dict[WordKind, str] | None,
         about("The tag for a kind of word, such as address=x.", "value", "--rule-tag"),
     ] = None
     iterations: Annotated[Count, about("Passes over the corpus.")] = 10
@@ -64,7 +69,7 @@ class TaggerSettings(JobSettings):
 
 @dataclass(frozen=True)
 class TaggerTraining:
-    """What came of training. `dev_accuracy` is the share of the held-out words tagged right."""
+    """The result of `train_tagger`. `dev_accuracy` is the share of right tags on `dev`."""
 
     sentences: int
     words: int
@@ -79,14 +84,21 @@ def train_tagger(settings: TaggerSettings) -> TaggerTraining:
         read_tagged_corpus(texts, settings.encoding, settings.corpus_format)
         for texts in (settings.corpora, settings.dev)
     )
-    model = _fit(corpus, _read_lists(settings), settings)
+    lists, texts = _read_lists(settings), read_texts(settings.raw, settings.encoding)
+    raw = RawText.read(texts, settings.per_file, Folding.default()) if texts else None
+    clusters = cluster_words(raw, settings.seed) if raw else {}
+    model = _fit(corpus, lists, raw, clusters, settings)
     model.save(settings.output)
     accuracy = _accuracy(open_tagger(settings.output), dev) if dev else None
     return TaggerTraining(len(corpus), sum(map(len, corpus)), model.features.tags, accuracy)
 
 
 def _fit(
-    corpus: Sequence[TaggedSentence], lists: list[WordList], settings: TaggerSettings
+    corpus: Sequence[TaggedSentence],
+    lists: list[WordList],
+    raw: RawText | None,
+    clusters: dict[str, int],
+    settings: TaggerSettings,
 ) -> TaggerModel:
     uses = Counter(chain(*corpus))
     learnt = sorted({tag for _, tag in uses})
@@ -97,39 +109,47 @@ def _fit(
         raise CrfsegError(f"the corpus has {len(tags):,} different tags; the limit is {MAX_TAGS}")
 
     room = 1e6 * settings.max_size
-    words = _ranked(Counter(word for word, _ in chain(*corpus)), lists)
-    lexicon = Lexicon(
-        words[: int(room * _LEXICON_SHARE / BYTES_PER_ROW)], lists, {}, Folding.default()
-    )
+    held = _held_tags(settings, learnt)
+    words = _ranked(uses, [*held, *(raw.words if raw else [])], lists)
+    del words[int(room * _LEXICON_SHARE / BYTES_PER_ROW) :]
+    lexicon = Lexicon(words, tags, lists, clusters, Folding.default())
     compounds = {word: each.tags.get(word, "") for each in lists[::-1] for word in each.words}
     features, examples = fitting.extract(
-        corpus, tags, rules, lexicon, compounds if has_pku_tags(learnt) else {}
+        corpus, rules, lexicon, compounds if has_pku_tags(learnt) else None
     )
-
-    learner = Learner(len(examples.keys), len(learnt), features.profiles, settings.seed)
-    epochs = fitting.learn(examples, learner, settings.iterations, settings.seed)
-    for _ in progress(epochs, desc="training", total=settings.iterations, unit=" passes"):
-        pass
-    numbers, weights = learner.averaged()
-    counts = np.bincount(examples.numbers.ravel())[numbers]
-    room -= features.size + _HEADER_BYTES
-    packed = pack_weights(examples.keys[numbers], weights, counts, room)
+    weights = fitting.learn(examples, features, len(learnt), settings.iterations, settings.seed)
     facts = settings.record() | {"sentences": len(corpus), "corpus_words": uses.total()}
-    return TaggerModel(features, *packed, provenance("train-tagger", **facts))
+
+    def packed(features: Features) -> TaggerModel:
+        rows = pack_weights(weights, room - features.size - _HEADER_BYTES)
+        return TaggerModel(features, *rows, provenance("train-tagger", **facts))
+
+    counts = lexicon.count(uses)
+    if raw:
+        guesses = raw.tag_counts(Tagger(packed(features).to_file()))[:, : len(learnt)]
+        counts = lexicon.with_guesses(counts, raw.words, guesses)
+    entries = lexicon.entries(lexicon.with_tags(counts, held))
+    return packed(replace(features, entries=entries, profiles=lexicon.profiles))
+
+
+def _held_tags(settings: TaggerSettings, tags: list[str]) -> dict[str, str]:
+    entries = read_word_lists(settings.tagged_words, settings.encoding)
+    for word in entries.words:
+        if entries.tags.get(word) not in tags:
+            raise CrfsegError(f"`tagged_words`: {word!r} needs one of the corpus's tags")
+    return entries.tags
 
 
 def _read_lists(settings: TaggerSettings) -> list[WordList]:
     """Each file by itself, since which lists hold a word is evidence too."""
-    items = listed(settings.lexicon)
-    sources = items if names_files(items) else [items]
-    return [read_word_lists(source, settings.encoding) for source in sources]
+    return [read_word_lists(each, settings.encoding) for each in files_or_content(settings.lexicon)]
 
 
-def _ranked(seen: Counter[str], lists: list[WordList]) -> list[str]:
+def _ranked(uses: Counter[tuple[str, str]], raw: list[str], lists: list[WordList]) -> list[str]:
     """All the words, from the one that the lexicon needs most."""
     counts = {word: each.counts.get(word, 0) for each in lists[::-1] for word in each.words}
     by_count = sorted(counts, key=lambda word: (-counts[word], len(word)))
-    return list(dict.fromkeys([*(word for word, _ in seen.most_common()), *by_count]))
+    return list(dict.fromkeys([word for (word, _), _ in uses.most_common()] + raw + by_count))
 
 
 def _accuracy(tagger: Tagger, gold: Sequence[TaggedSentence]) -> float:

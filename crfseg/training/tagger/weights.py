@@ -1,12 +1,16 @@
 """From learnt weights to the rows that a tagger stores."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.crf import hashing
 from crfseg.crf.packing import perfect_hash
-from crfseg.tagging.model import DENSE, ROW_BYTES
+from crfseg.tagging.model import DENSE, LANES, ROW_BYTES
 
+# In nats. A smaller lead over the next tag is a close call.
+MARGIN = 2.8
 _PAIRS = 3
 # With its pilots and the hash's spare slots.
 BYTES_PER_ROW = ROW_BYTES + 0.8
@@ -14,29 +18,37 @@ BYTES_PER_ROW = ROW_BYTES + 0.8
 _SMALLEST = 2
 
 
-def pack_weights(
-    keys: NDArray[np.uint64], weights: NDArray[np.float32], uses: NDArray[np.intp], room: float
-) -> tuple[NDArray[np.uint16], NDArray[np.uint8], NDArray[np.int8]]:
-    """A `TaggerModel`'s pilots, rows and dense rows, in at most `room` bytes.
+class Weights(NamedTuple):
+    """Features in the order of their keys, each with a weight for every tag and its uses."""
 
-    `keys` ascend, and `uses` counts each feature in the corpus.
-    """
+    keys: NDArray[np.uint64]
+    rows: NDArray[np.float32]
+    uses: NDArray[np.intp]
+
+
+def pack_weights(
+    learnt: Weights, room: float
+) -> tuple[NDArray[np.uint16], NDArray[np.uint8], NDArray[np.int8], int, int]:
+    """The fields of a `TaggerModel` from its pilots to its margin, in at most `room` bytes."""
+    keys, weights, uses = learnt
+    tag_count = weights.shape[1]
+    padding = -tag_count % LANES
     largest = float(np.abs(weights).max(initial=1e-9))
     steps = np.rint(weights * np.float32(127 / largest)).astype(np.int8)
     steps[np.abs(steps) < _SMALLEST] = 0
     strongest = np.argsort(-np.abs(steps), axis=1, kind="stable")[:, :_PAIRS]
     pairs = np.take_along_axis(steps, strongest, axis=1)
 
-    # A feature's pairs and the rest of its weights are each kept by their worth for a byte.
-    worth = np.sqrt(uses)
-    in_pairs = np.square(pairs, dtype=np.float32).sum(axis=1) * worth
-    in_rest = np.square(steps, dtype=np.float32).sum(axis=1) * worth - in_pairs
-    sizes = np.repeat([BYTES_PER_ROW, steps.shape[1]], len(keys))
-    worths = np.concatenate([in_pairs, in_rest]) / sizes
-    order = np.argsort(-worths, kind="stable")
-    kept = np.zeros(len(worths), bool)
+    # A feature's pairs and the rest of its weights are each kept by their importance for each byte.
+    usage = np.sqrt(uses)
+    in_pairs = np.square(pairs, dtype=np.float32).sum(axis=1) * usage
+    in_rest = np.square(steps, dtype=np.float32).sum(axis=1) * usage - in_pairs
+    sizes = np.repeat([BYTES_PER_ROW, tag_count + padding], len(keys))
+    importance = np.concatenate([in_pairs, in_rest]) / sizes
+    order = np.argsort(-importance, kind="stable")
+    kept = np.zeros(len(importance), bool)
     kept[order[sizes[order].cumsum() <= room]] = True
-    has_row, is_dense = (kept & (worths > 0)).reshape(2, -1)
+    has_row, is_dense = (kept & (importance > 0)).reshape(2, -1)
     is_dense &= has_row
 
     content = np.zeros((len(keys), ROW_BYTES), np.uint8)
@@ -51,4 +63,5 @@ def pack_weights(
     # The blank row adds its zeros to different tags, so that the sums do not wait for each other.
     rows[0, 2::2] = np.arange(DENSE - _PAIRS, DENSE)
     rows[1 + hashing.locate(keys[has_row], pilots, slot_count)] = content[has_row]
-    return pilots, rows, steps[is_dense]
+    dense = np.pad(steps[is_dense], [(0, 1), (0, padding)])  # never empty
+    return pilots, rows, dense, tag_count, min(round(MARGIN * 127 / largest), 1 << 14)
