@@ -1,0 +1,152 @@
+"""Parts of speech and entities beside jieba, and the speed of `tag` beside rjieba.
+
+The gold sets are looked for in $CRFSEG_DATA. Settings were chosen on the first halves of the
+tagged news and of MSRA, so the second halves are also given alone.
+"""
+
+import json
+import logging
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+from pathlib import Path
+
+import jieba.posseg
+import rjieba
+from processes import DATA, parser
+from timing import held_out_lines, race, shapes, thinned
+
+from crfseg import Segmenter
+from crfseg.corpus.files import read_lines
+from crfseg.corpus.formats import read_tagged_corpus
+from crfseg.tagging.universal import universal_class
+
+Tagged = list[tuple[str, str]]
+Span = tuple[int, int, str]
+
+NARROW = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
+JIEBA_AS_PKU = {"eng": "nx", "x": "w", "df": "d", "mq": "m", "nrt": "nr", "nrfg": "nr", "zg": "d"}
+JIEBA_AS_PKU |= dict.fromkeys(["ud", "ug", "uj", "ul", "uv", "uz"], "u")
+JIEBA_AS_PKU |= {"rr": "r", "rz": "r", "vi": "v", "vq": "v"}
+JIEBA_AS_PKU |= {f"{first}g": f"{first.upper()}g" for first in "abdmnrtvy"}
+TREEBANKS = {"GSD": "ud/zh_gsdsimp-ud-test.conllu", "PUD": "ud/zh_pud-ud-test.conllu"}
+WORD_CLASSES = {"NOUN", "VERB", "ADJ", "ADV", "PRON", "NUM"}
+# Each kind of entity, in MSRA's files and in jieba's tags.
+ENTITIES = {"person": ("PER", "nr"), "place": ("LOC", "ns"), "organisation": ("ORG", "nt")}
+
+
+def as_pku(pairs: Iterable[tuple[str, str]]) -> Tagged:
+    return [(word, JIEBA_AS_PKU.get(tag, tag)) for word, tag in pairs]
+
+
+def jieba_tag(text: str) -> Tagged:
+    return as_pku(jieba.posseg.cut(text))
+
+
+def tagged_news() -> list[Tagged]:
+    corpus = read_tagged_corpus(DATA / "pku-tagged/dev.txt")
+    return [[(word.translate(NARROW), tag) for word, tag in each] for each in corpus]
+
+
+def spans(tagged: Tagged) -> list[Span]:
+    ends = accumulate(len(word) for word, _ in tagged)
+    return [(end - len(word), end, tag) for end, (word, tag) in zip(ends, tagged, strict=True)]
+
+
+def text_of(tagged: Tagged) -> str:
+    return "".join(word for word, _ in tagged)
+
+
+def f_score(pairs: Iterable[tuple[Iterable[Span], Iterable[Span]]]) -> float:
+    """Over the gold's and a system's spans of each sentence."""
+    sets = [(set(gold), set(system)) for gold, system in pairs]
+    correct = sum(len(gold & system) for gold, system in sets)
+    return 200 * correct / sum(len(gold) + len(system) for gold, system in sets)
+
+
+def row(name: str, *figures: float | None) -> None:
+    cells = ["–" if figure is None else f"{figure:.2f}" for figure in figures]
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def news(segmenter: Segmenter) -> None:
+    gold = tagged_news()
+    texts, answers = list(map(text_of, gold)), list(map(spans, gold))
+    ours, theirs = ([spans(tag(text)) for text in texts] for tag in (segmenter.tag, jieba_tag))
+    given = [spans(segmenter.tagger.tag([word for word, _ in each])) for each in gold]
+    for part, start in {"": 0, ", second half": (len(gold) + 1) // 2}.items():
+        joint_f, peer_f, accuracy = (
+            f_score(zip(answers[start:], each[start:], strict=True))
+            for each in (ours, theirs, given)
+        )
+        row(f"News, joint F{part}", joint_f, peer_f)
+        row(f"News, accuracy on gold words{part}", accuracy, None)
+
+
+def word_class(name: str) -> str:
+    return "NOUN" if name == "PROPN" else name
+
+
+def word_classes(segmenter: Segmenter, name: str, path: Path) -> None:
+    """Accuracy on the words that both systems cut right."""
+    outcomes = []
+    for gold in read_tagged_corpus(path, format="conllu-upos"):
+        found = [
+            {span[:2]: word_class(universal_class(span[2])) for span in spans(tag(text_of(gold)))}
+            for tag in (segmenter.tag, jieba_tag)
+        ]
+        for start, end, right in spans(gold):
+            if word_class(right) in WORD_CLASSES and all((start, end) in each for each in found):
+                outcomes.append([each[start, end] == word_class(right) for each in found])
+    accuracies = (100 * sum(each) / len(outcomes) for each in zip(*outcomes, strict=True))
+    row(f"{name}, word classes", *accuracies)
+
+
+def entities(segmenter: Segmenter, name: str, path: Path) -> None:
+    records = list(map(json.loads, read_lines(path)))
+    gold = [[(it["start"], it["end"], it["type"]) for it in each["entities"]] for each in records]
+    ours = [[entity[1:] for entity in segmenter.entities(each["text"])] for each in records]
+    theirs = [spans(jieba_tag(each["text"])) for each in records]
+
+    def only(sentences: list[list[Span]], label: str) -> list[list[Span]]:
+        return [[(*span[:2], "") for span in each if span[2] == label] for each in sentences]
+
+    for part, start in {"": 0, ", second half": len(gold) // 2}.items():
+        for kind, (label, tag) in ENTITIES.items():
+            right, found = only(gold, label)[start:], [only(ours, kind), only(theirs, tag)]
+            scores = (f_score(zip(right, each[start:], strict=True)) for each in found)
+            row(f"{name}, F for {kind}s{part}", *scores)
+
+
+def speed(segmenter: Segmenter, lines: list[str], repeats: int) -> None:
+    calls: dict[str, Callable[[str], object]] = {
+        "tag": segmenter.tag,
+        "entities": segmenter.entities,
+        "rjieba.tag": rjieba.tag,
+    }
+    print("\n| Text | Call | Million characters/s | Times rjieba.tag |\n|---|---|--:|--:|")
+    for shape, texts in shapes(lines).items():
+        seconds = race(list(calls.values()), texts, repeats)
+        for name, each in zip(calls, seconds, strict=True):
+            row(f"{shape} | {name}", sum(map(len, texts)) / each / 1e6, seconds[-1] / each)
+
+
+def main() -> None:
+    options = parser(__doc__, repeats=5)
+    options.add_argument("--tagger", help="default: the bundled tagger")
+    options.add_argument("--only", choices=["accuracy", "speed"])
+    options.add_argument("--characters", type=float, default=2e6, help="to time, about")
+    args = options.parse_args()
+    jieba.setLogLevel(logging.ERROR)
+    segmenter = Segmenter(args.model, tagger=args.tagger)
+    if args.only != "speed":
+        print("| Measure | crfseg | jieba |\n|---|--:|--:|")
+        news(segmenter)
+        for name, path in TREEBANKS.items():
+            word_classes(segmenter, name, DATA / path)
+        entities(segmenter, "MSRA", DATA / "entities/msra-test.jsonl")
+    if args.only != "accuracy":
+        speed(segmenter, thinned(held_out_lines(args.text), args.characters), args.repeats)
+
+
+if __name__ == "__main__":
+    main()
