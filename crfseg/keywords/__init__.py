@@ -14,7 +14,7 @@ from crfseg.words.terms import TermFilter
 
 __all__ = ["extract_keywords", "read_documents"]
 
-# Several long novels. A document takes about 100 bytes of memory for each character.
+# Several long novels.
 MAX_CHARACTERS = 20_000_000
 # What reports and papers say of themselves, whatever they are about.
 _FORMULAS = "记者 記者 通讯员 当地时间 當地時間 北京时间 责任编辑 責任編輯 微信公众号 本文 笔者"

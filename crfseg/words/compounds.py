@@ -159,7 +159,7 @@ class Compounds(Marker):
         if first and roles[cython.cast(uint32_t, chars[first - 1])] & OPENS_TITLE:
             ruled[0] |= 1 << _title_size(chars, first, length)
 
-        # No branch depends on a gate, and each step fetches what the next one reads.
+        # No branch or address waits for a gate, and each step fetches what the next one reads.
         gated: cython.int = 0
         gates: cython.pointer[cython.const[cython.schar]] = cython.address(self.gates[0])
         gate_count: uint64_t = self.gates.shape[0]
@@ -168,8 +168,10 @@ class Compounds(Marker):
             # A gate that no size needs is not fetched: the first one stands in.
             allowed: uint32_t = gates[_gate(codes + at, 3, gate_count) * (fitting > 7)] & ~1
             allowed |= gates[_gate(codes + at, 2, gate_count) * (fitting >> 2 & 1)] & 1
-            fitting &= allowed << 2 | ruled[at]
-            starts[gated], sizes[gated] = at, fitting
+            sizes[index] = fitting & (allowed << 2 | ruled[at])
+        for index in range(words):
+            fitting = sizes[index]
+            starts[gated], sizes[gated] = starts[index], fitting
             gated += fitting != 0
         probes: cython.int = 0
         for index in range(gated - 1, -1, -1):
