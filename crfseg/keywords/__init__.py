@@ -16,8 +16,9 @@ __all__ = ["extract_keywords", "read_documents"]
 
 # Several long novels.
 MAX_CHARACTERS = 20_000_000
-# What reports and papers say of themselves, whatever they are about.
-_FORMULAS = "记者 記者 通讯员 当地时间 當地時間 北京时间 责任编辑 責任編輯 微信公众号 本文 笔者"
+# What reports and papers say, whatever they are about.
+_FORMULAS = """记者 記者 通讯员 当地时间 當地時間 北京时间 责任编辑 責任編輯 微信公众号 本文 笔者
+    原创文章 视频截图 相关负责人 同比 环比 有限公司 有限责任公司 股份有限公司"""
 
 
 def extract_keywords(

@@ -18,11 +18,13 @@ Row = cython.typedef(cython.pointer[cython.float])
 TITLE = cython.declare(Size, 60)
 # In a text of more words than this, an unlisted phrase must recur, or be quoted or in the title.
 LONG_TEXT = cython.declare(Size, 300)
+# A text of more words, such as a book, is scaled down to the articles that the ranker knows.
+LONGEST_FITTED = cython.declare(Float, 10_000)
 # A word is common if its IDF, in tens, is below this.
 COMMON = cython.declare(Float, 0.8)
 # A keyword is checked against this many better ones, so that a long list takes linear time.
 COMPARED = cython.declare(Size, 100)
-# With one of these at an end, a term is still the same term.
+# With one of these at its end, a term is still the same term.
 ENDINGS = cython.declare(
     frozenset,
     frozenset(
@@ -51,9 +53,9 @@ class Candidates:
     def __init__(self, source: Phrases, terms: TermFilter, forbidden: frozenset[str]) -> None:
         self.source, self.terms, self.forbidden = source, terms, forbidden
         text = source.text
-        line_end: Size = text.find("\n", len(text) - len(text.lstrip()))
+        line_end: Size = text.find("\n")
         self.title_end = len(text) if line_end < 0 else line_end
-        self.title_end *= len(text[: self.title_end].strip()) <= TITLE
+        self.title_end *= self.title_end <= TITLE
         self.numbers = np.empty(source.count, np.intp)
         count: Size = 0
         index: Size
@@ -99,6 +101,8 @@ class Candidates:
         source: Phrases = self.source
         if not phrase.sound or source.size(phrase.first, phrase.end) < 2:
             return False
+        if phrase.count < 3 * (source.word_count / LONGEST_FITTED - 2):
+            return False  # too rare to be what a book is about
         if phrase.quoted or phrase.listed:
             return True
         if phrase.end == phrase.first + 1:
@@ -139,8 +143,10 @@ class Candidates:
             own = source.statistics.find(phrase.key) if phrase.listed else unknown
 
         # How often and where it is used.
-        row[0], row[1], row[2] = logf(count), phrase.count == 1, logf(total) / 4
-        row[3], row[4] = logf(1 + phrase.first) / 4, phrase.first / total
+        shrink: Float = min(LONGEST_FITTED / total, 1)
+        row[0], row[1] = logf(max(count * shrink, 1)), phrase.count == 1
+        row[2] = logf(total * shrink) / 4
+        row[3], row[4] = logf(1 + phrase.first * shrink) / 4, phrase.first / total
         row[5], row[6] = first.start < self.title_end, self.title_end > 0
         row[7], row[8] = (phrase.last_use - phrase.first) / total, phrase.first == 0
         # How well it stands alone.

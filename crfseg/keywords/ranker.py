@@ -46,6 +46,8 @@ class CandidateFinder:
         self._classes = word_classes(self._tagger.names)
 
     def find(self, text: str, segmenter: Segmenter, terms: TermFilter) -> Candidates:
+        # Blank lines and indents would count as words, and move the places of the rest.
+        text = "\n".join(filter(None, map(str.strip, str.splitlines(text))))
         cuts = segmenter.cuts(text)
         kinds = self._classes.take(self._tagger.tag_ids(text, cuts))
         kept, decider = terms.kept(text, cuts), segmenter.decider

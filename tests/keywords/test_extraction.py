@@ -66,6 +66,11 @@ def test_any_segmenter_serves(tiny_model):
     assert keywords(NEWS, 5, tiny_model)
 
 
+def test_layout_changes_no_weight():
+    laid_out = "\n" + NEWS.replace("\n", " \r\n\r\n\u3000\u3000") + "\n\n"
+    assert extract_keywords(laid_out) == extract_keywords(NEWS)
+
+
 def test_nothing_gives_nothing():
     assert keywords("") == keywords(" \n。") == keywords(NEWS, 0) == []
     with pytest.raises(CrfsegError, match="`top`"):
