@@ -40,10 +40,31 @@ WORDS_ALONE = [
     "A,地点\nB,独立书店",
     "W001,A\nW002,B",
     "A,-0.5\nB,-2",
+    "A,类别\nB,类别",
+    "A,术语\nB,商店",
+    "领域,专业术语\n农业,A\n零售,B",
+    "A,地点,上海,新增\nB,商店,北京,新增",
+    "2024年1月1日,A\n2024年1月2日,B",
+    "600519.SH,A\n000001.SZ,B",
+    "L40.001 A\nL40.002 B",
+    "gtpf\tA\nfsnn\tB",
+    "qhnc,1=A\nyqsw,2=B",
+    "A=qing1,he2,nong2,chang3\nB=yun2,qi1,shu1,wu1",
+    "A: qīng hé nóng chǎng\nB: yún qī shū wū",
+    "'A',\n'B'",
+    "A，\nB，",
 ]
 WITH_COUNTS = [
     *(f"A{mark}5\nB{mark}12" for mark in [" ", "\t", " \t ", ",", ", ", ";", "，", "|", "："]),
     "A 5.0\nB 1.2e1",
+    "A\t5?\nB\t12",
+    "A(5)\nB (12)",
+    "A - 5\nB - 12",
+    "A 5次\nB 12次",
+    "1. A 5\n2. B 12",
+    "#词语 词频\nA 5\nB 12",
+    "A qing|he|nong|chang| 5\nB yun|qi|shu|wu| 12",
+    "{5} qing'he'nong'chang A\n{12} yun'qi'shu'wu B",
     "      5 A\n     12 B",
     "5,A\n12,B",
     "12\tB\n5\tA",
@@ -69,6 +90,8 @@ WITH_BOTH = [
     "A\t5 ns\nB\t12 nt",
     "A ns 5\nB nt 12 n 1",
     "A\tns\t5\nB\tnt\t12",
+    "A/ns 5\nB/nt 12",
+    "ns A 5\nnt B 12",
     "A,5,ns,\nB,12,nt,",
     "A 5 ns 新增\nB 12 nt 旧有",
     '"A"\t"5"\t"ns"\n"B"\t"12"\t"nt"',
@@ -131,7 +154,33 @@ def test_a_row_of_jiebas_layout_reads_alike_among_any_others(line, words, others
     assert parse_word_list([*others, line], "words.txt").words == before + words
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        [A, B, "云计算", "2,4-D", "47,XXY综合征"],
+        [A, B, "名称,备注"],
+        [",", "0", ",0", "的", "了", "0,1"],
+        ["---", "--", "...", "的"],
+    ],
+    ids=ascii,
+)
+def test_a_stray_row_makes_no_table_or_title_of_bare_words(words):
+    assert parse_word_list(words, "words.txt").words == words
+
+
+def test_a_few_rows_with_columns_among_bare_words():
+    assert parse("A\nB\n云计算\t术语").words == [A, B, "云计算"]
+    assert parse("A\nB\n工程师 nnt 2").tags == {"工程师": "nnt"}
+    assert parse("A n 1\nB n 3\n云计算 nz").tags[A] == "n"
+    assert parse_word_list([A, B, "云计算,待定"], "words.csv").words == [A, B, "云计算"]
+
+
+def test_quotation_marks_are_words_in_a_list_of_counts():
+    assert parse('"\t8\nA\t2\n"\t1').words == ['"', A, '"']
+
+
 def test_cedict_gives_both_scripts():
+    assert parse("農場 农场 [nong2 chang3] /farm, 5, ranch/").words == ["农场", "農場"]
     text = (
         "# CC-CEDICT\n#\n#! version=1\n農場 农场 [nong2 chang3] /farm/\n中文 中文 [zhong1 wen2] /x/"
     )
@@ -174,6 +223,8 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
         ("一不做,二不休\n人往高处走,水往低处流", "line 1: cannot tell whether"),
         ("A,B,云计算,大数据", "line 1: several words on a line"),
         ("A、B、云计算、大数据", "line 1: several words on a line"),
+        ("A B 云计算", "line 1: several words on a line"),
+        ("A\tB\t云计算", "line 1: several words on a line"),
         ('["A", "B"]', "line 1: this is JSON"),
         ('{\n  "A": 5\n}', "line 1: this is JSON"),
         ("青禾\n" + "长" * 1001, "line 2: longer than the limit of 1,000"),

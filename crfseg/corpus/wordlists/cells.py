@@ -6,13 +6,18 @@ from collections.abc import Sequence
 from crfseg.corpus.markup import CHINESE_TAG, HAN, KNOWN_TAGS, TONED
 
 NUMBER = r"-?[0-9]{1,18}(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?"
-TAG = r"[A-Za-z][A-Za-z0-9_]{0,31}"
+TAG = r"[A-Za-z][A-Za-z0-9_]{0,31}(?:-[A-Za-z]{1,31})?"
 KNOWN_TAG = "(?:" + "|".join(sorted(KNOWN_TAGS)) + ")"
-PINYIN = rf"(?i:'?[a-zü{TONED}][a-zü{TONED}1-5:' ]*?)"
+PINYIN = rf"(?i:'?[a-zü{TONED}][a-zü{TONED}1-5:'|, ]*?)"
 
 has_chinese = re.compile(f"[{HAN}]").search
 is_number = re.compile(NUMBER).fullmatch
 is_tag = re.compile(TAG).fullmatch
+
+# A date, a code such as L40.001 or 600519.SH, or a yes or no.
+is_id = re.compile(
+    r"[A-Za-z]{0,3}[-_]?[0-9][-0-9/:. ]{2,}[A-Za-z]{0,2}|[0-9]{4}年[0-9月日]*|TRUE|FALSE|是|否"
+).fullmatch
 
 _is_chinese_tag = re.compile(CHINESE_TAG).fullmatch
 _is_grouped = re.compile(r"[0-9]{1,3}(?:[, \xa0][0-9]{3}){1,5}(?:\.[0-9]+)?").fullmatch
@@ -33,11 +38,17 @@ _NAMES = {
     "類別 類型 分類 備註",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+# These say as much at the end of a longer name: 产品名称, 搜索次数.
+_ENDING = re.compile(
+    "(?:名称|名稱|术语|術語|词语|詞語|词汇|詞彙|关键词|關鍵詞|词频|詞頻|次数|次數)$"
+)
 
 
 def role_of(header_cell: str) -> str | None:
     """What a column of this name holds: word, count, tag, index or other. None if it is unknown."""
-    name = header_cell.strip(' "').lower()
+    name = header_cell.strip(' "#').lower()
+    if ending := _ENDING.search(name):
+        name = ending[0]
     return "index" if name.startswith("unnamed: ") else _ROLES.get(name)
 
 
@@ -55,7 +66,7 @@ def as_count(cell: str) -> float | None:
 def is_reading(cell: str, word: str) -> bool:
     """Whether `cell` is pinyin, with a syllable for each of the characters of `word`."""
     syllables = _SYLLABLE.findall(cell.lower())
-    is_pinyin = "".join(syllables) == cell.lower().replace(" ", "").replace("'", "")
+    is_pinyin = "".join(syllables) == re.sub("[ '|,]", "", cell.lower())
     return is_pinyin and len(syllables) == len(word) and not word.isascii()
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.files import BOM
 from crfseg.corpus.lines import BadLine, most, naming_line
-from crfseg.corpus.markup import HAN, KNOWN_TAGS
+from crfseg.corpus.markup import HAN
 from crfseg.corpus.wordlists import spaced
 from crfseg.corpus.wordlists.cells import (
     KNOWN_TAG,
@@ -18,17 +18,21 @@ from crfseg.corpus.wordlists.cells import (
     role_of,
 )
 from crfseg.corpus.wordlists.entries import MAX_WORD_LENGTH, WordList
-from crfseg.corpus.wordlists.separators import SEPARATORS, ambiguous, choose_separator
-from crfseg.corpus.wordlists.tables import TOP_ROWS, Row, read_table, sample_of
+from crfseg.corpus.wordlists.headers import find_header
+from crfseg.corpus.wordlists.separators import ambiguous, choose_separator
+from crfseg.corpus.wordlists.tables import read_table, sample_of
 
 MAX_ROW_LENGTH = 10_000
 MAX_ROWS = 20_000_000
 
+# So much of a row shows its layout.
+_JUDGED_LENGTH = 300
 _COMMENT = re.compile(r"(?<!\S)# ")
 _CODE = re.compile(r"""[\[{(]+\s*(["']).+\1""")
 _ONE_CELL = re.compile(r'"((?:[^"\t]|"")+)"')
 _ONE_A_LINE = "a list has one entry a line"
-_PROSE = re.compile(f"[{HAN}]+(?:[,;，；、] ?[{HAN}]+){{3,}}[,;，；、。]?")
+_BETWEEN_WORDS = r"[,;，；、|] ?|\s+"
+_SIDE_BY_SIDE = re.compile(f"[{HAN}]+(?:(?:{_BETWEEN_WORDS})[{HAN}]+){{2,}}[,;，；、。]?")
 # A Chinese word, and more Chinese after it, in a row that no count and tag close.
 _DESCRIBED = re.compile(
     rf"(?!.*\s{NUMBER}\s+{KNOWN_TAG}$)(\S*[{HAN}])\s+(?:{NUMBER}\s+)?([{HAN}]\S*)"
@@ -56,18 +60,18 @@ def is_corpus(head: list[tuple[int, str]]) -> bool:
             return any(len(line.split()) > 1 and not _COMMENT.search(line) for _, line in head)
         if parser is not parse_untagged:
             return not most(any(map(is_number, line.split()[1:2])) for _, line in head)
-    lines = [_without_comment(line[:MAX_ROW_LENGTH]) for _, line in head]
+    lines = [_without_comment(line[:_JUDGED_LENGTH]) for _, line in head]
     rows = [line.strip() for line in lines if line.strip()]
     chinese = [sum(not field.isascii() for field in row.split()) for row in rows]
     is_wide = most(count > 1 for count in chinese) or 10 * sum(n > 2 for n in chinese) > len(rows)
-    return is_wide and not (_take_header(lines) or _has_columns(rows))
+    return is_wide and not (find_header(lines) or _has_columns(rows))
 
 
 def _has_columns(rows: list[str]) -> bool:
     widths = {len(row.split("\t")) for row in rows}
     fields = [row.split() for row in rows]
     return (
-        spaced.CEDICT.fits([row for row in rows if not row.startswith("#")])
+        _punctuated_pattern(rows) is not None
         or any(pattern.fits(rows) for pattern in spaced.PATTERNS)
         or (len(rows) > 1 and len(widths) == 1 and 1 < max(widths) < 6)
         or (max(map(len, fields)) < 6 and most(any(map(is_number, row[:3])) for row in fields))
@@ -88,7 +92,8 @@ def _without_comments(text: Iterable[str]) -> list[str]:
     if len(lines) > MAX_ROWS:
         raise BadLine(len(lines), f"a list may have at most {MAX_ROWS:,} lines")
     top = [line.strip() for line in lines[:200]]
-    if next(filter(None, top), "") == "---" and "..." in top:  # Rime's settings
+    has_settings = "..." in top and any(line.startswith("name:") for line in top)
+    if has_settings and next(filter(None, top)) == "---":  # as Rime's lists have
         _blank(lines, top.index("...") + 1)
     elif top and re.fullmatch("sep=.?", top[0]):  # a hint for Excel
         _blank(lines, 1)
@@ -112,27 +117,44 @@ def _too_long(number: int, limit: int) -> BadLine:
 
 
 def _read(lines: list[str], is_csv: bool) -> WordList:
-    separator, header = _take_header(lines) or (None, None)
+    if header := find_header(lines):
+        _blank(lines, header.line)
     filled = list(filter(str.strip, lines))
     if not filled:
         return WordList()
-    rows = filled[sample_of(filled)]
+    rows = [row[:_JUDGED_LENGTH] for row in filled[sample_of(filled)]]
+    stripped = list(map(str.strip, rows))
     first = lines.index(filled[0]) + 1
+    if header and header.separator != " ":
+        return read_table(lines, header.separator, header.names)
     if _CODE.match("".join(filled[:2]).strip()):
         raise BadLine(first, f"this is JSON or Python: {_ONE_A_LINE}")
-    if most(map(_PROSE.fullmatch, map(str.strip, rows))):
-        raise BadLine(first, f"several words on a line: {_ONE_A_LINE}")
-    is_quoted = most(_ONE_CELL.fullmatch(row.strip()) for row in rows)
-    separator = separator or (" " if is_quoted else choose_separator(rows, is_csv, first))
-    if separator != " ":
-        return read_table(lines, separator, header)
-    rows = list(map(str.strip, rows))
+    if pattern := _punctuated_pattern(rows):
+        return pattern.read(lines)
+    is_quoted = most(map(_ONE_CELL.fullmatch, stripped))
+    if not header and not is_quoted:
+        if _are_run_together(stripped):
+            raise BadLine(first, f"several words on a line: {_ONE_A_LINE}")
+        if (separator := choose_separator(rows, is_csv, first)) != " ":
+            return read_table(lines, separator, None)
     if is_quoted or is_csv:
         lines = list(map(_unquoted, lines))
-    if len(filled) > 1 and role_of(filled[0].strip()) == "word" and (is_csv or is_quoted):
-        _blank(lines, first)
-    pattern = None if is_quoted else _choose_pattern(rows, header is not None, first)
+        if len(filled) > 1 and role_of(filled[0].strip()) == "word":
+            _blank(lines, first)
+    pattern = None if is_quoted else _choose_pattern(stripped, header is not None, first)
     return pattern.read(lines) if pattern else spaced.read_jieba(lines)
+
+
+def _are_run_together(rows: list[str]) -> bool:
+    """Whether each row lists words side by side, rather than a word and its categories."""
+    if not most(map(_SIDE_BY_SIDE.fullmatch, rows)):
+        return False
+    cells = [re.split(_BETWEEN_WORDS, row) for row in rows]
+    if len(cells) > 1 and len(set(map(len, cells))) == 1 and are_categories(cells):
+        return False
+    if len(cells) == 1:
+        return len(cells[0]) > 3 or len(cells[0][1]) > 2
+    return most(len(row) > 3 and "\t" not in line for row, line in zip(cells, rows, strict=True))
 
 
 def _unquoted(line: str) -> str:
@@ -141,42 +163,14 @@ def _unquoted(line: str) -> str:
     return match[1].replace('""', '"') + "\t" if match else line
 
 
-def _take_header(lines: list[str]) -> tuple[str, Row] | None:
-    """The separator and the cells of a row of well-known names. It and its titles are blanked."""
-    top = list(islice(((n, line) for n, line in enumerate(lines, 1) if line.strip()), TOP_ROWS))
-    found = []
-    for separator in [*SEPARATORS, " "]:
-        widest_title = 0
-        for number, line in top:
-            cells = line.split(None if separator == " " else separator)
-            cells = [cell.strip().strip('"') for cell in cells]
-            width = sum(map(bool, cells))
-            if len(cells) > 1 and widest_title < max(width, 2) and _are_names(cells, separator):
-                found.append((width, -number, separator, cells))
-            widest_title = max(widest_title, width)
-    if not found:
-        return None
-    _, number, separator, cells = max(found)
-    _blank(lines, -number)
-    return separator, cells
-
-
-def _are_names(cells: Row, separator: str) -> bool:
-    names = list(filter(None, cells))
-    if separator in "\t,;" and cells[-1] and names == list(map(str, range(len(names)))):
-        return True  # as pandas numbers columns that have no names
-    roles = [role_of(name) for name in names]
-    if separator not in "\t,;":
-        return len(set(roles)) > 1 and all(roles)
-    is_typed = any(is_number(name) or (name in KNOWN_TAGS and name != "n") for name in names)
-    is_entry = len(names) == 1 and cells[0]  # with its other cells left empty
-    return any(roles) and not is_typed and not is_entry and names[1:] != ["n"]
+def _punctuated_pattern(rows: list[str]) -> spaced.RowPattern | None:
+    """A layout whose own commas, bars or colons would pass for a table's."""
+    rows = [row.strip() if "\t" not in row else "" for row in rows if not row.startswith("#")]
+    return next((pattern for pattern in spaced.PUNCTUATED if pattern.fits(rows)), None)
 
 
 def _choose_pattern(rows: list[str], has_header: bool, first: int) -> spaced.RowPattern | None:
     """None is jieba's layout."""
-    if spaced.CEDICT.fits([row for row in rows if not row.startswith("#")]):
-        return spaced.CEDICT
     # Among bare words, a few rows decide only if they are plainly not a word with spaces.
     wide = [row for row in rows if len(row.split()) > 1]
     if not any(map(spaced.FOREIGN.search, wide)):
@@ -184,7 +178,7 @@ def _choose_pattern(rows: list[str], has_header: bool, first: int) -> spaced.Row
     for pattern in spaced.PATTERNS:
         if pattern.fits(wide):
             return pattern
-    for pattern in (spaced.COUNT_FIRST, spaced.BULLETED):
+    for pattern in spaced.LESS_DISTINCT:
         if len(rows) > 1 and pattern.fits(rows):
             return pattern
     if spaced.MORE_COLUMNS.fits(wide) or has_header:

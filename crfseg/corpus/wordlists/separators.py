@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from crfseg.corpus.lines import BadLine, most
 from crfseg.corpus.markup import KNOWN_TAGS
-from crfseg.corpus.wordlists.cells import are_categories, as_count, has_chinese, is_number
+from crfseg.corpus.wordlists.cells import are_categories, as_count, has_chinese, is_id, is_number
 
 SEPARATORS = {
     "\t": "tabs",
@@ -23,6 +23,7 @@ def choose_separator(rows: Sequence[str], is_csv: bool, first_line: int) -> str:
     """That which sets off a count or a tag in the most rows, or else which most rows have."""
     typed: Counter[str] = Counter()
     present: Counter[str] = Counter()
+    led: Counter[str] = Counter()
     for row in rows:
         row = _INNER_MARK.sub("", row)
         fields = row.strip().rpartition("\t")[2].split()
@@ -35,7 +36,15 @@ def choose_separator(rows: Sequence[str], is_csv: bool, first_line: int) -> str:
         elif row.strip("0123456789,;. "):  # 360,5 may be a number or a row
             marks = [mark for mark in SEPARATORS if mark in row.strip()]
             present.update(marks)
-            typed.update(mark for mark in marks if _sets_off_column(row, mark))
+            for mark in marks:
+                is_led = _is_column(row.partition(mark)[0].strip())
+                (led if is_led else typed)[mark] += _sets_off_column(row, mark)
+    # Among bare words, 2,4-D is a word too: only most rows can put a column before it.
+    for mark, count in led.items():
+        if 2 * present[mark] > len(rows):
+            typed[mark] += count
+        elif not is_csv:
+            present[mark] -= count
     for mark, count in typed.most_common():
         # The rarer marks occur inside words too, as in 元/t, so a stray row is not enough.
         needed = 0 if mark in " \t" else present[mark] if mark in ",;" else len(rows)
@@ -48,7 +57,7 @@ def choose_separator(rows: Sequence[str], is_csv: bool, first_line: int) -> str:
                 return mark
             if len(cells) > 1 and mark != "，" and most(has_chinese(row[0]) for row in cells):
                 raise ambiguous(first_line, mark.join(cells[0]))
-    return " "
+    return "," if is_csv and present[","] else " "
 
 
 def ambiguous(number: int, row: str) -> BadLine:
@@ -80,6 +89,7 @@ def _is_table(rows: Sequence[Sequence[str]], is_usual_mark: bool) -> bool:
     if is_usual_mark and most(
         not all(row[:2])
         or row[0].startswith('"')
+        or is_id(row[0])
         or bool(has_chinese(row[0])) != bool(has_chinese(row[1]))
         for row in rows
     ):

@@ -6,33 +6,32 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from crfseg.corpus.lines import BadLine
+from crfseg.corpus.lines import BadLine, most
 from crfseg.corpus.markup import KNOWN_TAGS
 from crfseg.corpus.wordlists.cells import (
     KNOWN_TAG,
     NUMBER,
     as_count,
     has_chinese,
+    is_id,
     is_reading,
     is_tag,
     role_of,
 )
 from crfseg.corpus.wordlists.entries import WordList
+from crfseg.corpus.wordlists.headers import TOP_ROWS, Row
 from crfseg.corpus.wordlists.separators import SEPARATORS
 from crfseg.corpus.wordlists.spaced import misfit
 
 SAMPLE_ROWS = 1000
-# Titles and a header must lie within this many rows.
-TOP_ROWS = 10
-Row = list[str]
 
 _MISSING = ("", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
 _OTHER_COLUMNS = re.compile(
     rf"[^\0-\x7f](?:[\t,;] ?(?:{NUMBER}|{KNOWN_TAG})| +(?:{NUMBER} +)?{KNOWN_TAG}\b| +{NUMBER})"
     r"(?:[\t,;]|$)"
 )
+_is_keys = re.compile("[a-z]{1,4}").fullmatch  # as typed in Wubi or Cangjie
 _has_point_groups = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+").fullmatch
-_is_id = re.compile(r"[A-Za-z]{1,3}[-_]?[0-9]{3,}|[0-9][-0-9/: ]{5,}").fullmatch
 
 
 class Columns(NamedTuple):
@@ -74,7 +73,7 @@ def read_table(lines: Sequence[str], separator: str, header: Row | None) -> Word
         tag = "" if tag_at is None else row[tag_at]
         if separator == ";" and _has_point_groups(written):  # where the comma is decimal
             written = written.replace(".", "")
-        count = as_count(written) if written else None
+        count = _count_in(written) if written else None
         if count is None and written in KNOWN_TAGS and not tag:  # the count is optional
             written, tag = "", written
         if (
@@ -89,6 +88,12 @@ def read_table(lines: Sequence[str], separator: str, header: Row | None) -> Word
     return entries
 
 
+def _count_in(cell: str) -> float | None:
+    """In a column of counts, a slip such as THUOCL's 3? and 125472s is still one."""
+    count = as_count(cell)
+    return as_count(cell[:-1]) if count is None and cell.isascii() and len(cell) > 1 else count
+
+
 def _split(lines: Sequence[str], separator: str) -> Iterator[tuple[int, Row]]:
     """Each row's cells, after the number of its first line."""
     if any('"' in line for line in lines):
@@ -97,6 +102,8 @@ def _split(lines: Sequence[str], separator: str) -> Iterator[tuple[int, Row]]:
         rows, start = [], 1
         try:
             for row in reader:
+                if separator == "\t" and any("\t" in cell and "\n" in cell for cell in row):
+                    raise csv.Error  # two stray quotation marks, and the rows between them
                 rows.append((start, [cell.strip() for cell in row]))
                 start = reader.line_num + 1
             return iter(rows)
@@ -121,10 +128,11 @@ def _choose_columns(rows: Sequence[Row], header: Row) -> Columns:
     numbers = [at for at in filled if mostly(lambda cell: as_count(cell) is not None, at)]
     texts = [at for at in filled if at not in numbers or mostly(has_chinese, at)] or filled
     unnamed = [at for at in texts if roles.get(at) is None] or texts
-    if (word := named("word")) is None:
-        word = unnamed[0]
-        later = next((at for at in unnamed[1:] if mostly(has_chinese, at)), None)
-        if later is not None and _describes(columns[word], columns[later]):
+    word, *others = [at for at in roles if roles[at] == "word"] or unnamed
+    for later in others:
+        if later in filled and mostly(has_chinese, later):
+            if word in filled and not _describes(columns[word], columns[later]):
+                break
             word = later
 
     free = [at for at in filled if at != word and roles.get(at) is None]
@@ -145,8 +153,16 @@ def _choose_columns(rows: Sequence[Row], header: Row) -> Columns:
 def _describes(first: Sequence[str], later: Sequence[str]) -> bool:
     """Whether the `first` column is the `later` one's reading, tag, id, date or category."""
     pairs = list(zip(first, later, strict=True))
-    marks = sum(is_reading(a, b) or a in KNOWN_TAGS or bool(_is_id(a)) for a, b in pairs)
-    return 2 * marks > len(pairs) or 2 * len(set(first)) <= len(set(later))
+    return (
+        most(is_reading(a, b) or a in KNOWN_TAGS for a, b in pairs)
+        or (most(is_id(a) or _is_keys(a) for a in first) and not _are_kinds(later, first))
+        or 2 * len(set(first)) <= len(set(later))
+    )
+
+
+def _are_kinds(cells: Sequence[str], words: Sequence[str]) -> bool:
+    """As in RTX4090,显卡 and java,语言."""
+    return 2 * len(set(cells)) <= len(set(words)) or max(map(len, cells)) <= 2
 
 
 def _holds_counts(column: Sequence[str]) -> bool:
@@ -172,7 +188,7 @@ def _after_header(top: Sequence[Row], columns: Columns) -> int:
             cells = [row[at] for at in typed if at < len(row)]
             tags = KNOWN_TAGS if any(map(has_chinese, row)) else ()
             names = [cell for cell in cells if cell not in _MISSING and cell not in tags]
-            is_header = names and as_count(names[0]) is None and _is_numeric(top[index + 1], typed)
+            is_header = names and _count_in(names[0]) is None and _is_numeric(top[index + 1], typed)
             return index + 1 if is_header else 0
     return 0
 
