@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from crfseg.corpus.lines import most
+
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 
 # The parts of speech that jieba's dictionaries use.
@@ -14,12 +16,18 @@ JIEBA_TAGS = frozenset(
     "nx nz o p q qe qg r rg rr rz s t tg u ud ug uj ul uv uz v vd vg vi vn vq w x xc y yg z zg "
     "PER LOC ORG TIME".split()
 )
-# With those of People's Daily, the Chinese Treebank, Universal Dependencies and Academia Sinica.
+# With those of People's Daily, of ICTCLAS and HanLP, of the Chinese Treebank, of Universal
+# Dependencies and of Academia Sinica.
 KNOWN_TAGS = JIEBA_TAGS | frozenset(
     "Ag Bg Dg Mg Ng Qg Rg Tg Vg Yg nrf nrg qv qt ry vl vu vx wd wj wp ws "  # noqa: SIM905
+    "al bl cc dl gb gbc gc gg gi gm gp nb nba nbc nbp nf nh nhd nhm nic nis nit nl nm nmc nn nnd "
+    "nnt nr1 nr2 nrj nsf ntc ntcb ntcf ntch nth nto nts ntu pba pbei rys ryt ryv rzs rzt rzv ude1 "
+    "ude2 ude3 udeng udh uguo ule ulian uls usuo uyy uzhe uzhi vf vshi vyou wf wky wkz wm wn wt ww "
+    "wyy wyz "
     "AD AS BA CC CD CS DEC DEG DER DEV DT ETC IJ JJ LB LC MSP NN NNP NR NT OD PN PU SB SP VA VC VE "
     "VV ADJ ADP ADV AUX CCONJ DET NOUN NUM PART PRON PROPN PUNCT SCONJ VERB "
-    "Caa Cbb DE Dfa Di Na Nb Nc Ncd Nd Nep Neu Nf Nh Nv SHI VH VJ VK".split()
+    "Caa Cbb DE Dfa Di Na Nb Nc Ncd Nd Nep Neu Nf Nh Nv SHI VH VJ VK "
+    "Cab Cba Dfb Neqa Neqb Nes VAC VCL VHC V_2".split()
 )
 CHINESE_TAG = f"[{HAN}]{{1,4}}[词詞]|标点|標點|[人地]名"
 
@@ -27,14 +35,24 @@ CHINESE_TAG = f"[{HAN}]{{1,4}}[词詞]|标点|標點|[人地]名"
 OPENERS = dict.fromkeys("/／_|｜#\\^@:", "") | dict(zip("(（[{<【", ")）]}>】", strict=True))
 
 TONED = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
+_ZHUYIN = "ㄅ-ㄩˊˇˋ˙"
+# Without tones, pinyin shows only by its syllables.
+_TONELESS = r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])[aeiou]{1,3}(?:ng|n|r)?+[' ]?){1,12}"
 _READING = re.compile(
-    rf"(?<=[{HAN}])(?:\{{\s*(?:[a-zü:]+[1-5]\s*)+\}}"
-    rf"|[{{(（]\s*(?=[a-zü' ]{{0,40}}[{TONED}])[a-zü{TONED}' ]{{1,80}}[}})）])"
+    rf"(?<=[^\0-\x7f\s])[{{(（\[]\s*((?:[a-zü:]+[1-5]\s*)+|{_TONELESS}|[{_ZHUYIN} ]{{1,80}}"
+    rf"|(?=[a-zü' ]{{0,40}}[{TONED}])[a-zü{TONED}' ]{{1,80}})[}})）\]]"
 )
 _ASCII_TAG = re.compile(r"(\W|_)[A-Za-z?][A-Za-z0-9]*(?:[-_+][A-Za-z0-9]+)?[)）\]}>】]?$")
 _LEFTOVER = re.compile(
-    rf"([{HAN}，。、！？])[/／_|#(（\]]([A-Za-z]{{1,5}}|{CHINESE_TAG})[)）]?(?!\S)"
+    rf"([{HAN}，。、！？])([/／_|｜#\\(（\[{{<\]])(?:[BIMES]-)?([A-Za-z][A-Za-z0-9_]{{0,5}}|{CHINESE_TAG})"
+    r"[)）\]}>]?(?!\S)"
 )
+# As in <LOC>北京</LOC>, in Boson's {{location:北京}}, and in fastText's __label__sport.
+_ANNOTATION = re.compile(rf"[{HAN}]</[A-Za-z_]+>|\{{\{{[a-z_]+:\s?[{HAN}]|__label__")
+# Most lines have none of these, and so no markup.
+_SIGN = re.compile(r'[A-Za-z(（\[{<【《"_/／|｜#\\:词詞]')
+_MARK = re.compile(r'[A-Za-z()（）\[\]{}<>【】《》"_]|/(?!\S)|:[0-9]|\S\S[词詞](?!\S)')
+_TAG_CHARACTERS = frozenset("名动動形副代介连連助量数數叹嘆标標")
 # In 次/d and 元/t the letter is a unit.
 _MEASURES = "元次个個人吨噸克斤升米里片粒件台辆輛度方万萬转轉"
 _UNITS = ("a", "d", "g", "h", "l", "m", "s", "t", "w", "y", "mg", "ng", "ug")
@@ -42,16 +60,39 @@ _UNITS = ("a", "d", "g", "h", "l", "m", "s", "t", "w", "y", "mg", "ng", "ug")
 
 def without_readings(line: str) -> str:
     """大意{da4yi4} and 大意(dàyì) become 大意."""
-    return _READING.sub("", line) if "{" in line or "(" in line or "（" in line else line
+    if "{" in line or "(" in line or "（" in line or "[" in line:
+        return _READING.sub(lambda match: match[0] if match[1] in KNOWN_TAGS else "", line)
+    return line
 
 
-def leftover_tag(line: str) -> str | None:
-    """The first token of a line that is a Chinese word with a well-known tag."""
+def leftover_markup(line: str, words: Sequence[str]) -> str | None:
+    """In a line that should be plain `words`, one that shows a tag or other markup."""
+    if not (signs := len(_SIGN.findall(line))):
+        return None
     for match in _LEFTOVER.finditer(line):
-        is_tag = match[2] in KNOWN_TAGS or not match[2].isascii()
-        if is_tag and not (match[1] in _MEASURES and match[2] in _UNITS):
+        last, mark, tag = match.groups()
+        is_unit = last in _MEASURES and tag in _UNITS
+        is_item = mark in "(（" and tag in "abcdefgh"  # 图(a)
+        if (tag in KNOWN_TAGS or not tag.isascii()) and not is_unit and not is_item:
             return line[: match.end()].split()[-1]
+    if annotation := _ANNOTATION.search(line):
+        return line[: annotation.end()].split()[-1]
+    if min(signs, len(words)) < 3:
+        return None
+    marked = [word for word in words if not word.isascii() and _MARK.search(word)]
+    if len(marked) >= max(4, 0.75 * len(words)) or Notation.of([words[:200]]):
+        return (marked or words)[0]
+    tags = [word.strip("/()") for word in words[1::2]]  # 我们 r 喜欢 v
+    if len(tags) > 2 and KNOWN_TAGS.issuperset(tags) and any(tag[0] in "nvNV" for tag in tags):
+        return " ".join(words[:2])
     return None
+
+
+def _are_tags(tags: Sequence[str]) -> bool:
+    """Tags in Chinese name a class or repeat, as the ends of 输入/输出 and 是/否 do not."""
+    return 2 * len(set(tags)) <= len(tags) or most(
+        tag.isascii() or tag[0] in _TAG_CHARACTERS or re.fullmatch(CHINESE_TAG, tag) for tag in tags
+    )
 
 
 @dataclass(frozen=True)
@@ -80,7 +121,8 @@ class Notation:
                 pairs = list(filter(None, map(notation.split, tokens)))
                 # TCP/IP and km/h alone prove nothing, and in n/我们 the tag comes first.
                 in_chinese = sum(not word.isascii() for word, _ in pairs)
-                if 2 * len(pairs) > len(tokens) and 4 * in_chinese >= len(pairs):
+                is_usual = 2 * len(pairs) > len(tokens) and 4 * in_chinese >= len(pairs)
+                if is_usual and _are_tags([tag for _, tag in pairs]):
                     return notation
         return None
 

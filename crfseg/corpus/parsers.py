@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from crfseg.corpus.lines import BadLine
-from crfseg.corpus.markup import HAN, Notation, leftover_tag, without_readings
+from crfseg.corpus.markup import HAN, Notation, leftover_markup, without_readings
 
 NumberedLines = Iterable[tuple[int, str]]
 
@@ -63,21 +63,27 @@ def parse_untagged(lines: NumberedLines) -> Iterator[Record]:
     """As `parse_words`, for a file that may yet turn to another format after its first lines."""
     for number, line in lines:
         line = without_readings(line)
-        words = line.split()
+        words = _without_line_id(line.split())
         if other := _other_format(line, words):
-            raise BadLine(number, f"{other} in a file of plain words: keep one format to a file")
+            raise BadLine(
+                number,
+                f"{other} in a file of plain words: keep one format to a file, or if it is text, "
+                "set `corpus_format` to words",
+            )
         yield Record(number, words)
 
 
+def _without_line_id(tokens: list[str]) -> list[str]:
+    return tokens[1:] if tokens and LINE_ID.fullmatch(tokens[0]) else tokens
+
+
 def _other_format(line: str, words: list[str]) -> str | None:
-    if token := leftover_tag(line):
-        return f"word/tag ({token[-40:]!r})"
-    if max(map(line.count, "/_|(")) >= 3 and Notation.of([words[:HEAD_LINES]]):
-        return "word/tag"
     if "\t_\t" in line and CONLLU_ROW.fullmatch(line):
         return "CoNLL-U"
     if "<" in line and XML.match(line):
         return "XML"
+    if token := leftover_markup(line, words):
+        return f"word/tag ({token[-40:]!r})"
     if ("|" in line or "-" in line) and len(line) > 5 and LABELLED_GAP.search(line):
         return "partial labels" if split_partial(line) else None
     return None
@@ -87,9 +93,7 @@ def parse_tagged(lines: NumberedLines) -> Iterator[Record]:
     head, lines = peek(lines)
     notation = Notation.of(tokens_of(head)) or Notation()
     for number, line in lines:
-        tokens = without_readings(line).split()
-        if tokens and LINE_ID.fullmatch(tokens[0]):
-            del tokens[0]
+        tokens = _without_line_id(without_readings(line).split())
         pairs = list(filter(None, map(notation.split, tokens)))
         if len(pairs) < len(tokens):
             bare = next(token for token in tokens if not notation.split(token))

@@ -17,6 +17,8 @@ SPELLINGS = {
         "20000101-01-001-002/m  他/r  来/Vg  了{le5}/u\n"
     ),
     "readings in plain words": "我们 喜欢{xi3 huan1} 图书馆 。\n他 来(lái) 了{le5}\n",
+    "other readings": "我们[wo3men5] 喜欢(xihuan) 图书馆 。\n他(ㄊㄚ) 来{lai} 了\n",
+    "line ids": "20000101-01-001-001 我们 喜欢 图书馆 。\n20000101-01-001-002/m 他 来 了\n",
     "spaced readings": "我们/r 喜欢{ xi3huan1 }/v 图书馆/n 。/w\n他/r 来/v 了/ul\n",
     "kytea": "我-们|喜-欢|图-书-馆|。\n他|来|了\n",
     "kytea with tags": "我-们/r|喜-欢/v/xihuan|图-书-馆|。\n他|来|了\n",
@@ -138,10 +140,35 @@ def test_brackets_and_slashes_can_be_words(save):
         "拼（组）装 汽车",
         "甲-乙 双方",
         "<NUM> 年 <NUM>",
+        "输入/输出 和/或 是/否",
+        "见 图(a) 与 图(b) 。",
+        "张三(男) 李四(女) 王五(男)",
     ],
 )
 def test_plain_words_that_look_like_markup_stay_words(save, line):
     assert list(read_corpus(save(line))) == [line.split()]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            " ".join(map(form.format, SENTENCES[0]))
+            for form in ["{}[n]", "{}@n", "{}-n", "n/{}", "{}n", "【{}】", "{}_名", "{}名词"]
+        ),
+        "我们 r 喜欢 v 图书馆 n",
+        *(
+            f"他 在 {word} 读书"
+            for word in ["北京[ns]", "大学/nis", "北京/B-LOC", "到(VCL)", "<LOC>北京</LOC>"]
+        ),
+        "他 在 {{location:北京}} 读书",
+        "__label__sport 他 来 了",
+    ],
+    ids=ascii,
+)
+def test_one_line_of_markup_among_plain_words_is_refused(save, line):
+    with pytest.raises(CrfsegError, match=r"line 301: .* in a file of plain words"):
+        read_training_corpus(save("他 来 了\n" * 300 + line))
 
 
 def test_a_named_format_overrides_detection(save):
