@@ -1,6 +1,7 @@
 """From bytes to text: which of Python's codecs a file needs, and what it cannot decode."""
 
 import codecs
+import re
 from contextlib import suppress
 
 from crfseg.errors import CrfsegError
@@ -16,6 +17,8 @@ MIN_CONFIDENCE = 0.005
 MIN_LEAD, MIN_CHARACTERS = 3, 4
 # The share of its non-ASCII bytes that a file may have wrong, and still be in an encoding.
 MAX_DAMAGE, MAX_UTF8_DAMAGE = 0.02, 0.25
+# A longer file may have one wrong whatever its size. So few can be valid by chance.
+SHORT_BYTES = 16
 
 _ASCII = bytes(range(128))
 _BOMS = {
@@ -50,10 +53,11 @@ def detect(data: bytes, is_start: bool) -> str:
     sample = data.lstrip(_ASCII)[:SAMPLE_BYTES]
     size = len(sample.translate(None, _ASCII))
     text = decoder("utf-8").decode(sample, len(sample) < SAMPLE_BYTES)
-    if BAD not in text and _is_also_gbk(text, size):
+    damage = len(sample) - len(text.replace(BAD, "").encode())
+    if not damage and _is_also_gbk(text, size):
         raise UnsureEncoding("utf-8", "gbk")
     # chardet would say UTF-8 too, but loading it takes as long as the rest of the start-up.
-    if len(sample) - len(text.replace(BAD, "").encode()) <= MAX_UTF8_DAMAGE * size:
+    if not damage or (damage <= MAX_UTF8_DAMAGE * size and re.search("[一-鿿]", text)):
         return "utf-8"
     big5 = min(_OTHER_BIG5, key=lambda table: sample.decode(table, "replace").count("\ufffd"))
     scores = {
@@ -78,7 +82,7 @@ def _confidence(sample: bytes, size: int, encoding: str, known_as: str) -> float
     import chardet
 
     text = decoder(encoding).decode(sample, len(sample) < SAMPLE_BYTES)
-    if text.count(BAD) > MAX_DAMAGE * size:
+    if text.count(BAD) > MAX_DAMAGE * size + (size > SHORT_BYTES):
         return None
     clean = text.encode(known_as, "ignore")
     guess = chardet.detect(clean, include_encodings=["utf-8", known_as], no_match_encoding="utf-8")
@@ -87,7 +91,7 @@ def _confidence(sample: bytes, size: int, encoding: str, known_as: str) -> float
 
 def _is_also_gbk(text: str, size: int) -> bool:
     """One word in GBK can be valid UTF-8: 学习 is ѧϰ. No Chinese text is a few such letters."""
-    if 4 <= size <= 4 * MIN_CHARACTERS:
+    if 4 <= size <= SHORT_BYTES:
         with suppress(UnicodeError):
             text.encode().decode("gb2312")
             return all(len(character.encode()) == 2 for character in text.split()[0])

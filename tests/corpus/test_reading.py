@@ -154,6 +154,12 @@ def test_a_bad_byte_names_its_line(read, before, bad):
         read(good * before + "今天".encode() + bad + good * 3)
 
 
+def test_a_short_gbk_file_is_not_called_damaged_utf8(read):
+    assert read("什么\n时候\n".encode("gbk")) == ["什么", "时候"]
+    with pytest.raises(CrfsegError, match="line 2: not valid GB18030"):
+        read("我们喜欢学习，今天天气很好。\n".encode("gbk") + b"\xff")
+
+
 def test_damaged_utf8_is_not_read_as_gibberish(read):
     content = "我们喜欢学".encode() + b"\xe9\n"
     content.decode("gb18030")
