@@ -13,7 +13,7 @@ from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.files import EncodingErrors, readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource
-from crfseg.pipeline.inputs import Reading, progress_through
+from crfseg.pipeline.inputs import ReadOptions, progress_through
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.pipeline.parallel import Task, in_order
 from crfseg.pipeline.plan import check_output, plan_outputs
@@ -44,7 +44,7 @@ def segment_files(
     segmenter, paths = as_segmenter(segmenter), readable_paths(inputs)
     check_output(output, paths, segmenter, format, encoding_errors)
     with progress_through(paths, printing=is_stream(output)) as on_read:
-        reading = Reading(encoding, encoding_errors, on_read)
+        reading = ReadOptions(encoding, encoding_errors, on_read)
         _segment(segmenter, paths, output, format, reading, jobs)
 
 
@@ -62,13 +62,13 @@ def segment_each(
     segmenter = as_segmenter(segmenter)
     plan = plan_outputs(inputs, folder, format, segmenter.sources)
     with progress_through(list(plan), printing=False) as on_read:
-        reading = Reading(encoding, encoding_errors, on_read)
+        reading = ReadOptions(encoding, encoding_errors, on_read)
         for path, output in plan.items():
             _segment(segmenter, [path], output, format, reading, jobs)
     return list(plan.values())
 
 
-def text_blocks(path: StrPath, column: str | None, reading: Reading) -> Iterator[str]:
+def text_blocks(path: StrPath, column: str | None, reading: ReadOptions) -> Iterator[str]:
     """The text that would be segmented, in blocks of whole lines."""
     if column is None:
         yield from reading.blocks(path)
@@ -77,10 +77,11 @@ def text_blocks(path: StrPath, column: str | None, reading: Reading) -> Iterator
 
         yield from column_blocks(path, column)
     else:
-        from crfseg.pipeline.tables import Table
+        from crfseg.pipeline.tables import TableReader
 
         yield from (
-            rows.column() for rows in Table(path, OutputFormat(column=column), reading).blocks()
+            rows.column()
+            for rows in TableReader(path, OutputFormat(column=column), reading).blocks()
         )
 
 
@@ -89,7 +90,7 @@ def _segment(
     paths: Sequence[StrPath],
     output: StrPath | None,
     format: OutputFormat,
-    reading: Reading,
+    reading: ReadOptions,
     jobs: int,
 ) -> None:
     if jobs < 1:
@@ -119,7 +120,7 @@ def _segment(
 
 
 def _line_tasks(
-    segmenter: Segmenter, paths: Sequence[StrPath], format: OutputFormat, reading: Reading
+    segmenter: Segmenter, paths: Sequence[StrPath], format: OutputFormat, reading: ReadOptions
 ) -> Iterator[Task[bytes]]:
     line_number = 1
     for path in paths:

@@ -68,22 +68,22 @@ class Delimited(Rows):
         """
         is_tsv: cython.bint = self.delimiter == ord("\t")
         has_line_end: cython.bint = False
-        has_delimiter: cython.bint = False
+        delimiters: Size = 0
         at: Size = start + 1
         while at < self.size:
             byte: Byte = self.source[at]
             at += 1
             if byte != ord('"'):
                 has_line_end |= is_line_end(byte)
-                has_delimiter |= byte == self.delimiter
-                if is_tsv and has_line_end and has_delimiter:
+                delimiters += byte == self.delimiter
+                if is_tsv and has_line_end and delimiters >= max(self.width - 1, 1):
                     return start
             elif self.source[at] == ord('"'):  # a line end follows every quote, at the latest
                 at += 1
             elif self.source[at] == self.delimiter or is_line_end(self.source[at]):
                 return at
             else:
-                return BAD_QUOTE if not is_tsv and (has_line_end or has_delimiter) else start
+                return BAD_QUOTE if not is_tsv and (has_line_end or delimiters) else start
         if not self.is_last:
             return UNFINISHED
         return start if is_tsv else BAD_QUOTE

@@ -13,7 +13,7 @@ from crfseg.support.progress import on_terminal, progress
 OnRead = Callable[[int], object]
 
 
-class Reading(NamedTuple):
+class ReadOptions(NamedTuple):
     """How a run's files are decoded, and whom to tell of the bytes that were read."""
 
     encoding: str | None = None

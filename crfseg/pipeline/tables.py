@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from crfseg.corpus.files import BOM, display_name
 from crfseg.corpus.lines import BadLine, naming_line
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import _delimited, _json_lines, _rows
-from crfseg.pipeline.inputs import Reading
+from crfseg.pipeline.inputs import ReadOptions
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.pipeline.parallel import Task
 from crfseg.segmenter import Segmenter
@@ -35,6 +36,7 @@ KINDS = {
 # The header must lie within this many rows.
 TOP_ROWS = 10
 _NAMES_SHOWN = 30
+_JSON_START = re.compile(r"""\s*(?:\[\s*)?\{\s*["'}]""")
 
 
 def find_column(column: str, names: Sequence[str], table: str) -> int:
@@ -70,7 +72,7 @@ def table_tasks(
     paths: Sequence[StrPath],
     output: StrPath | None,
     format: OutputFormat,
-    reading: Reading,
+    reading: ReadOptions,
 ) -> Iterator[Task[bytes]]:
     """The tasks whose results are the tables as one, with the words of `format.column` added."""
 
@@ -79,7 +81,7 @@ def table_tasks(
 
     first = None
     for path in paths:
-        table = Table(path, format, reading)
+        table = TableReader(path, format, reading)
         layout = table.layout
         if first is None:
             first = layout
@@ -105,10 +107,10 @@ class Layout:
     names: Sequence[str] = ()
 
 
-class Table:
+class TableReader:
     """A table whose header has been read. `new_header` is that of the output."""
 
-    def __init__(self, path: StrPath, format: OutputFormat, reading: Reading) -> None:
+    def __init__(self, path: StrPath, format: OutputFormat, reading: ReadOptions) -> None:
         self.name, self._column = display_name(path), str(format.column)
         suffix = plain_suffix(path)
         if suffix.startswith(".xls"):
@@ -122,7 +124,7 @@ class Table:
         else:
             raise CrfsegError(f"{self.name} is empty, and so has no column {self._column!r}")
         with naming_line(self.name):
-            if self._start.lstrip().startswith(("{", "[{", "[\n", "[\r")):
+            if _JSON_START.match(self._start):
                 self.layout = self._read_keys(format)
             else:
                 self.layout = self._read_header(suffix, format)

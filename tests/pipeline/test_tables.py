@@ -204,3 +204,19 @@ def test_parquet(segmenter, tmp_path, options):
     source.write_text("text\n")
     with pytest.raises(CrfsegError, match=r"in\.parquet: "):
         segment_files(segmenter, source, output, OutputFormat(column="text"))
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("a.tsv", [["id", "text", "stars"], ["1", "好\n好\t好", "5"]]),
+        ("a.csv", [["{id}", "text"], ["1", "好，好"]]),
+    ],
+)
+def test_cells_that_look_like_other_syntax_are_kept(tmp_path, name, rows):
+    dialect = "excel-tab" if name.endswith(".tsv") else "excel"
+    with (tmp_path / name).open("w", encoding="utf-8", newline="") as table:
+        csv.writer(table, dialect).writerows(rows)
+    segment_files(None, tmp_path / name, tmp_path / "out", OutputFormat(column="text"))
+    with (tmp_path / "out").open(encoding="utf-8-sig", newline="") as table:
+        assert [row[:-1] for row in csv.reader(table, dialect)] == rows

@@ -8,7 +8,7 @@ from crfseg.corpus.files import EncodingErrors, display_name, readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource, open_model
 from crfseg.pipeline import text_blocks
-from crfseg.pipeline.inputs import Reading
+from crfseg.pipeline.inputs import ReadOptions
 from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.paths import Paths, StrPath
 from crfseg.training.adaptation.adapt import adapt
@@ -43,7 +43,7 @@ def adapted_to(
     if segmenter.stored_model.file.kind != "crf":
         raise CrfsegError("only a CRF can adapt to the text, and this is a neural model")
     with warnings.catch_warnings(action="ignore", category=UnicodeWarning):  # segmenting will warn
-        blocks = _starts(paths, column, Reading(encoding, encoding_errors))
+        blocks = _starts(paths, column, ReadOptions(encoding, encoding_errors))
     # As lists, so that no line is taken for a path.
     lines = [[line] for block in blocks for line in block.split("\n")] or [[""]]
     with TemporaryDirectory(prefix="crfseg-") as folder:
@@ -54,7 +54,7 @@ def adapted_to(
     return adapted
 
 
-def _starts(paths: list[StrPath], column: str | None, reading: Reading) -> list[str]:
+def _starts(paths: list[StrPath], column: str | None, reading: ReadOptions) -> list[str]:
     """The smallest files first, so that the others can take what those leave of their share."""
     blocks, left = [], MAX_CHARACTERS
     for done, path in enumerate(sorted(paths, key=lambda path: Path(path).stat().st_size)):
