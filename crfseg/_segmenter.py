@@ -47,7 +47,10 @@ class BaseSegmenter:
 
     def tag(self, text: Text) -> list[tuple[str, str]]:
         """Each word with its part of speech. The words join to the text."""
-        return self._current_tagger().tag(self._current().words(text))
+        decider: Decider = self._current()
+        if decider.is_compiled:
+            return self._current_tagger().cut_and_tag(text, decider.cutter)
+        return self._current_tagger().tag(decider.words(text))
 
     def confidences(self, text: Text) -> list[tuple[Token, float]]:
         """Each word with the probability that it is right. One that a rule decided has 1."""
