@@ -191,6 +191,7 @@ def test_cells_as_spreadsheets_write_them():
     entries = parse('"1,2-二氯乙烷","1,234"\n卡拉OK,\n小米 14,12%\n云计算,n\n" ",7\n大数据,NaN')
     assert entries.words == ["1,2-二氯乙烷", "卡拉OK", "小米 14", "云计算", "大数据"]
     assert entries.counts == {"1,2-二氯乙烷": 1234, "小米 14": 12}
+    assert parse("A,#DIV/0!\nB,5").words == WORDS
     assert parse("A;1.200\nB;0,5").counts == {A: 1200, B: 0.5}
     assert parse("词语,词性\n,ns\n,nt").words == []
     assert parse("iPhone 15,5\nMate 60,3").counts == {"iPhone 15": 5, "Mate 60": 3}

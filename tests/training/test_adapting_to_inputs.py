@@ -5,7 +5,7 @@ import pytest
 
 from crfseg import CrfsegError, Segmenter
 from crfseg.corpus.formats import read_training_corpus
-from crfseg.pipeline.inputs import Reading
+from crfseg.pipeline.inputs import ReadOptions
 from crfseg.training.adaptation import for_inputs
 
 NAME = "阚灵霄"
@@ -45,5 +45,5 @@ def test_large_files_share_what_small_ones_leave(tmp_path, monkeypatch):
     monkeypatch.setattr(for_inputs, "MAX_CHARACTERS", 100)
     for letter, size in {"a": 500, "b": 9, "c": 900}.items():
         (tmp_path / letter).write_text(letter * size)
-    text = "".join(for_inputs._starts(list(tmp_path.iterdir()), None, Reading()))
+    text = "".join(for_inputs._starts(list(tmp_path.iterdir()), None, ReadOptions()))
     assert list(map(text.count, "abc")) == [45, 9, 45]

@@ -25,7 +25,8 @@ from crfseg.corpus.wordlists.spaced import misfit
 
 SAMPLE_ROWS = 1000
 
-_MISSING = ("", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
+_SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "inf")
+_MISSING = {"", "-", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", *_SHEET_ERRORS}
 _OTHER_COLUMNS = re.compile(
     rf"[^\0-\x7f](?:[\t,;] ?(?:{NUMBER}|{KNOWN_TAG})| +(?:{NUMBER} +)?{KNOWN_TAG}\b| +{NUMBER})"
     r"(?:[\t,;]|$)"
