@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
@@ -36,6 +36,7 @@ _SETTINGS = "settings.json"
 # The parts of a segmenter's state that are saved as model files, unless they are bundled.
 _FILES = {"model": "crfseg.model", "tagger": "tagger.model"}
 _TAGS = {"token.tag", "token.pos"}
+_ATTRIBUTES = [spacy.attrs.TAG, spacy.attrs.POS]
 _SPACE = "_SP"  # spaCy's own tag for whitespace
 _WHITESPACE = re.compile(r"\s")
 
@@ -75,9 +76,9 @@ class Tokenizer:
         if _WHITESPACE.search(text):
             others = (tag for word, tag in zip(words, tags, strict=True) if not word.isspace())
             tags = tuple(_SPACE if token.is_space else next(others) for token in doc)
-        rows = {tag: self._attributes(tag) for tag in set(tags)}
-        array: Any = np.array([rows[tag] for tag in tags], np.uint64)
-        return doc.from_array(["TAG", "POS"], array)
+        rows = {tag: _row(tag, self.vocab.strings.add(tag)) for tag in set(tags)}
+        array: Any = np.frombuffer(bytearray().join(map(rows.__getitem__, tags)), np.uint64)
+        return doc.from_array(_ATTRIBUTES, array.reshape(-1, 2))
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator["Doc"]:
         """A `Doc` for each text. Making those is nearly all the work, so batches gain nothing."""
@@ -138,10 +139,6 @@ class Tokenizer:
         doc: Doc = spacy.tokens.Doc(self.vocab, words, spaces)
         return doc
 
-    def _attributes(self, tag: str) -> tuple[int, int]:
-        word_class = "SPACE" if tag == _SPACE else universal_class(tag)
-        return self.vocab.strings.add(tag), spacy.parts_of_speech.IDS[word_class]
-
     def _has_other_tagger(self) -> bool:
         nlp = self._nlp
         return nlp is not None and any(
@@ -198,6 +195,13 @@ def blank(segmenter: ModelSource = None, tags: bool = True) -> "Language":
     if segmenter is not None:
         nlp.tokenizer.segmenter = as_segmenter(segmenter)  # type: ignore[union-attr]
     return nlp
+
+
+@lru_cache(maxsize=1024)
+def _row(tag: str, number: int) -> bytes:
+    """A token's values of `_ATTRIBUTES`."""
+    word_class = "SPACE" if tag == _SPACE else universal_class(tag)
+    return np.array([number, spacy.parts_of_speech.IDS[word_class]], np.uint64).tobytes()
 
 
 def _with_trailing_spaces(tokens: list[str]) -> tuple[list[str], list[bool]]:

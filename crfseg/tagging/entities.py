@@ -38,7 +38,8 @@ _NAME = re.compile(
     """,
     re.VERBOSE,
 )
-_UNANCHORED = re.compile("[mv]{1,2}[Bb]")
+_UNANCHORED = re.compile("(?:m{3,4}|[mv]{1,2})[Bb]")
+_COMPANY = re.compile("[^有股]{2}.*有限(?:[责責]任)?公司")
 
 
 class Entity(NamedTuple):
@@ -68,13 +69,13 @@ def entity_runs(
 ) -> list[tuple[int, int, str]]:
     """The first word of each entity, the word after its last, and its kind.
 
-    A name of common words, such as 招商 银行, is found only if the `tagger` knows it as one.
+    A name of common words, such as 招商 银行, is looked for only with a `tagger`.
     """
 
     def with_anchor(match: re.Match[str]) -> str:
         for first in range(match.start(), match.end() - 1):
             name = "".join(word for word, _ in tagged[first : match.end()])
-            if tagger and tagger.knows(name) and tagger.tag([name])[0][1] == "nt":
+            if tagger and _is_organisation(name, tagged[first][1], tagger):
                 return match[0][: first - match.start()].ljust(len(match[0]) - 1, "N") + "B"
         return match[0]
 
@@ -92,6 +93,12 @@ def entities_among(tagged: Sequence[tuple[str, str]], tagger: Tagger | None = No
         Entity("".join(words[first:last]), offsets[first], offsets[last], kind)
         for first, last, kind in runs
     ]
+
+
+def _is_organisation(name: str, first_tag: str, tagger: Tagger) -> bool:
+    if first_tag == "n" and _COMPANY.fullmatch(name):
+        return True
+    return tagger.knows(name) and tagger.tag([name])[0][1] == "nt"
 
 
 @lru_cache(maxsize=1 << 16)

@@ -41,6 +41,11 @@ def test_a_sentence_of_news(granularity):
     ]
 
 
+@pytest.mark.parametrize("name", ["招商银行", "小米科技有限责任公司"])
+def test_a_name_of_common_words_is_found(name):
+    assert Segmenter().entities(f"他在{name}工作") == [(name, 2, 2 + len(name), "organisation")]
+
+
 @given(st.lists(st.sampled_from(["北京", "大学", "公司", "李明", "全国", "第九届", *"美省的— \n"])))
 def test_entities_are_whole_words_in_order(pieces):
     text, segmenter = "".join(pieces), Segmenter()
