@@ -35,9 +35,10 @@ CHINESE_TAG = f"[{HAN}]{{1,4}}[词詞]|标点|標點|[人地]名"
 OPENERS = dict.fromkeys("/／_|｜#\\^@:", "") | dict(zip("(（[{<【", ")）]}>】", strict=True))
 
 TONED = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
+INITIAL = "(?:[zcs]h|[b-df-hj-np-tw-z])"
 _ZHUYIN = "ㄅ-ㄩˊˇˋ˙"
 # Without tones, pinyin shows only by its syllables.
-_TONELESS = r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])[aeiou]{1,3}(?:ng|n|r)?+[' ]?){1,12}"
+_TONELESS = rf"(?:{INITIAL}[aeiou]{{1,3}}(?:ng|n|r)?+[' ]?){{1,12}}"
 _READING = re.compile(
     rf"(?<=[^\0-\x7f\s])[{{(（\[]\s*((?:[a-zü:]+[1-5]\s*)+|{_TONELESS}|[{_ZHUYIN} ]{{1,80}}"
     rf"|(?=[a-zü' ]{{0,40}}[{TONED}])[a-zü{TONED}' ]{{1,80}})[}})）\]]"

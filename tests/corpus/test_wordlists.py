@@ -122,6 +122,8 @@ JIEBA_ROWS = {
     "小米 14 1": ["小米 14", "小米 14 1"],
     "小米 14 5 nz": ["小米 14"],
     "1,2-二氯乙烷": ["1,2-二氯乙烷"],
+    "2,4,6-三硝基甲苯": ["2,4,6-三硝基甲苯"],
+    "N,N-二甲基苯胺": ["N,N-二甲基苯胺"],
     "1,000元": ["1,000元"],
     "一不做,二不休": ["一不做,二不休"],
     "2024": ["2024"],
@@ -191,6 +193,8 @@ def test_cells_as_spreadsheets_write_them():
     entries = parse('"1,2-二氯乙烷","1,234"\n卡拉OK,\n小米 14,12%\n云计算,n\n" ",7\n大数据,NaN')
     assert entries.words == ["1,2-二氯乙烷", "卡拉OK", "小米 14", "云计算", "大数据"]
     assert entries.counts == {"1,2-二氯乙烷": 1234, "小米 14": 12}
+    assert parse("iPhone,品牌\nA,品牌").words == ["iPhone", A]
+    assert parse("所属行业,关键词\n信息技术,芯片\n信息技术,算法").words == ["芯片", "算法"]
     assert parse("A,#DIV/0!\nB,5").words == WORDS
     assert parse("A;1.200\nB;0,5").counts == {A: 1200, B: 0.5}
     assert parse("词语,词性\n,ns\n,nt").words == []

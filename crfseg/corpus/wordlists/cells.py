@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from crfseg.corpus.markup import CHINESE_TAG, HAN, KNOWN_TAGS, TONED
+from crfseg.corpus.markup import CHINESE_TAG, HAN, INITIAL, KNOWN_TAGS, TONED
 
 NUMBER = r"-?[0-9]{1,18}(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?"
 TAG = r"[A-Za-z][A-Za-z0-9_]{0,31}(?:-[A-Za-z]{1,31})?"
@@ -22,7 +22,7 @@ is_id = re.compile(
 _is_chinese_tag = re.compile(CHINESE_TAG).fullmatch
 _is_grouped = re.compile(r"[0-9]{1,3}(?:[, \xa0][0-9]{3}){1,5}(?:\.[0-9]+)?").fullmatch
 _SYLLABLE = re.compile(
-    rf"(?:[zcs]h|[b-df-hj-np-tw-z])?(?:u:|[aeiouvü{TONED}]){{1,3}}"
+    rf"{INITIAL}?(?:u:|[aeiouvü{TONED}]){{1,3}}"
     rf"(?:(?:ng|n|r)(?![aeiou{TONED}]))?[1-5]?"
 )
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from crfseg.corpus.lines import BadLine
+
 MAX_WORD_LENGTH = 1000
 
 
@@ -40,3 +42,7 @@ class WordList:
         for word in self.forbidden:
             self.counts.pop(word, None)
             self.tags.pop(word, None)
+
+
+def misfit(number: int, line: str, layout: str) -> BadLine:
+    return BadLine(number, f"{line.strip()[:40]!r} does not fit the list's layout, {layout}")

@@ -66,4 +66,5 @@ def _heads(names: Row, below: Sequence[Row], has_titles: bool) -> bool:
     if not is_table or any(row[1] == names[1] != "" for row in rows):
         return False
     may_be_entry = has_chinese(names[0]) and not role_of(names[0]) and role_of(names[1]) == "word"
-    return not (may_be_entry and are_categories(rows))
+    has_distinct_firsts = len({row[0] for row in rows}) == len(rows)
+    return not (may_be_entry and has_distinct_firsts and are_categories(rows))

@@ -9,16 +9,12 @@ from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.files import BOM
 from crfseg.corpus.lines import BadLine, most, naming_line
 from crfseg.corpus.markup import HAN
-from crfseg.corpus.wordlists import spaced
-from crfseg.corpus.wordlists.cells import (
-    KNOWN_TAG,
-    NUMBER,
-    are_categories,
-    is_number,
-    role_of,
-)
+from crfseg.corpus.wordlists import patterns
+from crfseg.corpus.wordlists.cells import KNOWN_TAG, NUMBER, are_categories, is_number, role_of
 from crfseg.corpus.wordlists.entries import MAX_WORD_LENGTH, WordList
 from crfseg.corpus.wordlists.headers import find_header
+from crfseg.corpus.wordlists.jieba_layout import FOREIGN, read_jieba
+from crfseg.corpus.wordlists.patterns import RowPattern, first_fitting
 from crfseg.corpus.wordlists.separators import ambiguous, choose_separator
 from crfseg.corpus.wordlists.tables import read_table, sample_of
 
@@ -72,7 +68,7 @@ def _has_columns(rows: list[str]) -> bool:
     fields = [row.split() for row in rows]
     return (
         _punctuated_pattern(rows) is not None
-        or any(pattern.fits(rows) for pattern in spaced.PATTERNS)
+        or first_fitting(patterns.DISTINCT, rows) is not None
         or (len(rows) > 1 and len(widths) == 1 and 1 < max(widths) < 6)
         or (max(map(len, fields)) < 6 and most(any(map(is_number, row[:3])) for row in fields))
         or (len(rows) > 1 and {*map(len, fields)} == {2} and are_categories(fields))
@@ -142,7 +138,7 @@ def _read(lines: list[str], is_csv: bool) -> WordList:
         if len(filled) > 1 and role_of(filled[0].strip()) == "word":
             _blank(lines, first)
     pattern = None if is_quoted else _choose_pattern(stripped, header is not None, first)
-    return pattern.read(lines) if pattern else spaced.read_jieba(lines)
+    return pattern.read(lines) if pattern else read_jieba(lines)
 
 
 def _are_run_together(rows: list[str]) -> bool:
@@ -150,10 +146,10 @@ def _are_run_together(rows: list[str]) -> bool:
     if not most(map(_SIDE_BY_SIDE.fullmatch, rows)):
         return False
     cells = [re.split(_BETWEEN_WORDS, row) for row in rows]
-    if len(cells) > 1 and len(set(map(len, cells))) == 1 and are_categories(cells):
-        return False
     if len(cells) == 1:
         return len(cells[0]) > 3 or len(cells[0][1]) > 2
+    if len(set(map(len, cells))) == 1 and are_categories(cells):
+        return False
     return most(len(row) > 3 and "\t" not in line for row, line in zip(cells, rows, strict=True))
 
 
@@ -163,29 +159,26 @@ def _unquoted(line: str) -> str:
     return match[1].replace('""', '"') + "\t" if match else line
 
 
-def _punctuated_pattern(rows: list[str]) -> spaced.RowPattern | None:
-    """A layout whose own commas, bars or colons would pass for a table's."""
+def _punctuated_pattern(rows: list[str]) -> RowPattern | None:
     rows = [row.strip() if "\t" not in row else "" for row in rows if not row.startswith("#")]
-    return next((pattern for pattern in spaced.PUNCTUATED if pattern.fits(rows)), None)
+    return first_fitting(patterns.PUNCTUATED, rows)
 
 
-def _choose_pattern(rows: list[str], has_header: bool, first: int) -> spaced.RowPattern | None:
+def _choose_pattern(rows: list[str], has_header: bool, first: int) -> RowPattern | None:
     """None is jieba's layout."""
     # Among bare words, a few rows decide only if they are plainly not a word with spaces.
     wide = [row for row in rows if len(row.split()) > 1]
-    if not any(map(spaced.FOREIGN.search, wide)):
+    if not any(map(FOREIGN.search, wide)):
         wide = rows
-    for pattern in spaced.PATTERNS:
-        if pattern.fits(wide):
-            return pattern
-    for pattern in spaced.LESS_DISTINCT:
-        if len(rows) > 1 and pattern.fits(rows):
-            return pattern
-    if spaced.MORE_COLUMNS.fits(wide) or has_header:
-        return spaced.MORE_COLUMNS
+    if pattern := first_fitting(patterns.DISTINCT, wide):
+        return pattern
+    if len(rows) > 1 and (pattern := first_fitting(patterns.LESS_DISTINCT, rows)):
+        return pattern
+    if patterns.MORE_COLUMNS.fits(wide) or has_header:
+        return patterns.MORE_COLUMNS
     described = [match for match in map(_DESCRIBED.match, rows) if match]
     if len(described) < 2 or 2 * len(described) <= len(rows):
         return None
     if are_categories([match.groups() for match in described]):
-        return spaced.MORE_COLUMNS
+        return patterns.MORE_COLUMNS
     raise ambiguous(first, described[0].string)

@@ -15,8 +15,10 @@ SEPARATORS = {
     **{mark: repr(mark) for mark in "，；|/:：="},
 }
 
-# A comma or semicolon in 1,000元 or 1,2-二氯乙烷 is part of the word.
-_INNER_MARK = re.compile(r"(?<=[0-9])[,;](?=[0-9]{3}(?![0-9,;\s]|$)|[0-9]-)")
+# A comma or semicolon in 1,000元, 2,4,6-三硝基甲苯 or N,N-二甲基苯胺 is part of the word.
+_INNER_MARK = re.compile(
+    r"(?<=[0-9])[,;](?=[0-9]{3}(?![0-9,;\s]|$)|(?:[0-9],)*[0-9]'?-)|(?<=[NOS]),(?=[NOS]'?-)"
+)
 
 
 def choose_separator(rows: Sequence[str], is_csv: bool, first_line: int) -> str:
@@ -94,7 +96,7 @@ def _is_table(rows: Sequence[Sequence[str]], is_usual_mark: bool) -> bool:
         for row in rows
     ):
         return True
-    if not most(has_chinese(row[0]) and has_chinese(row[1]) for row in rows):
+    if not most(has_chinese(row[1]) for row in rows):
         return False
     if len(rows) == 1:
         return is_usual_mark and len(rows[0][1]) <= 2 < len(rows[0][0])

@@ -18,10 +18,9 @@ from crfseg.corpus.wordlists.cells import (
     is_tag,
     role_of,
 )
-from crfseg.corpus.wordlists.entries import WordList
+from crfseg.corpus.wordlists.entries import WordList, misfit
 from crfseg.corpus.wordlists.headers import TOP_ROWS, Row
 from crfseg.corpus.wordlists.separators import SEPARATORS
-from crfseg.corpus.wordlists.spaced import misfit
 
 SAMPLE_ROWS = 1000
 
