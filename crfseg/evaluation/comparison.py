@@ -155,7 +155,7 @@ def compare(
     # Blank lines are put back, so that messages and the page keep the file's line numbers.
     sentences = [lines.get(line, []) for line in range(1, max(lines) + 1)]
     files = [_Entry(name, list(pairs(sentences, path, encoding))) for name, path in named_outputs]
-    words = words if isinstance(words, str | None) else listed(words)  # it is read twice
+    words = words if isinstance(words, str | Mapping | None) else listed(words)  # it is read twice
     source, frequencies = _vocabulary(words, named_models, sentences, encoding)
     ran = [_run(*model, sentences) for model in progress(named_models, desc="segmenting")]
     known = frequencies.keys() if source else None

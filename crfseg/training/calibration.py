@@ -16,7 +16,7 @@ from crfseg.training.float_model import FloatModel
 
 Sentences = Sequence[Sequence[str]]
 
-# The median strength of a gap's score on its own corpus, in the PKU baseline once it is calibrated.
+# The median strength of a gap's score on its own corpus, in CRFsuite's calibrated PKU baseline.
 TYPICAL_NATS = 2.85
 # Fewer held-out characters than this say less about the temperature than TYPICAL_NATS does.
 MIN_DEV_CHARACTERS = 2000
@@ -24,8 +24,8 @@ _SAMPLE_CHARACTERS = 50_000
 _FACTORS = np.geomspace(1 / 3, 3, 23)
 
 
-def calibrate(model: FloatModel, corpus: Sentences, dev: Sentences = ()) -> FloatModel:
-    """Scale a model to what is typical, and then to fit held-out sentences if there are enough."""
+def calibrate(model: FloatModel, corpus: Sentences, dev: Sentences, nats: float) -> FloatModel:
+    """Scale a model to a median strength of `nats`, and then to fit `dev` if that is enough."""
     largest = max(float(np.abs(table.rows).max(initial=0)) for table in model.tables)
     if not largest:
         return model
@@ -33,7 +33,7 @@ def calibrate(model: FloatModel, corpus: Sentences, dev: Sentences = ()) -> Floa
     model = model.scaled(16 / largest)
     scores = np.concatenate([each.scores[::2] for each in _lattices(model, _sample(corpus))])
     strength = float(np.median(np.abs(scores.astype(float)))) / UNITS_PER_NAT
-    return refit(model.scaled(TYPICAL_NATS / max(strength, TYPICAL_NATS / 4)), dev)
+    return refit(model.scaled(nats / max(strength, TYPICAL_NATS / 4)), dev)
 
 
 def refit(model: FloatModel, dev: Sentences) -> FloatModel:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from crfseg.crf.tables import Table
 from crfseg.features.gram_sets import Column, GramSet
 from crfseg.features.templates import Template
+from crfseg.training.calibration import TYPICAL_NATS
 from crfseg.training.float_model import FloatModel
 
 
@@ -29,10 +30,14 @@ class Block:
 
 @dataclass(frozen=True)
 class Fit:
-    """An algorithm's result: the model, and the three lanes of each template's attributes."""
+    """An algorithm's result: the model, and the three lanes of each template's attributes.
+
+    `nats` is how strong a gap's score on the corpus should be, at the median, for true odds.
+    """
 
     model: FloatModel
     lanes: list[tuple[Column, NDArray[np.float32]]]
+    nats: float = TYPICAL_NATS
 
 
 def first_lane(template: Template) -> int:

@@ -149,7 +149,7 @@ def _from_zero(
         fit = fit_crfsuite(features, corpus, dev, algo, params, seed, report, kept)
     if settings.strongest is not None:
         write_strongest(fit, settings.strongest, settings.top)
-    model = calibrate(fit.model, [[example.text] for example in examples], dev)
+    model = calibrate(fit.model, [[example.text] for example in examples], dev, fit.nats)
     del fit
     facts = facts | {"params": params, "features": list(map(str, features.templates))}
     words = chain(_words(examples), features.listed_words)

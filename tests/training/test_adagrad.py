@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import crfseg
@@ -13,6 +14,8 @@ from crfseg.features.featureset import FeatureSettings, load_features
 from crfseg.features.gram_sets import collect_gram_sets
 from crfseg.models import load_model
 from crfseg.training.adagrad import fit_adagrad
+from crfseg.training.calibration import refit
+from crfseg.training.float_model import FloatModel
 from crfseg.training.parameters import checked_parameters
 
 REPRESENTATIONS = Path(__file__).parents[1] / "fixtures/representations-v1"
@@ -165,3 +168,22 @@ def test_what_cannot_be_learnt_gets_one_line(arguments, cause, cli, sample_corpu
     assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
     assert cause in result.stderr
     assert not Path("out").exists()
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("sentences", [300, 20_000])
+def test_the_odds_are_true_without_a_dev_corpus(data_dir, sentences):
+    train, dev = (read_training_corpus(data_dir / f"pku/{name}.txt") for name in ("train", "dev"))
+    crfseg.train(train[:sentences], "m", algo="adagrad")
+    model = FloatModel.of(load_model("m"))
+    wanted = np.abs(refit(model, dev).transitions).sum() / np.abs(model.transitions).sum()
+    assert wanted == pytest.approx(1, abs=0.12)
+
+
+def test_a_model_that_errs_less_on_new_sentences_is_surer(corpus):
+    features, params = load_features(FeatureSettings()), checked_parameters("adagrad")
+    few, many = (
+        fit_adagrad(features, list(map(Example.of, some)), [], params, 0, lambda _: None).nats
+        for some in (corpus[:20], corpus)
+    )
+    assert 2 < few < many < 4

@@ -11,7 +11,7 @@ from crfseg.corpus.formats import Record, corpus_texts, parse_records, training_
 from crfseg.corpus.wordlists import WordLists, read_word_lists
 from crfseg.errors import CrfsegError
 from crfseg.segmenter import Segmenter
-from crfseg.support.paths import listed, names_files
+from crfseg.support.paths import files_or_content
 from crfseg.training.augmentation.augment import Lists, augment
 from crfseg.training.base_model import BaseModel
 from crfseg.training.distillation.correction import Corrector
@@ -131,10 +131,8 @@ def _line(record: Record) -> Line:
 
 def _entries_of_each(lists: WordLists | None, encoding: str | None) -> list[list[str]]:
     """The entries of each list, which may be a file or the words themselves."""
-    items = listed(lists)
-    sources = items if isinstance(lists, str) or names_files(items) else [items] * bool(items)
     result = []
-    for source in sources:
+    for source in files_or_content(lists):
         # A space in an entry is a cut.
         entries = [" ".join(word.split()) for word in read_word_lists(source, encoding).words]
         if not entries:
