@@ -51,7 +51,7 @@ def windows(text: Codes, size: int) -> tuple[Keys, NDArray[np.bool_]]:
 
 @dataclass(frozen=True, eq=False)
 class Chunks:
-    """Distinct chunks of one size, in key order. Subclasses add arrays with a row for each."""
+    """A table of distinct chunks of one size, in key order. Subclasses add its columns."""
 
     size: int
     keys: Keys

@@ -41,7 +41,7 @@ def _sum(tallies: list[Tally]) -> Tally:
 
 @dataclass(frozen=True, eq=False)
 class Counts(Chunks):
-    """Chunks, with how often each occurs."""
+    """A table of chunks, with how often each occurs."""
 
     counts: NDArray[np.int64]
 

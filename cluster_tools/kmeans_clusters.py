@@ -13,7 +13,7 @@ from cluster_tools.vectors import Vectors, normalise
 
 @dataclass(frozen=True, eq=False)
 class Clusters(Chunks):
-    """Chunks, each with the number of its cluster."""
+    """A table of chunks, each with the number of its cluster."""
 
     labels: NDArray[np.int32]
 

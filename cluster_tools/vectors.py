@@ -25,7 +25,7 @@ FIRST_RATE, LAST_RATE = 0.05, 0.0001
 
 @dataclass(frozen=True, eq=False)
 class Vectors(Chunks):
-    """Chunks, each with a vector."""
+    """A table of chunks, each with a vector."""
 
     vectors: NDArray[np.float32]
 

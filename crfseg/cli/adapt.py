@@ -15,7 +15,8 @@ _SHOWN = 10
 def command(**options: Any) -> None:
     """Find the new words of unlabelled text, and write a model that knows them.
 
-    To correct the model, edit the list of words and run again with --words LIST.
+    To correct the model, edit the list of words and run again with --words LIST. RAW may then be
+    left out.
     """
     result = adapt(**options)
     listed = f", listed in {result.word_list}" if result.word_list else ""

@@ -11,7 +11,11 @@ from crfseg.training.distillation.teach import TeachSettings, teach
 @click.command("teach")
 @job_options(TeachSettings)
 def command(**options: Any) -> None:
-    """Distil a better model's segmentation of unlabelled text into a CRF."""
+    """Distil a better model's segmentation of unlabelled text into a CRF.
+
+    With --teacher, TEXT is raw text for it to label. Without, TEXT is already segmented, wholly
+    or partly. After a kill, the same command resumes the labelling.
+    """
     result = teach(**options)
     made = f" and {result.augmented:,} augmented lines" if result.augmented else ""
     click.echo(f"{options['output']}: learnt from {result.characters:,} characters{made}", err=True)

@@ -14,7 +14,10 @@ from crfseg.training.train import TrainSettings, train
 @click.command("train", epilog=FEATURE_HELP)
 @job_options(TrainSettings)
 def command(**options: Any) -> None:
-    """Train a CRF on segmented corpora."""
+    """Train a CRF on segmented corpora, or fine-tune one.
+
+    With --base or --algo adagrad, a corpus may be partly labelled.
+    """
     result = train(**options, on_progress=_report)
     click.echo(f"{options['output']}: trained on {result.characters:,} characters", err=True)
     if result.dev:

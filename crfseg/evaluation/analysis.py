@@ -25,7 +25,7 @@ class Band:
 
 @dataclass(frozen=True)
 class Stretch:
-    """Text between two cuts that all share.
+    """The text between two cuts that all systems share.
 
     `outputs` has each system's words, with whether they are right. Where all make one error, it
     has that once, and where all are right, nothing.

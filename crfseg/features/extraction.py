@@ -18,7 +18,7 @@ _BATCH_ATTRIBUTES = 1 << 18
 
 @dataclass(frozen=True)
 class AttributeBatch:
-    """Some whole sentences. Character `i` has `ids[ends[i]:ends[i + 1]]`, and `values` alike."""
+    """The attributes of some sentences. Character `i` has `ids` and `values` from `ends[i]` on."""
 
     lengths: list[int]
     ids: NDArray[np.int32]
@@ -27,7 +27,7 @@ class AttributeBatch:
 
 
 class Extraction:
-    """Templates applied to sentences. Each source is called once for each distinct n-gram.
+    """The features of some sentences. Each source is called once for each distinct n-gram.
 
     `indexes` has, for each column, the number of the n-gram that starts at each padded place.
     """

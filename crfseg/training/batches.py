@@ -18,7 +18,7 @@ from crfseg.text.grams import MARGIN, PaddedText, keys_of
 
 @dataclass(frozen=True)
 class Batch:
-    """Encoded sentences, as `_updates` reads them.
+    """A batch of encoded sentences, as `_updates` reads them.
 
     Sentence `s` has the characters from `bounds[s]`, and the n-grams from `gram_bounds[s]`. These
     are numbered through all the tables, and come in the order of the places at which they start.

@@ -66,7 +66,7 @@ class AdaptSettings(JobSettings):
 
 @dataclass(frozen=True)
 class Adaptation:
-    """What came of adapting.
+    """The result of `adapt`.
 
     `characters` counts the text's Chinese ones. `words` were learnt, and `unlearnt` could not be,
     as when a rule cuts through one. `word_list` is the list, if one was written.

@@ -32,7 +32,7 @@ _STEMS = ("青岚", "凯尔", "电磁")
 
 @dataclass(frozen=True)
 class Candidates:
-    """Folded strings of one length. String `owners[k]` could be a word at `starts[k]`."""
+    """The possible words of one length, folded. String `owners[k]` could be one at `starts[k]`."""
 
     words: list[str]
     starts: Ints
@@ -70,7 +70,7 @@ def find_candidates(passage: Passage, model: CrfModel, known: Set[str]) -> Itera
 
 
 class _Repeats:
-    """For each length and place, the string of Chinese characters there: an id, and its count."""
+    """An index of the string of Chinese characters at each length and place: its id and count."""
 
     def __init__(self, folded: str) -> None:
         codes = code_points(folded + "\n" * MAX_SIZE)
@@ -89,7 +89,7 @@ class _Repeats:
 
 @dataclass(frozen=True)
 class _Places:
-    """Where the candidates of one length could be words, grouped by candidate."""
+    """The places where candidates of one length could be words, grouped by candidate."""
 
     size: int
     starts: Ints

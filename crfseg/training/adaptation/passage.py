@@ -21,7 +21,7 @@ MAX_LENGTH = 60_000
 
 @dataclass(frozen=True)
 class Passage:
-    """`odds[i]` is the log-odds of a cut before `text[i]`, and the last is for the end."""
+    """A text with the log-odds of a cut at each gap: `odds[i]` is for the one before `text[i]`."""
 
     text: str
     odds: NDArray[np.float64]

@@ -16,6 +16,8 @@ _CLOSED_FOR_PAIR, _CLOSED_FOR_LONGER = -3.0, -6.0
 
 
 class Occurrence(NamedTuple):
+    """A place where a word's characters stand, which may be by chance."""
+
     word: str  # folded
     start: int
     is_word: bool
@@ -26,7 +28,7 @@ class Occurrence(NamedTuple):
 
 
 class Placer:
-    """Of two words that overlap, the longer wins, and then the one that was listed first."""
+    """A finder of some words' occurrences. Of two that overlap, the longer wins, then the first."""
 
     def __init__(self, words: Iterable[str], folding: Folding) -> None:
         self._folding = folding

@@ -13,7 +13,6 @@ from crfseg.training.augmentation.names import NameMaker
 # Lines of each kind, for each line with a Chinese name. Foreign names and places are long, and more
 # of them would make the model join any run of characters that it does not know.
 _LISTED_NAMES, _FOREIGN_NAMES, _PLACES, _PRODUCTS, _TITLES = 0.02, 0.02, 0.01, 0.04, 0.3
-_SURNAME_USES, _SWAPS = 1.0, 1.0
 # So that a short list does not crowd out the text.
 _MAX_LINES_PER_ENTRY = 200
 # A longer place or product may be a phrase, and is cut as the model cuts it alone.
@@ -137,7 +136,7 @@ class _Augmenter:
         for word in words:
             alike[self._tags[word], len(word)].append(word)
         slots = contexts.slots(words)
-        for slot in self._random.choices(slots, k=int(count * _SWAPS)) if slots else ():
+        for slot in self._random.choices(slots, k=count) if slots else ():
             word = contexts.words[slot]
             yield contexts.filled(slot, self._random.choice(alike[self._tags[word], len(word)]))
 
@@ -181,7 +180,7 @@ class _Augmenter:
             if len(words[slot]) == 1 or slot % 7 == 0
         ]
         characters = [words[slot][-1] for slot in slots]
-        for slot in self._contexts.draw(slots, int(count * _SURNAME_USES), by=characters):
+        for slot in self._contexts.draw(slots, count, by=characters):
             yield self._contexts.filled(slot, words[slot])
 
     def _entries(self, lists: Sequence[list[str]], share: float) -> Iterator[str]:

@@ -14,7 +14,7 @@ from crfseg.jobs.options import CorpusFormat, Count, Encoding, Megabytes, ModelO
 from crfseg.models import ModelSource
 from crfseg.support.paths import StrPath
 
-Lists = WordLists | None
+Words = WordLists | None
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,15 @@ class TeachSettings(JobSettings):
     gold: Annotated[Texts | None, about("A corpus to learn from as well.", "inputs")] = None
     gold_weight: Annotated[Count, about("How many times the gold counts.")] = 2
     dev: Annotated[Texts | None, about("A corpus to report and calibrate on.", "inputs")] = None
-    words: Annotated[Lists, about("A word list, to correct the labels with.", "inputs")] = None
+    words: Annotated[Words, about("A word list, to correct the labels with.", "inputs")] = None
     replay: Annotated[
-        Texts | None, about("Like the texts, but never corrected: what not to forget.", "inputs")
+        Texts | None, about("More text, never corrected, against forgetting.", "inputs")
     ] = None
-    names: Annotated[Lists, about("Chinese personal names, to augment with.", "inputs")] = None
-    surnames: Annotated[Lists, about("Surnames, to make up more such names.", "inputs")] = None
-    foreign_names: Annotated[Lists, about("Other personal names, likewise.", "inputs")] = None
-    places: Annotated[Lists, about("Names of places, likewise.", "inputs")] = None
-    products: Annotated[Lists, about("Brands and goods, likewise.", "inputs")] = None
+    names: Annotated[Words, about("Chinese personal names, to augment with.", "inputs")] = None
+    surnames: Annotated[Words, about("Surnames, to make up more Chinese names.", "inputs")] = None
+    foreign_names: Annotated[Words, about("Other personal names, to augment with.", "inputs")] = None
+    places: Annotated[Words, about("Names of places, to augment with.", "inputs")] = None
+    products: Annotated[Words, about("Brands and goods, to augment with.", "inputs")] = None
     augment: Annotated[
         Count, about("How many lines to make with Chinese names. Other kinds get a share of it.")
     ] = 50_000
@@ -49,7 +49,7 @@ class TeachSettings(JobSettings):
     hold_out: Annotated[
         Annotated[int, Meta(ge=2)] | None, about("Keep every Nth line to measure agreement.")
     ] = None
-    trust: Annotated[float, Meta(ge=0, le=1), about("Scales the student's first scores.")] = 1.0
+    trust: Annotated[float, Meta(ge=0, le=1), about("Scales the student's scores at the start.")] = 1.0
     gentle: Annotated[bool, about("Change what the student already knows only slowly.")] = False
     epochs: Annotated[Count, about("Passes over the text.")] = 2
     max_size: Annotated[Megabytes, about("Prune the model to so many megabytes.")] = 25.0
@@ -65,6 +65,9 @@ class TeachSettings(JobSettings):
     def check(self) -> None:
         if self.surnames is not None and self.names is None:
             raise CrfsegError("`surnames` needs `names`, from which given names are taken")
+        lists = self.names, self.foreign_names, self.places, self.products
+        if "augment" in self.changed() and not any(lists):
+            raise CrfsegError("`augment` needs `names`, `foreign_names`, `places` or `products`")
 
     def resumed(self) -> list[StrPath]:
         return [] if self.teacher is None else [self.labels]

@@ -27,7 +27,7 @@ _MIN_VOCABULARY_COUNT = 5
 
 @dataclass(frozen=True)
 class Distillation:
-    """What came of distilling.
+    """The result of `teach`.
 
     `characters` counts those of the texts that were learnt from, and `augmented` the lines made
     from lists. `dev` is the score on the dev corpora, and `agreement` on the held-out lines.
