@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import MISSING
-from pathlib import Path
 from typing import Any
 
 import click
 from msgspec import inspect
 
-from crfseg.cli.options import Command, together
+from crfseg.cli.options import Command, as_paths, together
 from crfseg.jobs import JobSettings
 from crfseg.jobs.options import Option, options_of
 
@@ -36,10 +35,6 @@ def _parameter(option: Option) -> Callable[[Any], Any]:
 
 
 def _paths(several: bool) -> dict[str, Any]:
-    def as_paths(context: click.Context, parameter: click.Parameter, names: Any) -> Any:
-        """A list of strings could be words."""
-        return "-" if names == ("-",) else [name if name == "-" else Path(name) for name in names]
-
     # The type is for shell completion. The library checks the paths, and words the errors.
     return {"type": click.Path(readable=False), "callback": as_paths if several else None}
 

@@ -23,6 +23,12 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
+def as_paths(context: click.Context, parameter: click.Parameter, names: tuple[str, ...]) -> Any:
+    """A repeated option's files for the library, which could take a list of strings for words."""
+    paths = [name if name == "-" else Path(name) for name in names]
+    return "-" if names == ("-",) else paths or None
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 encoding_option = click.option("--encoding", help="The files' encoding.  [default: detected]")
 corpus_options = together(
@@ -44,8 +50,8 @@ words_option = click.option(
     "-w",
     metavar="WORDLIST",
     multiple=True,
-    type=click.Path(path_type=Path, readable=False),
-    callback=lambda context, option, paths: paths or None,
+    type=click.Path(readable=False),
+    callback=as_paths,
     help="The training vocabulary, or the training corpus itself. Adds the OOV figures.",
 )
 

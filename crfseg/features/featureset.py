@@ -39,6 +39,13 @@ class FeatureSettings(JobSettings):
     )
     encoding: Encoding = None
 
+    def inputs(self) -> list[StrPath]:
+        if self.representations is None:  # which spares the import of cluster_tools
+            return super().inputs()
+        from crfseg.features.folder import with_own_files
+
+        return with_own_files(super().inputs(), self.representations)
+
 
 @dataclass(frozen=True)
 class FeatureSet:

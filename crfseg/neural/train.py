@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from crfseg.corpus.atomic import is_stream
 from crfseg.corpus.files import Texts
 from crfseg.errors import CrfsegError
+from crfseg.features.folder import with_own_files
 from crfseg.jobs import job
 from crfseg.jobs.options import CorpusFormat, Encoding, ModelOutput, OnProgress, about
 from crfseg.neural.settings import Settings
@@ -55,7 +56,8 @@ class TrainNeuralSettings(Settings):
             raise CrfsegError(f"{self.output}: the output must be a file, to keep a checkpoint by")
 
     def inputs(self) -> list[StrPath]:
-        return [*super().inputs(), *filter(None, [self.network.encoder])]
+        inputs = with_own_files(super().inputs(), self.representations)
+        return [*inputs, *filter(None, [self.network.encoder])]
 
     def outputs(self) -> list[StrPath | None]:
         return [self.output, self.checkpoint]

@@ -1,5 +1,6 @@
 """What Python callers hand to a job: content in memory, numpy's values and wrong types."""
 
+import json
 import re
 
 import numpy as np
@@ -75,3 +76,30 @@ def test_no_corpus_gives_no_empty_file_of_features():
 
 def test_the_list_of_commands_cuts_no_summary_short(cli):
     assert not re.search(r"\w\.\.\.$", cli("--help").stdout, re.MULTILINE)
+
+
+def test_a_recipe_adapts_to_words_alone(tiny_model, tmp_path):
+    (tmp_path / "words.txt").write_text("阚灵霄\n", "utf-8")
+    run = f"name = 'a'\nkind = 'adapt'\nmodel = '{tiny_model}'\nwords = 'words.txt'"
+    (tmp_path / "recipe.toml").write_text(f"[[runs]]\n{run}", "utf-8")
+    crfseg.experiment("recipe.toml", "out")
+    (model,) = tmp_path.glob("out/store/adapt-*/output")
+    assert crfseg.Segmenter(model).cut("阚灵霄") == ["阚灵霄"]
+
+
+def test_a_model_may_be_kept_beside_its_representations(sample_corpus):
+    options = {"representations": crfseg.learn(sample_corpus, "r", kinds=["pmi"]).path}
+    for _ in range(2):
+        crfseg.train(sample_corpus, "r/my.model", iterations=1, **options)
+    with pytest.raises(CrfsegError, match="would replace"):
+        crfseg.train(sample_corpus, "r/pmi-2.npz", **options)
+
+
+def test_a_vocabulary_may_come_from_standard_input(cli, sample_corpus):
+    result = cli("score", sample_corpus, sample_corpus, "-w", "-", "--json", input="我们\n")
+    assert 0.9 < json.loads(result.stdout)["oov_rate"] < 1
+
+
+def test_teach_refuses_to_augment_from_nothing():
+    with pytest.raises(CrfsegError, match="`augment` needs"):
+        crfseg.teach("text.txt", "out", augment=10)

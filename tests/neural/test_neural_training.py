@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 
-from crfseg import CrfsegError, Segmenter
+from crfseg import CrfsegError, Segmenter, learn
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.evaluation.experiment import experiment
 from crfseg.evaluation.experiment.recipe import read_recipe
@@ -147,6 +147,20 @@ def test_a_checkpoint_is_of_one_encoder_and_release(
         train_tiny(arch="encoder", encoder=folder, output=f"{folder}/model.safetensors")
 
 
+def test_a_checkpoint_is_of_one_set_of_embeddings(train_tiny, sample_corpus, tmp_path):
+    pytest.importorskip("gensim")
+
+    def train(seed, **options):
+        learn(sample_corpus, tmp_path / "r", kinds=["vectors"], dimensions=4, epochs=1, seed=seed)
+        options |= {"representations": tmp_path / "r", "checkpoint_seconds": 0}
+        train_tiny(output=tmp_path / "m", options=options)
+
+    with pytest.raises(KeyboardInterrupt):
+        train(0, on_progress=interrupt)
+    with pytest.raises(CrfsegError, match="other pretrained weights"):
+        train(1)
+
+
 def test_a_recipe_hashes_an_encoder_s_folder(sample_corpus, tmp_path):
     shutil.copy(sample_corpus, tmp_path / "a.txt")
     recipe = tmp_path / "recipe.toml"
@@ -222,8 +236,6 @@ def test_without_a_dev_file_a_few_sentences_calibrate(train_tiny, sentences, mon
 
 def test_pretrained_bigrams_stay_frozen(train_tiny, sentences, tmp_path):
     pytest.importorskip("gensim")
-    from crfseg.learning import learn
-
     raw = tmp_path / "raw.txt"
     raw.write_text("\n".join(map("".join, sentences * 3)), "utf-8")
     folder = learn([raw], tmp_path / "r", kinds=("vectors",), sizes=(1, 2), dimensions=6, epochs=1)

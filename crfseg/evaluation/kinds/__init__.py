@@ -78,10 +78,11 @@ class JobKind(Kind):
 
     @classmethod
     def of(cls, settings: dict[str, Any]) -> Self:
-        for option in options_of(cls.settings):
-            if option.default is MISSING and option.name not in [*settings, "output"]:
-                raise CrfsegError(f"it needs `{option.name}`")
-        return cls(settings)
+        required = {it.name for it in options_of(cls.settings) if it.default is MISSING}
+        # As on the command line, raw text may be left out: the job says if it needs some.
+        if missing := required - {*settings, "output", "raw"}:
+            raise CrfsegError(f"it needs `{min(missing)}`")
+        return cls(dict.fromkeys(required & {"raw"}) | settings)
 
     def check(self) -> None:
         self.settings(**self.options | {"output": "output"})

@@ -39,7 +39,9 @@ class TeachSettings(JobSettings):
     ] = None
     names: Annotated[Words, about("Chinese personal names, to augment with.", "inputs")] = None
     surnames: Annotated[Words, about("Surnames, to make up more Chinese names.", "inputs")] = None
-    foreign_names: Annotated[Words, about("Other personal names, to augment with.", "inputs")] = None
+    foreign_names: Annotated[Words, about("Other personal names, to augment with.", "inputs")] = (
+        None
+    )
     places: Annotated[Words, about("Names of places, to augment with.", "inputs")] = None
     products: Annotated[Words, about("Brands and goods, to augment with.", "inputs")] = None
     augment: Annotated[
@@ -49,7 +51,9 @@ class TeachSettings(JobSettings):
     hold_out: Annotated[
         Annotated[int, Meta(ge=2)] | None, about("Keep every Nth line to measure agreement.")
     ] = None
-    trust: Annotated[float, Meta(ge=0, le=1), about("Scales the student's scores at the start.")] = 1.0
+    trust: Annotated[
+        float, Meta(ge=0, le=1), about("Scales the student's scores at the start.")
+    ] = 1.0
     gentle: Annotated[bool, about("Change what the student already knows only slowly.")] = False
     epochs: Annotated[Count, about("Passes over the text.")] = 2
     max_size: Annotated[Megabytes, about("Prune the model to so many megabytes.")] = 25.0
