@@ -60,11 +60,14 @@ def readable_paths(paths: Paths | None) -> list[StrPath]:
     return paths
 
 
-def read_texts(texts: Texts | None, encoding: str | None = None) -> list[Text]:
+def read_texts(
+    texts: Texts | None, encoding: str | None = None, errors: EncodingErrors | None = None
+) -> list[Text]:
     """A text for each file, or one for lines in memory: strings, words or (word, tag) pairs."""
     items = listed(texts)
     if isinstance(texts, str) or names_files(items) or _are_bare_names(items):
-        return [Text(display_name(p), read_lines(p, encoding), True) for p in readable_paths(items)]
+        paths = readable_paths(items)
+        return [Text(display_name(p), read_lines(p, encoding, errors), True) for p in paths]
     return [Text("the text in memory", _lines_in_memory(items), False)]
 
 
