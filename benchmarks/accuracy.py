@@ -2,9 +2,9 @@
 
     python benchmarks/accuracy.py [-m MODEL]... [--dev] [--pkuseg WHEEL] [--failures]
 
-The gold sets are looked for in $CRFSEG_DATA, and docs/model-card.md defines the measures. pkuseg
-needs `pip install spacy-pkuseg` for its code, and its authors' last wheel, which holds the default
-model and serves on any platform:
+The gold sets are looked for in $CRFSEG_DATA, and docs/reference/model-card.md defines the
+measures. pkuseg needs `pip install spacy-pkuseg` for its code, and its authors' last wheel, which
+holds the default model and serves on any platform:
 
     pip download pkuseg==0.0.25 --no-deps --python-version 3.8 --platform win_amd64
 """

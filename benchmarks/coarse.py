@@ -1,6 +1,6 @@
 """How well coarse words keep names and terms whole, beside jieba. jobs.py prints these rows.
 
-docs/counting.md defines the measures.
+docs/guides/counting.md defines the measures.
 """
 
 import csv

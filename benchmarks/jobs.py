@@ -1,6 +1,6 @@
 """Search, user words and coarse words beside jieba: how well they do their jobs, and how fast.
 
-docs/search.md, dictionaries.md and counting.md define the measures.
+docs/guides/search.md, dictionaries.md and counting.md define the measures.
 """
 
 import json

@@ -3,7 +3,7 @@
     python data/make_word_classifier.py MODEL CORPUS...
 
 MODEL is a CRF that has not seen the segmented corpora, so that its mistakes on them are those that
-it would make on a user's text. docs/adaptation.md names what the shipped weights were fitted on.
+it would make on a user's text. docs/guides/adaptation.md names the shipped weights' corpora.
 """
 
 from collections.abc import Iterator, Sequence

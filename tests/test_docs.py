@@ -18,9 +18,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("data/**/*.md")])
 READMES = [ROOT / "README.md", ROOT / "README.zh.md"]
 # The commands of other pages name files that the reader brings.
-RUNNABLE = [*READMES, ROOT / "docs/reviews.md", ROOT / "docs/first-model.md"]
-PYTHON_REFERENCE = (ROOT / "docs/python.md").read_text("utf-8")
-COMMAND_REFERENCE = (ROOT / "docs/commands.md").read_text("utf-8")
+RUNNABLE = [*READMES, ROOT / "docs/guides/reviews.md", ROOT / "docs/guides/first-model.md"]
+PYTHON_REFERENCE = (ROOT / "docs/reference/python.md").read_text("utf-8")
+COMMAND_REFERENCE = (ROOT / "docs/reference/commands.md").read_text("utf-8")
 
 
 def each(pages):
@@ -102,7 +102,7 @@ def test_pages_that_the_source_names_exist():
 @each(READMES)
 def test_a_readme_lists_every_page(page):
     listed = {ROOT / path for path, _ in links(page)}
-    assert set(ROOT.glob("docs/*.md")) | set(ROOT.glob("docs/*/*.md")) <= listed
+    assert set(ROOT.glob("docs/*/*.md")) <= listed
 
 
 def test_the_readmes_give_the_same_figures():
@@ -126,7 +126,7 @@ def test_the_reference_lists_the_segmenters_members():
     internal = {"decider", "from_state", "sources", "stored_model"}
     assert entries("`Segmenter`") == members - internal
     for parameter in inspect.signature(crfseg.Segmenter).parameters:
-        assert f"`{parameter}`" in (ROOT / "docs/segmenting.md").read_text("utf-8")
+        assert f"`{parameter}`" in (ROOT / "docs/guides/segmenting.md").read_text("utf-8")
 
 
 def test_the_reference_lists_every_name_that_the_manual_imports():

@@ -23,7 +23,7 @@ from crfseg.text.grams import Grams
 
 Stored = TypeVar("Stored", bound=cluster_tools.Chunks)
 
-# docs/representations.md tells how these were chosen.
+# docs/guides/representations.md tells how these were chosen.
 BROWN_PREFIXES = (4, 5, 6)
 PMI_BUCKETS = np.arange(-4.0, 15)
 ENTROPY_BUCKETS = np.arange(0.5, 9, 0.5)

@@ -1,4 +1,4 @@
-"""jieba's interface: `import crfseg.jieba as jieba`. docs/jieba.md lists the differences."""
+"""jieba's interface: `import crfseg.jieba as jieba`. docs/guides/jieba.md lists the differences."""
 
 import logging
 import re

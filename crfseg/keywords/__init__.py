@@ -1,4 +1,4 @@
-"""A text's keywords. See docs/keywords.md."""
+"""A text's keywords. See docs/guides/keywords.md."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache

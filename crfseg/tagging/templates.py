@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-# In the order of extractor.pxd. docs/tagging.md says what each is.
+# In the order of extractor.pxd. docs/guides/tagging.md says what each is.
 ATTRIBUTES = (
     *("nothing", "word", "guess", "seen", "listed", "lists", "cluster"),
     *("first", "last", "length"),

@@ -1,4 +1,4 @@
-"""User dictionaries, as markers. See docs/dictionaries.md."""
+"""User dictionaries, as markers. See docs/guides/dictionaries.md."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -9,7 +9,7 @@ from crfseg.text.characters import case_changes
 from crfseg.text.marker import Marker
 from crfseg.text.trie import Trie
 
-# In eighths of a nat. Chosen on the dev sets; docs/dictionaries.md has the figures.
+# In eighths of a nat. Chosen on the dev sets; docs/guides/dictionaries.md has the figures.
 SOFT_PUSH = 14
 
 Value = TypeVar("Value")

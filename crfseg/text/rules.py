@@ -1,4 +1,4 @@
-"""The rules: which spans stay whole, and which edges are boundaries. See docs/rules.md."""
+"""The rules: which spans stay whole, and which edges are cuts. See docs/reference/rules.md."""
 
 from crfseg.text._rules import Rules, Whitespace
 from crfseg.text.marker import Marker

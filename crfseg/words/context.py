@@ -1,4 +1,7 @@
-"""Short user words, which hold only where the model's odds allow. See docs/dictionaries.md."""
+"""Short user words, which hold only where the model's odds allow.
+
+See docs/guides/dictionaries.md.
+"""
 
 import cython
 from cython.cimports.crfseg.lattice.chain import CERTAIN, UNITS_PER_NAT, clause_odds

@@ -1,4 +1,4 @@
-"""Why a text is cut as it is. See docs/explain.md."""
+"""Why a text is cut as it is. See docs/guides/explain.md."""
 
 import re
 from collections.abc import Sequence

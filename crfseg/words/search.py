@@ -1,4 +1,4 @@
-"""The terms of a text for a search index. See docs/search.md.
+"""The terms of a text for a search index. See docs/guides/search.md.
 
 The terms that start at one place are a bit for each of their sizes, so none comes out twice.
 """

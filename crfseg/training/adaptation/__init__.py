@@ -1,1 +1,1 @@
-"""Adapting a model to a domain, from unlabelled text. See docs/adaptation.md."""
+"""Adapting a model to a domain, from unlabelled text. See docs/guides/adaptation.md."""
