@@ -34,7 +34,7 @@ demo: $(BIN)/crfseg
 	$(BIN)/crfseg segment runs/demo/raw.txt -m runs/demo/sample.model -o runs/demo/out.txt
 	$(BIN)/crfseg score data/sample/test.txt runs/demo/out.txt --words data/sample/train.txt
 	@printf '\nThe default model:\n'
-	@printf '%s\n' 这扇门的把手坏了。 请把手洗干净。 發票請寄到billing@example.com，共96.5%。 | $(BIN)/crfseg segment
+	@printf '%s\n' 他被授予中将军衔。 比赛中将有惊喜。 發票請寄到billing@example.com，共96.5%。 | $(BIN)/crfseg segment
 
 bench: .venv/developing
 	$(BIN)/python benchmarks/cut.py
