@@ -11,6 +11,7 @@ from cluster_tools import BrownClusters, Counts, Vectors, read_paths, read_word2
 from cluster_tools.folder import folder_files
 from crfseg.corpus.atomic import DISK_FULL
 from crfseg.corpus.files import (
+    EncodingErrors,
     Texts,
     display_name,
     read_blocks,
@@ -21,7 +22,7 @@ from crfseg.corpus.files import (
 from crfseg.errors import CrfsegError
 from crfseg.features.folder import Representations, RepresentationsError
 from crfseg.jobs import JobSettings, job
-from crfseg.jobs.options import Count, Encoding, about
+from crfseg.jobs.options import Count, Encoding, StrayBytes, about
 from crfseg.support.extras import require
 from crfseg.support.machine import usable_cores
 from crfseg.support.paths import Paths, StrPath, files_in
@@ -42,6 +43,7 @@ class LearnSettings(JobSettings, cluster_tools.Settings):
     export: Annotated[bool, about("Also write word2vec and paths files.")] = False
     jobs: Annotated[Count | None, about("Cores to use, if not all.", flags="-j --jobs")] = None
     encoding: Encoding = None
+    encoding_errors: StrayBytes = "strict"
     count: Annotated[
         Callable[[int], Counts] | None,
         about("Supplies the counts of one size of chunk, for example from a cluster.", "python"),
@@ -75,8 +77,9 @@ def learn(settings: LearnSettings) -> Representations:
                 decoded = read_lines(path, settings.encoding, "replace")
                 lines = progress(decoded, desc="reading", unit="line")
                 given += read(lines, display_name(path), folding.fold)
+        decoding = settings.encoding, settings.encoding_errors
         cluster_tools.learn(
-            folded_lines(settings.raw, folding, settings.encoding) if raw else None,
+            folded_lines(settings.raw, folding, *decoding) if raw else None,
             settings.output,
             folding.name,
             settings,
@@ -101,19 +104,21 @@ def learn(settings: LearnSettings) -> Representations:
     return folder
 
 
-def folded_lines(raw: Texts, folding: Folding, encoding: str | None) -> Iterator[str]:
+def folded_lines(
+    raw: Texts, folding: Folding, encoding: str | None, errors: EncodingErrors
+) -> Iterator[str]:
     """The lines as a model sees them. Whitespace goes, so segmented text serves as raw text."""
     paths = files_in(raw)
-    lines = _lines_of(paths, encoding) if paths else read_texts(raw)[0].lines
+    lines = _lines_of(paths, encoding, errors) if paths else read_texts(raw)[0].lines
     return (folding.fold("".join(line.split())) for line in lines)
 
 
-def _lines_of(paths: list[StrPath], encoding: str | None) -> Iterator[str]:
+def _lines_of(paths: list[StrPath], encoding: str | None, errors: EncodingErrors) -> Iterator[str]:
     stored = sum(Path(path).stat().st_size for path in paths if path != "-")
     bar: Any
     with progress(desc="reading", total=stored or None, unit="B") as bar:
         for path in paths:
-            for block in read_blocks(path, encoding, bar.update):
+            for block in read_blocks(path, encoding, bar.update, errors):
                 yield from block.split("\n")
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from crfseg.cli.options import encoding_option, naming_flags
+from crfseg.cli.options import encoding_errors_option, encoding_option, naming_flags
 from crfseg.cli.segmenter_options import PATH, make_segmenter, segmenter_options
+from crfseg.corpus.files import EncodingErrors
 from crfseg.keywords import extract_keywords, read_documents
 from crfseg.words.stop_words import term_filter
 
@@ -32,6 +33,7 @@ from crfseg.words.stop_words import term_filter
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object for each document.")
 @encoding_option
+@encoding_errors_option
 @segmenter_options
 def command(
     files: tuple[str, ...],
@@ -40,6 +42,7 @@ def command(
     stop_words: tuple[str, ...],
     as_json: bool,
     encoding: str | None,
+    encoding_errors: EncodingErrors,
     **options: Any,
 ) -> None:
     """Print the keywords of each FILE, best first.
@@ -50,7 +53,7 @@ def command(
     segmenter = make_segmenter(**options)
     with naming_flags({"encoding": "--dict-encoding"}):
         terms = term_filter(list(map(Path, stop_words)), options["dict_encoding"])
-    for name, text in read_documents(files or "-", by_line, encoding):
+    for name, text in read_documents(files or "-", by_line, encoding, encoding_errors):
         found = extract_keywords(text, top, segmenter, stop_words=terms)
         if as_json:
             keywords = [[keyword, round(weight, 4)] for keyword, weight in found]

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from crfseg.corpus import FormatName
+from crfseg.corpus.files import EncodingErrors
 from crfseg.errors import CrfsegError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -31,6 +32,13 @@ def as_paths(context: click.Context, parameter: click.Parameter, names: tuple[st
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 encoding_option = click.option("--encoding", help="The files' encoding.  [default: detected]")
+encoding_errors_option = click.option(
+    "--encoding-errors",
+    type=click.Choice(get_args(EncodingErrors)),
+    default="strict",
+    show_default=True,
+    help="replace reads past stray bytes, and reports how many there were.",
+)
 corpus_options = together(
     encoding_option,
     click.option(

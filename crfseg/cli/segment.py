@@ -2,13 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
-from crfseg.cli.options import naming_flags
+from crfseg.cli.options import encoding_errors_option, naming_flags
 from crfseg.cli.segmenter_options import PATH, make_segmenter, segmenter_options
-from crfseg.corpus.files import EncodingErrors, readable_paths
+from crfseg.corpus.files import readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
 from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
@@ -46,13 +46,7 @@ from crfseg.pipeline.plan import check_output, plan_outputs
 @click.option(
     "--encoding", metavar="NAME", help="Of the text. [default: detected; a pipe is UTF-8]"
 )
-@click.option(
-    "--encoding-errors",
-    type=click.Choice(get_args(EncodingErrors)),
-    default="strict",
-    show_default=True,
-    help="replace reads past stray bytes, and reports how many there were.",
-)
+@encoding_errors_option
 @click.option("-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Cores to use.")
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster; -o is a folder.")
 def command(

@@ -92,9 +92,10 @@ def learn_on_cluster(
     _check_shareable(named)
     paths = [Path(path).absolute() for path in named]
     with _connect(scheduler) as client:
+        errors = options.get("encoding_errors", "strict")
 
         def count(size: int) -> Counts:
-            parts = [dask.delayed(_count_file)(path, size, encoding) for path in paths]
+            parts = [dask.delayed(_count_file)(path, size, encoding, errors) for path in paths]
             # A tree, so that no worker holds more than a few parts at once.
             while len(parts) > 1:
                 groups = (
@@ -107,8 +108,8 @@ def learn_on_cluster(
         return learn(named, output, encoding=encoding, count=count, **options)
 
 
-def _count_file(path: Path, size: int, encoding: str | None) -> Counts:
-    lines = folded_lines([path], Folding.default(), encoding)
+def _count_file(path: Path, size: int, encoding: str | None, errors: EncodingErrors) -> Counts:
+    lines = folded_lines([path], Folding.default(), encoding, errors)
     batches = iter(lambda: list(islice(lines, LINES_AT_ONCE)), [])
     parts = (count_chunks(encode(batch), size, Work(threads=1)) for batch in batches)
     return Counts(size, *add_tallies((part.keys, part.counts) for part in parts))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, ValidationError, convert
 
+from crfseg.corpus.files import EncodingErrors
 from crfseg.corpus.formats import FormatName
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath
@@ -25,6 +26,7 @@ Count = Annotated[int, Meta(ge=1)]
 Megabytes = Annotated[float, Meta(ge=1)]
 Seed = Annotated[int, Meta(ge=0, lt=1 << 31), about("The random seed.")]
 Encoding = Annotated[str | None, about("The files' encoding, detected by default.")]
+StrayBytes = Annotated[EncodingErrors, about("replace reads past stray bytes in the text.")]
 CorpusFormat = Annotated[FormatName | None, about("The corpora's format, detected by default.")]
 ModelOutput = Annotated[StrPath, about("The model file to write.", "output", "-o --output")]
 OnProgress = Annotated[

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from crfseg.corpus.files import display_name, read_blocks, read_lines, readable_paths
+from crfseg.corpus.files import (
+    EncodingErrors,
+    display_name,
+    read_blocks,
+    read_lines,
+    readable_paths,
+)
 from crfseg.errors import CrfsegError
 from crfseg.keywords.ranker import shipped_ranker
 from crfseg.models import ModelSource
@@ -41,20 +47,23 @@ def extract_keywords(
 
 
 def read_documents(
-    files: Paths, by_line: bool = False, encoding: str | None = None
+    files: Paths,
+    by_line: bool = False,
+    encoding: str | None = None,
+    encoding_errors: EncodingErrors = "strict",
 ) -> Iterator[tuple[str, str]]:
     """The name and text of each file, or with `by_line`, of each line. "-" is standard input."""
     for path in readable_paths(files):
         if by_line:
-            lines = enumerate(read_lines(path, encoding), 1)
+            lines = enumerate(read_lines(path, encoding, encoding_errors), 1)
             yield from ((f"{display_name(path)}:{number}", line) for number, line in lines)
         else:
-            yield display_name(path), _whole_text(path, encoding)
+            yield display_name(path), _whole_text(path, encoding, encoding_errors)
 
 
-def _whole_text(path: StrPath, encoding: str | None) -> str:
+def _whole_text(path: StrPath, encoding: str | None, errors: EncodingErrors) -> str:
     blocks, size = [], 0
-    for block in read_blocks(path, encoding):
+    for block in read_blocks(path, encoding, errors=errors):
         blocks.append(block)
         size += len(block)
         if size > MAX_CHARACTERS:

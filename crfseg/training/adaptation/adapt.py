@@ -8,12 +8,12 @@ from typing import Annotated
 import numpy as np
 
 from crfseg.corpus.atomic import atomic_text, is_stream
-from crfseg.corpus.files import Texts, read_lines, read_texts
+from crfseg.corpus.files import Text, Texts, read_lines, read_texts
 from crfseg.corpus.wordlists import WordLists, read_word_lists
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.jobs import JobSettings, job
-from crfseg.jobs.options import Encoding, ModelOutput, about
+from crfseg.jobs.options import Encoding, ModelOutput, StrayBytes, about
 from crfseg.modelfile.provenance import provenance
 from crfseg.models import ModelSource
 from crfseg.support.paths import StrPath
@@ -46,6 +46,7 @@ class AdaptSettings(JobSettings):
         about(f"Where to list the new words, if not in OUTPUT{LIST_SUFFIX}.", "output", "--list"),
     ] = None
     encoding: Encoding = None
+    encoding_errors: StrayBytes = "strict"
 
     @property
     def listing(self) -> Path | None:
@@ -85,7 +86,7 @@ def adapt(settings: AdaptSettings) -> Adaptation:
     To correct the model, edit the list of words that this writes, and give that as `words`.
     """
     base, word_list = BaseModel.open(settings.model), settings.listing
-    text = _read_text(settings.raw, settings.encoding)
+    text = _read_text(read_texts(settings.raw, settings.encoding, settings.encoding_errors))
     characters, listing = _count_chinese(text), []
     if settings.words is not None:
         wanted = _read_words(settings.words, settings.encoding)
@@ -120,9 +121,9 @@ def adapt(settings: AdaptSettings) -> Adaptation:
     return Adaptation(characters, [*learnt], [w for w in wanted if w not in learnt], word_list)
 
 
-def _read_text(raw: Texts, encoding: str | None) -> str:
+def _read_text(texts: list[Text]) -> str:
     """A line that comes again is dropped: boilerplate would make its phrases look like terms."""
-    lines = (" ".join(line.split()) for text in read_texts(raw, encoding) for line in text.lines)
+    lines = (" ".join(line.split()) for text in texts for line in text.lines)
     return "\n".join(filter(None, dict.fromkeys(lines)))
 
 

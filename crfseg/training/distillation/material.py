@@ -66,7 +66,7 @@ def labelled_lines(
     settings: TeachSettings, student: BaseModel, teacher: Teacher | None, gold: Gold
 ) -> tuple[list[list[Line]], list[str]]:
     """Each text's lines to learn from, and the held-out lines of them all."""
-    texts = read_texts(settings.texts, settings.encoding)
+    texts = read_texts(settings.texts, settings.encoding, settings.encoding_errors)
     if not texts:
         raise CrfsegError("no text was given")
     corrector = None
@@ -75,7 +75,7 @@ def labelled_lines(
         corrector = Corrector(student.model, words, gold.whole_lines)
     domains: list[list[Line]] = []
     unseen: list[str] = []
-    for text in texts + read_texts(settings.replay, settings.encoding):
+    for text in texts + read_texts(settings.replay, settings.encoding, settings.encoding_errors):
         kept, held_out = split_off(_lines(text, settings), settings.hold_out)
         kept = _chosen(kept, text.name, settings, student, teacher)
         whole, partial = whole_lines([kept]), [line for line in kept if not isinstance(line, str)]

@@ -10,7 +10,16 @@ from crfseg.corpus.files import Texts
 from crfseg.corpus.wordlists import WordLists
 from crfseg.errors import CrfsegError
 from crfseg.jobs import JobSettings
-from crfseg.jobs.options import CorpusFormat, Count, Encoding, Megabytes, ModelOutput, Seed, about
+from crfseg.jobs.options import (
+    CorpusFormat,
+    Count,
+    Encoding,
+    Megabytes,
+    ModelOutput,
+    Seed,
+    StrayBytes,
+    about,
+)
 from crfseg.models import ModelSource
 from crfseg.support.paths import StrPath
 
@@ -59,6 +68,7 @@ class TeachSettings(JobSettings):
     max_size: Annotated[Megabytes, about("Prune the model to so many megabytes.")] = 25.0
     seed: Seed = 0
     encoding: Encoding = None
+    encoding_errors: StrayBytes = "strict"
     corpus_format: CorpusFormat = None
 
     @property
