@@ -30,7 +30,6 @@ class Text(NamedTuple):
 
     name: str
     lines: Iterator[str]
-    is_file: bool
 
 
 def display_name(path: StrPath) -> str:
@@ -67,8 +66,8 @@ def read_texts(
     items = listed(texts)
     if isinstance(texts, str) or names_files(items) or _are_bare_names(items):
         paths = readable_paths(items)
-        return [Text(display_name(p), read_lines(p, encoding, errors), True) for p in paths]
-    return [Text("the text in memory", _lines_in_memory(items), False)]
+        return [Text(display_name(path), read_lines(path, encoding, errors)) for path in paths]
+    return [Text("the text in memory", lines_in_memory(items))]
 
 
 def _are_bare_names(items: list[Any]) -> bool:
@@ -77,7 +76,7 @@ def _are_bare_names(items: list[Any]) -> bool:
     return all(isinstance(item, str) and name.fullmatch(item) for item in items)
 
 
-def _lines_in_memory(items: list[Any]) -> Iterator[str]:
+def lines_in_memory(items: Iterable[Any]) -> Iterator[str]:
     """A missing value is a blank line, and a string may hold several lines."""
     for place, item in enumerate(items):
         if isinstance(item, str):

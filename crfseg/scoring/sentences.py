@@ -2,14 +2,17 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
-from crfseg.corpus.files import display_name, read_lines
+from crfseg.corpus.detection import choose_parser
+from crfseg.corpus.files import display_name, lines_in_memory, read_lines
 from crfseg.corpus.formats import Record, parse_corpus, parse_records, whole_records
-from crfseg.corpus.parsers import peek
-from crfseg.corpus.wordlists import WordLists, parse_word_list, read_word_lists
+from crfseg.corpus.lines import BadLine
+from crfseg.corpus.parsers import HEAD_LINES, parse_tagged, peek
+from crfseg.corpus.wordlists import WordList, WordLists, parse_word_list, read_word_lists
 from crfseg.corpus.wordlists.layouts import is_corpus
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath, files_or_content, listed, names_files
@@ -55,12 +58,11 @@ def records(
     """The sentences that are not blank, with their line numbers. There must be some."""
     name = name_of(source, role)
     if isinstance(source, str | os.PathLike):
-        parsed = parse_records(read_lines(source, encoding), name, corpus_format)
-        sentences = whole_records(parsed, name)
+        sentences = parse_records(read_lines(source, encoding), name, corpus_format)
     else:
-        sentences = map(as_record, _in_memory(source, name))
+        sentences = _in_memory(source, name, corpus_format)
     empty = True
-    for line, (_, words, tags, _) in enumerate(sentences, 1):
+    for line, (_, words, tags, _) in enumerate(whole_records(sentences, name), 1):
         if words:
             empty = False
             yield Record(line, words, tags if tags and all(tags) else None)
@@ -68,11 +70,18 @@ def records(
         raise CrfsegError(f"{name} has no words")
 
 
-def _in_memory(source: Iterable[Sentence], name: str) -> Iterator[Sentence]:
-    sentences = iter(source if isinstance(source, Iterator) else listed(source))
-    if (head := list(islice(sentences, 2))) and names_files(head):
+def _in_memory(source: Iterable[Sentence], name: str, format: str | None) -> Iterator[Record]:
+    """Strings are words or word/tag, unless `format` says otherwise: a few look like anything."""
+    rest = iter(source if isinstance(source, Iterator) else listed(source))
+    head = list(islice(rest, HEAD_LINES))
+    if head and names_files(head):
         raise CrfsegError(f"{name} must be one file or its sentences, not a list of files")
-    return chain(head, sentences)
+    lines = [(number, each) for number, each in enumerate(head, 1) if isinstance(each, str)]
+    with suppress(BadLine):
+        format = format or ("tagged" if choose_parser(lines) is parse_tagged else None)
+    if lines and format:
+        return parse_records(lines_in_memory(chain(head, rest)), name, format)
+    return map(as_record, chain(head, rest))
 
 
 def numbered(
@@ -124,11 +133,16 @@ def vocabulary(words: WordLists | None, encoding: str | None = None) -> dict[str
     """Word lists or corpora, if there are any, as their words with counts. 0 is no count."""
     if words is None:
         return None
+    if isinstance(words, Mapping):
+        return _counted(read_word_lists(words))
     total: Counter[str] = Counter()
     for source in files_or_content(words):
-        if isinstance(source, list):
-            return dict.fromkeys(read_word_lists(source).words, 0)
-        total.update(read_words(source, encoding))
+        if not isinstance(source, list):
+            total.update(read_words(source, encoding))
+        elif is_corpus(list(enumerate(lines_in_memory(source[:HEAD_LINES]), 1))):
+            total.update(chain(*parse_corpus(lines_in_memory(source), "the words in memory")))
+        else:
+            total.update(_counted(read_word_lists(source)))
     return dict(total)
 
 
@@ -140,8 +154,11 @@ def read_words(path: StrPath, encoding: str | None = None) -> dict[str, float]:
     if is_corpus(head):
         words = dict[str, float](Counter(chain.from_iterable(parse_corpus(lines, name))))
     else:
-        entries = parse_word_list(lines, name)
-        words = {word: entries.counts.get(word, 0) for word in entries.words}
+        words = _counted(parse_word_list(lines, name))
     if not words:
         raise CrfsegError(f"{name} has no words")
     return words
+
+
+def _counted(entries: WordList) -> dict[str, float]:
+    return {word: entries.counts.get(word, 0) for word in entries.words}

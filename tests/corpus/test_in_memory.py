@@ -57,3 +57,19 @@ def test_a_wrong_item_is_named_by_its_place():
         read_word_lists(["云计算", ("大数据", 3)])
     with pytest.raises(TypeError, match="index 1"):
         read_training_corpus([LINES[0], 3])
+
+
+def test_tagged_lines_in_memory_are_scored_as_a_file_of_them_is():
+    assert crfseg.score(["我们/r 喜欢/v 学习/v"], [LINES[0]]).f1 == 1
+
+
+def test_a_corpus_in_memory_serves_as_the_vocabulary(sample_corpus):
+    test, lines = sample_corpus.with_name("test.txt"), sample_corpus.read_text("utf-8").split("\n")
+    forms = sample_corpus, lines, map(str.split, lines)
+    (rate,) = {crfseg.score(test, test, words).oov_rate for words in forms}
+    assert 0 < rate < 0.5
+
+
+def test_a_mapping_gives_counts_and_tags():
+    entries = read_word_lists({"云计算": 5, "大数据": "nz"})
+    assert (entries.counts, entries.tags) == ({"云计算": 5}, {"大数据": "nz"})

@@ -1,6 +1,6 @@
 """The one reader of word lists, for dictionaries, lexicons, vocabularies and stop words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from typing import Any
 
@@ -12,7 +12,7 @@ from crfseg.text.values import missing_places
 
 __all__ = ["MAX_WORD_LENGTH", "WordList", "WordLists", "parse_word_list", "read_word_lists"]
 
-# A file, several files, or the words themselves.
+# A file, several files, or the words themselves, which may be mapped to counts or tags.
 WordLists = Paths | Iterable[str]
 
 _BINARY_SUFFIXES = (".xls", ".xlsx", ".ods", ".scel")
@@ -21,6 +21,11 @@ _BINARY_SUFFIXES = (".xls", ".xlsx", ".ods", ".scel")
 def read_word_lists(lists: WordLists | None, encoding: str | None = None) -> WordList:
     """The entries of all the lists. A later count or tag replaces an earlier one."""
     merged = WordList()
+    if isinstance(lists, Mapping):
+        for word, value in lists.items():
+            count, tag = (None, value) if isinstance(value, str) else (value, None)
+            merged.add(word, count, tag)
+        return merged
     for source in files_or_content(lists):
         merged.extend(_in_memory(source) if isinstance(source, list) else _read(source, encoding))
     return merged
