@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from crfseg.corpus import Corpus
 from crfseg.text.folding import PAD, Folding
 
 EDGE = ord(PAD)
@@ -44,7 +45,7 @@ class Stream:
         return torch.from_numpy(np.arange(len(self)) + shifts.repeat(sizes)).to(self.codes.device)
 
 
-def gold_cuts(sentences: Sequence[Sequence[str]], device: torch.device) -> Tensor:
+def gold_cuts(sentences: Corpus, device: torch.device) -> Tensor:
     """For each row of the sentences' stream, whether a word starts or ends there."""
     lengths = chain.from_iterable((*map(len, words), 1) for words in sentences)
     ends = np.cumsum(np.fromiter(lengths, np.int64))

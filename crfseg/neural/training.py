@@ -3,7 +3,7 @@
 import hashlib
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from crfseg.corpus import Corpus
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.errors import CrfsegError
 from crfseg.lattice.held_out import held_out_score
@@ -31,7 +32,6 @@ from crfseg.version import __version__
 if TYPE_CHECKING:
     from crfseg.neural.train import TrainNeuralSettings
 
-Corpus = Sequence[Sequence[str]]
 
 # Without a dev file, one sentence in 50 is held out to calibrate on, if that makes at least 10.
 HELD_OUT_EVERY, HELD_OUT_LEAST, HELD_OUT_MOST = 50, 10, 500

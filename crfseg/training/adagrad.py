@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from crfseg.corpus import Corpus
 from crfseg.corpus.examples import Example
 from crfseg.errors import CrfsegError
 from crfseg.features.featureset import FeatureSet
@@ -36,7 +37,7 @@ def check_features(features: FeatureSet) -> None:
 def fit_adagrad(
     features: FeatureSet,
     examples: Sequence[Example],
-    dev: Sequence[Sequence[str]],
+    dev: Corpus,
     params: Mapping[str, Any],
     seed: int,
     on_iteration: OnIteration,

@@ -9,12 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from crfseg.corpus import Corpus
 from crfseg.lattice.labels import UNITS_PER_NAT, in_units
 from crfseg.lattice.model import Lattice
 from crfseg.text.gaps import cuts_between
 from crfseg.training.float_model import FloatModel
-
-Sentences = Sequence[Sequence[str]]
 
 # The median strength of a gap's score on its own corpus, in CRFsuite's calibrated PKU baseline.
 TYPICAL_NATS = 2.85
@@ -24,7 +23,7 @@ _SAMPLE_CHARACTERS = 50_000
 _FACTORS = np.geomspace(1 / 3, 3, 23)
 
 
-def calibrate(model: FloatModel, corpus: Sentences, dev: Sentences, nats: float) -> FloatModel:
+def calibrate(model: FloatModel, corpus: Corpus, dev: Corpus, nats: float) -> FloatModel:
     """Scale a model to a median strength of `nats`, and then to fit `dev` if that is enough."""
     largest = max(float(np.abs(table.rows).max(initial=0)) for table in model.tables)
     if not largest:
@@ -36,7 +35,7 @@ def calibrate(model: FloatModel, corpus: Sentences, dev: Sentences, nats: float)
     return refit(model.scaled(nats / max(strength, TYPICAL_NATS / 4)), dev)
 
 
-def refit(model: FloatModel, dev: Sentences) -> FloatModel:
+def refit(model: FloatModel, dev: Corpus) -> FloatModel:
     """Fit the temperature of a float model that is already within a factor of three."""
     dev = _sample(dev)
     if sum(len(word) for words in dev for word in words) < MIN_DEV_CHARACTERS:
@@ -45,22 +44,22 @@ def refit(model: FloatModel, dev: Sentences) -> FloatModel:
     return model.scaled(min(_FACTORS, key=lambda factor: _log_loss(lattices, dev, factor)))
 
 
-def equal_parts(corpora: Sequence[Sentences]) -> Sentences:
+def equal_parts(corpora: Sequence[Corpus]) -> Corpus:
     """A sample to calibrate on, in which a large corpus does not drown a small one."""
     share = _SAMPLE_CHARACTERS // max(len(corpora), 1)
     return [words for corpus in corpora for words in _sample(corpus, share)]
 
 
-def _lattices(model: FloatModel, sentences: Sentences) -> list[Lattice]:
+def _lattices(model: FloatModel, sentences: Corpus) -> list[Lattice]:
     return model.finish().lattices(["".join(words) for words in sentences])
 
 
-def _sample(sentences: Sentences, limit: int = _SAMPLE_CHARACTERS) -> Sentences:
+def _sample(sentences: Corpus, limit: int = _SAMPLE_CHARACTERS) -> Corpus:
     characters = sum(len(word) for words in sentences for word in words)
     return sentences[:: characters // limit + 1]
 
 
-def _log_loss(lattices: Sequence[Lattice], gold: Sentences, factor: float) -> float:
+def _log_loss(lattices: Sequence[Lattice], gold: Corpus, factor: float) -> float:
     """The log loss of the probabilities of cuts, with all scores times `factor`."""
     scale = factor / UNITS_PER_NAT
     transitions = in_units(lattices[0].transitions * scale).astype(np.int32)

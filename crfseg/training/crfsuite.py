@@ -5,7 +5,7 @@ import math
 import os
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from random import Random
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pycrfsuite
 
+from crfseg.corpus import Corpus
 from crfseg.corpus.atomic import atomic_path
 from crfseg.errors import CrfsegError
 from crfseg.features.extraction import Extraction
@@ -27,8 +28,6 @@ from crfseg.training.compiler import Block, Fit, blank_table, compile_blocks, fi
 from crfseg.training.crfsuite_file import DIVERGED, Weights, read_weights, read_whole
 from crfseg.training.float_model import FloatModel
 from crfseg.training.iteration import Iteration, OnIteration
-
-Corpus = Sequence[Sequence[str]]
 
 _TRAINING, _HELD_OUT = 0, 1
 # CRFsuite's own figures: an id and a double for each occurrence; and for each distinct attribute

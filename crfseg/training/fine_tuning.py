@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from crfseg.corpus import Corpus
 from crfseg.corpus.examples import Example
 from crfseg.crf.tables import Table
 from crfseg.errors import CrfsegError
@@ -30,7 +31,7 @@ _TRIAL_SENTENCES = 2000
 def fine_tune(
     base: BaseModel,
     examples: Sequence[Example],
-    dev: Sequence[Sequence[str]],
+    dev: Corpus,
     epochs: int,
     seed: int,
     on_iteration: OnIteration,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.corpus import Corpus
 from crfseg.corpus.examples import Example
 from crfseg.scoring.scores import score
 from crfseg.text.gaps import CUT, Gaps, words_between
@@ -109,7 +110,7 @@ class OnlineTrainer:
 class DevSet:
     """A held-out corpus, on which a trainer's rows are scored as they learn."""
 
-    def __init__(self, trainer: OnlineTrainer, gold: Sequence[Sequence[str]]) -> None:
+    def __init__(self, trainer: OnlineTrainer, gold: Corpus) -> None:
         self._trainer, self._gold = trainer, gold
         self.batch = trainer.batch(list(map(Example.of, gold)))
 

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import chain
 from typing import Annotated, Any
 
+from crfseg.corpus import Corpus
 from crfseg.corpus.examples import Example, read_examples
 from crfseg.corpus.files import Texts
 from crfseg.corpus.formats import read_training_corpus
@@ -23,7 +24,7 @@ from crfseg.training import fine_tuning
 from crfseg.training.adagrad import check_features, fit_adagrad
 from crfseg.training.base_model import BaseModel
 from crfseg.training.calibration import calibrate
-from crfseg.training.crfsuite import Corpus, fit_crfsuite
+from crfseg.training.crfsuite import fit_crfsuite
 from crfseg.training.iteration import Iteration
 from crfseg.training.parameters import Algorithm, Value, checked_parameters
 from crfseg.training.pruning import pack_within
