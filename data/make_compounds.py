@@ -49,6 +49,8 @@ GRAMMATICAL = words("""
     的 了 着 过 得 地 是 在 有 我 你 您 他 她 它 这 那 哪 啥 谁 们 吗 呢 吧 啊 啦 也 都 就
     还
 """)
+# A title with a personal pronoun is mostly a sentence, which people also write as one.
+PERSONAL = re.compile("[我你您她].*|他们?")
 GRAMMATICAL_TAGS = {"r", "c", "p", "y", "e", "d"}
 # Nor does it begin or end with these, though 新能源 and 中间件 begin as they do.
 NOT_FIRST = words("""
@@ -188,6 +190,8 @@ class Chooser:
             return named and not (known or set(entry) & set(LOOSE) or self.is_phrase(list(entry)))
         if len(parts) == 1 or entry in self.idioms or (titles > 1 and titles > 0.15 * runs):
             return True
+        if any(map(PERSONAL.fullmatch, parts)):
+            return False
         starts_with_verb = len(parts[0]) == 1 and self.tags.get(parts[0], "").startswith(("v", "d"))
         if len(entry) == 3 and starts_with_verb and entry not in self.edited:
             return False  # 见老人
