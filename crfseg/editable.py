@@ -65,7 +65,7 @@ class EditableSegmenter(Segmenter):
                 strict=self.strict if strict is None else strict,
                 granularity=checked_granularity(granularity or self.granularity),
             )
-            self._decider = None
+            self._decider = self._tagger = None
 
     def all_words(self, text: str) -> list[str]:
         """Every known word, overlapping or not, and singly the characters that lie in none."""

@@ -276,7 +276,13 @@ class Segmenter(BaseSegmenter):
         )
 
     def _make_tagger(self) -> "Tagger":
-        return _open_tagger(self._settings.tagger).with_user_tags(self._settings.user_tags)
+        settings = self._settings
+        tagger = _open_tagger(settings.tagger).with_user_tags(settings.user_tags)
+        if settings.granularity == "coarse":
+            from crfseg.words.coarse_tags import for_coarse_words
+
+            return for_coarse_words(tagger, Segmenter(self).cut)
+        return tagger
 
 
 def cut(text: str) -> list[str]:

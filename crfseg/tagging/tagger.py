@@ -32,8 +32,8 @@ class Tagger(Decoder):
         if file.kind != KIND:
             raise CrfsegError(f"{file.path}: a segmentation model, where a tagger is needed")
         self.file, self.model = file, TaggerModel.from_file(file)
-        self._user_tags = dict(user_tags or {})
-        names = tuple(dict.fromkeys([*self.model.features.tags, *self._user_tags.values()]))
+        self.user_tags = dict(user_tags or {})
+        names = tuple(dict.fromkeys([*self.model.features.tags, *self.user_tags.values()]))
         if len(names) > NO_TAG:
             raise CrfsegError(f"the user's words have more than {NO_TAG:,} different tags")
         super().__init__(self.model, names, _hashed(user_tags, names) if user_tags else None)
@@ -43,11 +43,11 @@ class Tagger(Decoder):
         return f"<Tagger of {self.file.path.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return tagger_from_plain, (self.to_plain(), self._user_tags)
+        return tagger_from_plain, (self.to_plain(), self.user_tags)
 
     def with_user_tags(self, user_tags: Mapping[str, str]) -> "Tagger":
         """A tagger by which each of these words, in any case and width, always has its tag."""
-        return Tagger(self.file, self._user_tags | dict(user_tags)) if user_tags else self
+        return Tagger(self.file, self.user_tags | dict(user_tags)) if user_tags else self
 
     def to_plain(self) -> dict[str, Any] | None:
         """The file's content, which opens where the file is not; or None if it is bundled."""
