@@ -4,13 +4,13 @@ import click
 
 from crfseg.cli.options import json_option
 from crfseg.cli.reports import show
-from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
+from crfseg.cli.segmenter_options import cutting_options, make_segmenter
 from crfseg.errors import CrfsegError
 
 
 @click.command("explain")
 @click.argument("text")
-@segmenter_options
+@cutting_options
 @click.option("--top", metavar="N", default=2, show_default=True, help="N-grams to show each way.")
 @json_option
 def command(text: str, top: int, as_json: bool, **options: Any) -> None:

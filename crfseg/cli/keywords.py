@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from crfseg.cli.options import encoding_errors_option, encoding_option, naming_flags
-from crfseg.cli.segmenter_options import PATH, make_segmenter, segmenter_options
+from crfseg.cli.segmenter_options import PATH, cutting_options, make_segmenter
 from crfseg.corpus.files import EncodingErrors
 from crfseg.keywords import extract_keywords, read_documents
 from crfseg.words.stop_words import term_filter
@@ -34,7 +34,7 @@ from crfseg.words.stop_words import term_filter
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object for each document.")
 @encoding_option
 @encoding_errors_option
-@segmenter_options
+@cutting_options
 def command(
     files: tuple[str, ...],
     top: int,

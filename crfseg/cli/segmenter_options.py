@@ -1,4 +1,4 @@
-"""The options that describe a segmenter, which `segment` and `evaluate` share."""
+"""The options that describe a segmenter, which several commands share."""
 
 from typing import Any, get_args
 
@@ -10,7 +10,7 @@ from crfseg.segmenter import Granularity, Segmenter
 # For shell completion. The library checks the paths, and words the errors.
 PATH = click.Path(readable=False)
 
-segmenter_options = together(
+cutting_options = together(
     click.option("-m", "--model", type=PATH, help="A model file.  [default: the built-in model]"),
     click.option(
         "-u",
@@ -46,6 +46,9 @@ segmenter_options = together(
         show_default=True,
         help="coarse joins words into compounds, such as the names of organisations.",
     ),
+)
+segmenter_options = together(
+    cutting_options,
     click.option(
         "--tagger",
         type=PATH,
