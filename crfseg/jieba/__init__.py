@@ -41,6 +41,7 @@ load_userdict = dt.load_userdict
 set_dictionary = dt.set_dictionary
 suggest_freq = dt.suggest_freq
 tokenize = dt.tokenize
+user_word_tag_tab = dt.user_word_tag_tab
 
 _SUBMODULES = ("posseg", "analyse")
 
@@ -83,10 +84,9 @@ if TYPE_CHECKING:
     from crfseg.jieba import analyse as analyse
     from crfseg.jieba import posseg as posseg
 
-    user_word_tag_tab = dt.user_word_tag_tab
 else:  # hidden from a type checker, which would otherwise accept any name
 
     def __getattr__(name: str) -> Any:
         if name in _SUBMODULES:
             return import_module(f"{__name__}.{name}")
-        return dt.user_word_tag_tab if name == "user_word_tag_tab" else refuse(__name__, name)
+        return refuse(__name__, name)

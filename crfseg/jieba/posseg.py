@@ -1,6 +1,6 @@
 """jieba's `posseg`: words with their parts of speech."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from crfseg import jieba
@@ -27,6 +27,11 @@ class POSTokenizer:
             raise AttributeError(name)
         return getattr(self.tokenizer, name)
 
+    @property
+    def word_tag_tab(self) -> Mapping[str, str]:
+        """The tag that each word of `FREQ` has on its own."""
+        return _WordTags(self.tokenizer)
+
     def lcut(self, sentence: Text, HMM: object = True) -> list[pair]:
         """Each word of `sentence` with its tag. `HMM` is ignored."""
         segmenter = self.tokenizer.segmenter
@@ -35,6 +40,23 @@ class POSTokenizer:
     def cut(self, sentence: Text, HMM: object = True) -> Iterator[pair]:
         """`lcut`, as an iterator."""
         return iter(self.lcut(sentence))
+
+
+class _WordTags(Mapping[str, str]):
+    def __init__(self, tokenizer: jieba.Tokenizer) -> None:
+        self._counts, self._segmenter = tokenizer.FREQ, tokenizer.segmenter
+
+    def __getitem__(self, word: str) -> str:
+        if word not in self._counts:
+            raise KeyError(word)
+        tagged = self._segmenter.tagger.tag([word])
+        return str(jieba_pairs(tagged, self._segmenter.user_tags)[0].flag)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._counts)
+
+    def __len__(self) -> int:
+        return len(self._counts)
 
 
 dt = POSTokenizer(jieba.dt)

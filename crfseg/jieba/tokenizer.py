@@ -7,8 +7,8 @@ from typing import Any
 from crfseg.corpus.wordlists import parse_word_list, read_word_lists
 from crfseg.editable import EditableSegmenter
 from crfseg.jieba._cutting import Cutting, Text, decoded
-from crfseg.jieba.frequencies import Frequencies
 from crfseg.jieba.refusals import Refused
+from crfseg.jieba.tables import Frequencies, UserTags
 from crfseg.models import ModelSource
 from crfseg.segmenter import Granularity, checked_granularity
 from crfseg.support.forks import NO_FORK
@@ -71,12 +71,16 @@ class Tokenizer(Cutting):
     @property
     def total(self) -> int:
         """The sum of `FREQ`'s counts."""
-        return sum(self.FREQ.values())
+        return self.FREQ.total()
+
+    @total.setter
+    def total(self, _: int) -> None:
+        """Programs that write to `FREQ` keep the sum in step. Here it follows by itself."""
 
     @property
-    def user_word_tag_tab(self) -> Mapping[str, str]:
+    def user_word_tag_tab(self) -> UserTags:
         """The tags of the added words."""
-        return self.segmenter.user_tags
+        return UserTags(self._load)
 
     def configure(
         self, *, granularity: Granularity | None = None, strict: bool | None = None

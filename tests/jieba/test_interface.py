@@ -172,3 +172,24 @@ def test_every_word_has_a_count(tokenizer):
     assert tokenizer.total == before + 500 + counts["云栖书屋"]
     tokenizer.del_word("农场")
     assert (counts["农场"], jieba.get_FREQ("青禾农场", -1)) == (0, -1)
+
+
+def test_writing_to_the_counts_edits_the_words(tokenizer):
+    counts = tokenizer.FREQ
+    counts["青禾农场集合"], counts["青禾农"], counts["农场"] = 7, 0, 0
+    tokenizer.total += 7
+    assert tokenizer.lcut("青禾农场集合") == ["青禾农场集合"]
+    assert tokenizer.segmenter.forbidden == {"农场"}
+    assert (tokenizer.total, len(counts)) == (sum(counts.copy().values()), len(counts.copy()))
+    assert (counts.pop("青禾农场集合"), counts.pop("青禾农", -1), counts.get(None)) == (7, -1, None)
+    assert not tokenizer.segmenter.user_words
+
+
+def test_the_users_tags_are_read_and_written_in_any_case(tokenizer):
+    tags = tokenizer.user_word_tag_tab
+    tokenizer.add_word("ABC农场", 9, "nt")
+    tags["云栖书屋"] = "shop"
+    assert tags["ABC农场"] == "nt"
+    assert tokenizer.segmenter.tag("云栖书屋") == [("云栖书屋", "shop")]
+    del tags["ABC农场"]
+    assert (dict(tags), tokenizer.FREQ["ABC农场"]) == ({"云栖书屋": "shop"}, 9)

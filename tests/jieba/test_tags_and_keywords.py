@@ -110,3 +110,31 @@ def test_the_analyser_finds_phrases_and_stems(tmp_path):
         parse = QueryParser("text", stored.schema).parse
         queries = ["共和国", '"人民共和国的学生"', "running", '"学生共和国"']
         assert [len(searcher.search(parse(query))) for query in queries] == [1, 1, 1, 0]
+
+
+def test_a_stored_analyser_has_the_words_that_are_added_later(monkeypatch):
+    monkeypatch.setattr(ours, "dt", ours.Tokenizer())
+    stored = pickle.loads(pickle.dumps(analyse.ChineseAnalyzer()))
+    ours.dt.add_word("青禾农场种植")
+    assert next(stored(TEXT, mode="query")).text == "青禾农场种植"
+
+
+def test_the_analysers_parts_have_jiebas_names():
+    from crfseg.jieba.analyse.analyzer import STOP_WORDS, ChineseTokenizer
+
+    assert STOP_WORDS == jieba.analyse.analyzer.STOP_WORDS
+    assert [token.text for token in ChineseTokenizer()("我的苹果", mode="query")][1] == "的"
+
+
+def test_a_rankings_tables_are_its_own_to_change(extractor, monkeypatch):
+    extractor.idf_freq["游客"] = 999
+    assert extractor.extract_tags(TEXT, 1) == ["游客"] != analyse.extract_tags(TEXT, 1)
+    extractor.idf_freq, extractor.median_idf = {"采摘": 1}, 0
+    assert extractor.extract_tags(TEXT, 1) == ["采摘"]
+    monkeypatch.setattr(analyse.TFIDF, "STOP_WORDS", {"苹果"})
+    assert {"苹果", "我们"} & set(analyse.TFIDF().extract_tags(TEXT)) == {"我们"}
+
+
+def test_a_known_word_has_a_tag_on_its_own():
+    tags = posseg.dt.word_tag_tab
+    assert (tags["中国"], tags["的"], tags.get("青禾农场种植")) == ("ns", "uj", None)

@@ -1,12 +1,11 @@
 """jieba's analyser for Whoosh."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import Any
 
-from crfseg import jieba
+from crfseg.jieba.refusals import refuse
 from crfseg.support.extras import require
-
-_CHINESE_STOP_WORDS = ("的", "了", "和")
 
 
 def ChineseAnalyzer(
@@ -24,9 +23,19 @@ def ChineseAnalyzer(
         cachesize: How many stems to remember.
     """
     analysis = require("whoosh.analysis", "whoosh")
-    from crfseg.integrations.whoosh import Analyzer
+    from crfseg.jieba.analyse._whoosh import ChineseTokenizer
 
-    stop_words = [*analysis.STOP_WORDS, *_CHINESE_STOP_WORDS] if stoplist is None else stoplist
     stems = analysis.StemFilter(**{"stemfn": stemfn} if stemfn else {}, cachesize=cachesize)
     sizes = analysis.StopFilter(stoplist=(), minsize=minsize, renumber=False)
-    return Analyzer(jieba.dt.segmenter, frozenset(stop_words)) | sizes | stems
+    return ChineseTokenizer(_stop_words() if stoplist is None else stoplist) | sizes | stems
+
+
+def _stop_words() -> frozenset[str]:
+    return frozenset({*require("whoosh.analysis", "whoosh").STOP_WORDS, "的", "了", "和"})
+
+
+def __getattr__(name: str) -> Any:
+    """The two names that need Whoosh."""
+    if name == "ChineseTokenizer":
+        return import_module(f"{__package__}._whoosh").ChineseTokenizer
+    return _stop_words() if name == "STOP_WORDS" else refuse(__name__, name)

@@ -1,8 +1,9 @@
 """What jieba's two rankings share: their words, their stop words and the shapes that they give."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from crfseg import jieba
 from crfseg.jieba import posseg
@@ -16,9 +17,14 @@ from crfseg.words.terms import TermFilter
 class KeywordExtractor:
     """The base of `TFIDF` and `TextRank`. It cuts with the words that `jieba.add_word` adds."""
 
+    # What `stop_words` starts as.
+    STOP_WORDS: ClassVar[set[str]] = set(term_filter().stop_words)
+
     def __init__(self) -> None:
         self.tokenizer, self.postokenizer = jieba.dt, posseg.dt
-        self._filtered: tuple[frozenset[str], TermFilter] | None = None
+        self._filtered: tuple[set[str], TermFilter] | None = None
+        if term_filter().stop_words != self.STOP_WORDS:
+            self.stop_words = set(self.STOP_WORDS)
 
     @cached_property
     def stop_words(self) -> set[str]:
@@ -30,10 +36,10 @@ class KeywordExtractor:
         self.stop_words.update(term_filter(stop_words_path).stop_words)
 
     def _filter(self) -> TermFilter:
-        if "stop_words" not in vars(self):
+        if "stop_words" not in vars(self):  # comparing the words would slow a short text down
             return term_filter()
         if not self._filtered or self._filtered[0] != self.stop_words:
-            self._filtered = frozenset(self.stop_words), TermFilter(self.stop_words)
+            self._filtered = copy(self.stop_words), TermFilter(self.stop_words)
         return self._filtered[1]
 
     def _extract(

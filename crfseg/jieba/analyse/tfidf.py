@@ -1,7 +1,7 @@
 """jieba's `TFIDF`."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from crfseg.corpus.wordlists import read_word_lists
@@ -13,32 +13,48 @@ from crfseg.keywords.single_words import tfidf
 from crfseg.support.paths import StrPath
 from crfseg.text.dictionary import by_plain_form
 
+# The bundled table is not a text file.
+DEFAULT_IDF = None
+
+
+class IDFLoader:
+    """A table of inverse document frequencies: the file at `idf_path`, or the bundled one."""
+
+    def __init__(self, idf_path: StrPath | None = None) -> None:
+        self.set_new_path(idf_path)
+
+    def set_new_path(self, new_idf_path: StrPath | None) -> None:
+        """Use the file at `new_idf_path`, which has a word and its IDF on each line."""
+        self._idf = _read_idf(new_idf_path) if new_idf_path else None
+        self.path = new_idf_path
+
+    def get_idf(self) -> tuple[dict[str, float], float]:
+        """A copy of each word's IDF, and the median, which other words take."""
+        idf = self._idf or shipped_idf()
+        return dict(idf.values), idf.unknown
+
 
 class TFIDF(KeywordExtractor):
     """A ranking by TF-IDF. `idf_path` is a table in place of the bundled one."""
 
     def __init__(self, idf_path: StrPath | None = None) -> None:
         super().__init__()
-        self._idf: Idf | None = None
-        if idf_path:
-            self.set_idf_path(idf_path)
+        self.idf_loader = IDFLoader(idf_path)
 
-    @property
+    @cached_property
     def idf_freq(self) -> dict[str, float]:
-        """Each word's inverse document frequency."""
-        return (self._idf or shipped_idf()).values
+        """Each word's inverse document frequency. It may be changed."""
+        return self.idf_loader.get_idf()[0]
 
-    @property
+    @cached_property
     def median_idf(self) -> float:
         """That of a word which the table lacks."""
-        return (self._idf or shipped_idf()).unknown
+        return self.idf_loader.get_idf()[1]
 
     def set_idf_path(self, idf_path: StrPath) -> None:
         """Use the file at `idf_path`, which has a word and its IDF on each line."""
-        entries = read_word_lists(idf_path)
-        if not entries.counts:
-            raise CrfsegError(f"{idf_path}: expected a word and its IDF on each line")
-        self._idf = Idf.of(by_plain_form(dict.fromkeys(entries.forbidden, 0.0) | entries.counts))
+        self.idf_loader.set_new_path(idf_path)
+        self.idf_freq, self.median_idf = self.idf_loader.get_idf()
 
     def extract_tags(
         self,
@@ -53,5 +69,13 @@ class TFIDF(KeywordExtractor):
         `withWeight` gives each with its weight. `allowPOS` keeps the words of these tags alone, and
         with it `withFlag` gives each as a `pair`.
         """
-        rank = partial(tfidf, top=topK or None, idf=self._idf, stop_words=self._filter())
+        idf = Idf(self.idf_freq, self.median_idf)
+        rank = partial(tfidf, top=topK or None, idf=idf, stop_words=self._filter())
         return self._extract(rank, sentence, withWeight, allowPOS, withFlag)
+
+
+def _read_idf(path: StrPath) -> Idf:
+    entries = read_word_lists(path)
+    if not entries.counts:
+        raise CrfsegError(f"{path}: expected a word and its IDF on each line")
+    return Idf.of(by_plain_form(dict.fromkeys(entries.forbidden, 0.0) | entries.counts))
