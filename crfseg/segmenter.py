@@ -1,8 +1,8 @@
 """The segmenter: rules and dictionaries constrain the gaps, and a model decides the rest."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from itertools import chain, pairwise
 from pathlib import Path
 from types import MappingProxyType
@@ -12,24 +12,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg._segmenter import BaseSegmenter
-from crfseg.corpus.files import readable_paths
-from crfseg.corpus.wordlists import read_word_lists
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource, StoredModel, open_model
 from crfseg.support.machine import usable_cores
-from crfseg.support.paths import Paths, StrPath
+from crfseg.support.paths import Paths, StrPath, listed
 from crfseg.text.dictionary import by_plain_form, word_list, word_set
 from crfseg.text.gaps import CUT
 from crfseg.text.patterns import Pattern, Patterns, compile_patterns
 from crfseg.text.tokens import Token
 from crfseg.text.values import missing_places
 from crfseg.words.decider import Decider
-from crfseg.words.stop_words import StopWords, term_filter
 
 if TYPE_CHECKING:  # imported on first use, so that the first cut does not wait for them
     from crfseg.tagging.entities import Entity
     from crfseg.tagging.tagger import Tagger, TaggerSource
     from crfseg.words.explanation import Explanation
+    from crfseg.words.stop_words import StopWords
+    from crfseg.words.terms import TermFilter
 
 __all__ = ["Segmenter", "Token", "cut", "tag"]
 
@@ -100,25 +99,26 @@ class Segmenter(BaseSegmenter):
         tagger: "TaggerSource" = None,
         encoding: str | None = None,
     ) -> None:
-        stored, files = open_model(model), (readable_paths(user_dict), readable_paths(soft_dict))
-        hard, soft = (read_word_lists(paths, encoding) for paths in files)
         settings = Settings(
-            stored=stored,
-            user_words=word_list(user_words) + hard.words,
-            soft_words=word_list(soft_words) + soft.words,
-            forbidden=word_list(forbidden) + hard.forbidden,
+            stored=open_model(model),
+            user_words=word_list(user_words),
+            soft_words=word_list(soft_words),
+            forbidden=word_list(forbidden),
             rules=rules,
             strict=strict,
             granularity=checked_granularity(granularity),
             patterns=compile_patterns(patterns),
-            user_counts=by_plain_form(hard.counts),
-            user_tags=by_plain_form(hard.tags),
-            soft_forbidden=soft.forbidden,
+            user_counts={},
+            user_tags={},
+            soft_forbidden=[],
             tagger=None if tagger is None else _open_tagger(tagger),
         )
+        user_files, soft_files = listed(user_dict), listed(soft_dict)
+        if user_files or soft_files:
+            settings = _with_dictionaries(settings, user_files, soft_files, encoding)
         self._configure(settings)
-        models = [each.file.path for each in (stored, settings.tagger) if each]
-        self.sources = [Path(path).absolute() for path in chain(models, *files)]
+        models = [each.file.path for each in (settings.stored, settings.tagger) if each]
+        self.sources = [Path(path).absolute() for path in chain(models, user_files, soft_files)]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.stored_model.file.path.name}>"
@@ -185,7 +185,7 @@ class Segmenter(BaseSegmenter):
         """The counts of the user words that have one, by the word in narrow lower case."""
         return MappingProxyType(self._settings.user_counts)
 
-    @property
+    @cached_property
     def user_tags(self) -> Mapping[str, str]:
         """The tags of the user words that have one, by the word in narrow lower case."""
         return MappingProxyType(self._settings.user_tags)
@@ -233,12 +233,12 @@ class Segmenter(BaseSegmenter):
         cuts: NDArray[np.bool_] = self.decider.gaps(text) == CUT
         return cuts
 
-    def terms(self, text: str, stop_words: StopWords = None) -> list[str]:
+    def terms(self, text: str, stop_words: "StopWords" = None) -> list[str]:
         """The words without whitespace, punctuation and stop words.
 
         `stop_words` are the words, or one file of them or several. By default a bundled list.
         """
-        return term_filter(stop_words).terms(self.cut(text))
+        return _term_filters()(stop_words).terms(self.cut(text))
 
     def entities(self, text: str) -> "list[Entity]":
         """The persons, places and organisations, each a run of whole words, with offsets."""
@@ -309,6 +309,31 @@ def checked_granularity(granularity: Granularity) -> Granularity:
 @cache
 def _default() -> Segmenter:
     return Segmenter()
+
+
+def _with_dictionaries(
+    settings: Settings, user_files: list[StrPath], soft_files: list[StrPath], encoding: str | None
+) -> Settings:
+    from crfseg.corpus.files import readable_paths
+    from crfseg.corpus.wordlists import read_word_lists
+
+    checked = readable_paths(user_files), readable_paths(soft_files)
+    hard, soft = (read_word_lists(paths, encoding) for paths in checked)
+    return settings._replace(
+        user_words=settings.user_words + hard.words,
+        soft_words=settings.soft_words + soft.words,
+        forbidden=[*settings.forbidden, *hard.forbidden],
+        user_counts=by_plain_form(hard.counts),
+        user_tags=by_plain_form(hard.tags),
+        soft_forbidden=soft.forbidden,
+    )
+
+
+@cache  # an import statement in each call would show on a clause
+def _term_filters() -> "Callable[[StopWords], TermFilter]":
+    from crfseg.words.stop_words import term_filter
+
+    return term_filter
 
 
 def _open_tagger(tagger: "TaggerSource") -> "Tagger":

@@ -1,10 +1,11 @@
-"""Writes crfseg/text/characters.npz from the Unicode data in `regex` and `unicodedata`."""
+"""Writes crfseg/text/characters.model from the Unicode data in `regex` and `unicodedata`."""
 
 import sys
 import unicodedata
 
 import numpy as np
 import regex
+from safetensors.numpy import save
 
 from crfseg.text.characters import TABLES, Category
 
@@ -84,12 +85,12 @@ def pairs(characters, change):
 if __name__ == "__main__":
     table = categories()
     starts = np.flatnonzero(np.diff(table, prepend=255))
-    np.savez_compressed(
-        TABLES,
-        run_kinds=table[starts],
-        run_lengths=np.diff(starts, append=len(table)).astype(np.int32),
-        ascii_forms=pairs((c for c in EVERY_CHARACTER if ascii_form(c).isascii()), ascii_form),
-        script_runs=script_runs(),
-        viramas=[ord(char) for char in regex.findall(r"\p{InCB=Linker}", EVERY_CHARACTER)],
-        case_pairs=pairs((c for c in EVERY_CHARACTER if without_case(c) != c), without_case),
-    )
+    tables = {
+        "run_kinds": table[starts],
+        "run_lengths": np.diff(starts, append=len(table)).astype(np.int32),
+        "ascii_forms": pairs((c for c in EVERY_CHARACTER if ascii_form(c).isascii()), ascii_form),
+        "script_runs": script_runs(),
+        "viramas": [ord(char) for char in regex.findall(r"\p{InCB=Linker}", EVERY_CHARACTER)],
+        "case_pairs": pairs((c for c in EVERY_CHARACTER if without_case(c) != c), without_case),
+    }
+    TABLES.write_bytes(save({name: np.ascontiguousarray(it) for name, it in tables.items()}))

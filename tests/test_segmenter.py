@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import accumulate
 
 import numpy as np
@@ -14,6 +16,22 @@ texts = st.text("我们喜欢学习中文的哈，。 \n\0a1𠀀\ud800", max_siz
 
 def test_the_default_model_works_at_once():
     assert crfseg.cut("我们喜欢学习") == ["我们", "喜欢", "学习"]
+
+
+def test_the_first_cut_loads_no_reader_of_files():
+    program = (
+        "import numpy, sys; before = set(sys.modules); import crfseg; crfseg.cut('我们')\n"
+        "print(*sys.modules.keys() - before)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "crfseg.segmenter" in loaded
+    assert {"crfseg.corpus", "crfseg.words.stop_words", "zipfile"}.isdisjoint(loaded)
+
+
+def test_every_kind_of_space_ends_a_sentence():
+    decoder = Segmenter().stored_model.model.decoder
+    for space in filter(str.isspace, map(chr, range(sys.maxunicode + 1))):
+        assert np.array_equal(decoder.scores(f"我们{space}学习"), decoder.scores("我们"))
 
 
 @given(st.lists(texts, max_size=5))

@@ -5,6 +5,7 @@ cdef enum:
     MAX_TABLES = 272
     CODE_POINTS = 0x110000
     IS_SPACE = 1 << 24
+    LAST_SPACE = 0x3000
     # Keeps each lane of a window positive, so that none borrows from the next.
     BIAS = 0x4000
     BLOCK = 64

@@ -19,6 +19,7 @@ from cython.cimports.crfseg.crf._decoder import (
     CODE_POINTS,
     FOURGRAM_LANES,
     IS_SPACE,
+    LAST_SPACE,
     MAX_TABLES,
     NEXT_IS_SAME,
     PADDING,
@@ -205,7 +206,7 @@ class Decoder(ModelMarker):
         self.letters = cython.cast(Letters, cython.address(letters[0, 0]))
         for k in range(CODE_POINTS):
             unigram: uint32_t = _found_number(index, (k ^ changes[k]) * self.factors[0])
-            change: uint32_t = changes[k] | IS_SPACE * Py_UNICODE_ISSPACE(k)
+            change: uint32_t = changes[k] | IS_SPACE * (k <= LAST_SPACE and Py_UNICODE_ISSPACE(k))
             if unigram or change:  # pages that stay zero take no memory
                 self.letters[k] = Letter(change, unigram)
         self.pad.code = ord(folding.PAD)

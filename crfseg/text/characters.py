@@ -4,11 +4,13 @@ import sys
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load_file
 
-TABLES = Path(__file__).with_name("characters.npz")
+TABLES = Path(__file__).with_name("characters.model")
 
 
 class Category(IntEnum):
@@ -33,16 +35,14 @@ class Category(IntEnum):
 @cache
 def categories() -> NDArray[np.uint8]:
     """The `Category` of every code point."""
-    with np.load(TABLES) as stored:
-        return np.repeat(stored["run_kinds"], stored["run_lengths"])
+    return np.repeat(_stored()["run_kinds"], _stored()["run_lengths"])
 
 
 @cache
 def ascii_forms() -> NDArray[np.uint8]:
     """The ASCII character that each code point stands for, such as `%` for `％`, or zero."""
     forms = np.zeros(sys.maxunicode + 1, np.uint8)
-    with np.load(TABLES) as stored:
-        codes, plain = stored["ascii_forms"].T
+    codes, plain = _stored()["ascii_forms"].T
     forms[codes] = plain
     return forms
 
@@ -51,9 +51,8 @@ def ascii_forms() -> NDArray[np.uint8]:
 def scripts() -> NDArray[np.uint8]:
     """A number that two syllables share if they are of one script. Kana count as one."""
     numbers = np.zeros(sys.maxunicode + 1, np.uint8)
-    with np.load(TABLES) as stored:
-        for start, end, number in stored["script_runs"].tolist():
-            numbers[start:end] = number
+    for start, end, number in _stored()["script_runs"].tolist():
+        numbers[start:end] = number
     return numbers
 
 
@@ -61,8 +60,7 @@ def scripts() -> NDArray[np.uint8]:
 def viramas() -> NDArray[np.uint8]:
     """1 for the signs that link two consonants into one grapheme cluster, else 0."""
     flags = np.zeros(sys.maxunicode + 1, np.uint8)
-    with np.load(TABLES) as stored:
-        flags[stored["viramas"]] = 1
+    flags[_stored()["viramas"]] = 1
     return flags
 
 
@@ -70,7 +68,12 @@ def viramas() -> NDArray[np.uint8]:
 def case_changes() -> NDArray[np.uint32]:
     """`code ^ changes[code]` is the character in narrow lower case."""
     changes = np.zeros(sys.maxunicode + 1, np.uint32)
-    with np.load(TABLES) as stored:
-        codes, folded = stored["case_pairs"].T
+    codes, folded = _stored()["case_pairs"].T
     changes[codes] = codes ^ folded
     return changes
+
+
+@cache
+def _stored() -> dict[str, NDArray[Any]]:
+    """In the format that models have. Reading NumPy's own would slow the start-up by a tenth."""
+    return load_file(TABLES)
