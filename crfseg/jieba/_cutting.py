@@ -7,6 +7,7 @@ from cython.cimports.crfseg.text.offsets import add_offsets
 from cython.cimports.crfseg.words.decider import Decider
 
 from crfseg.errors import CrfsegError
+from crfseg.jieba._pairs import jieba_pairs, pair
 
 Text = str | bytes
 # Under its own name, Cython would refuse subclasses such as numpy's.
@@ -76,7 +77,18 @@ class Cutting:
     @cython.cfunc
     @cython.final
     def _decider(self) -> Decider:
-        return (self._segmenter if self._segmenter is not None else self._load()).decider
+        return self._loaded().decider
+
+    @cython.cfunc
+    @cython.final
+    def _loaded(self) -> object:
+        return self._segmenter if self._segmenter is not None else self._load()
+
+
+def tagged_pairs(tokenizer: Cutting, sentence: Text) -> list[pair]:
+    """Each word of `sentence` with jieba's name for its tag."""
+    segmenter = tokenizer._loaded()
+    return jieba_pairs(segmenter.tag(decoded(sentence)), segmenter.user_tags)
 
 
 @cython.ccall

@@ -4,9 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import cython
+from cython.cimports.cpython.tuple import PyTuple_GET_ITEM
+from cython.cimports.crfseg.text.marker import prefetch
 
 from crfseg.text.dictionary import plain_form
 
+# The tagger remembers its pairs, so their words have not been in the CPU's cache for a while.
+_AHEAD = cython.declare(cython.Py_ssize_t, 16)
 _PARTICLES = cython.declare(
     dict, {word: f"u{it}" for word, it in zip("的了着著过過地得", "jlzzggvd", strict=True)}
 )
@@ -59,7 +63,11 @@ def jieba_pairs(tagged: list[Any], user_tags: Mapping[str, str]) -> list[pair]:
     """Give the tagger's pairs jieba's names, in place. A user's own tag is never renamed."""
     has_own: cython.bint = len(user_tags) > 0
     i: cython.Py_ssize_t
+    for i in range(min(len(tagged), _AHEAD)):
+        prefetch(PyTuple_GET_ITEM(tagged[i], 0))
     for i in range(len(tagged)):
+        if i + _AHEAD < len(tagged):
+            prefetch(PyTuple_GET_ITEM(tagged[i + _AHEAD], 0))
         made: pair = pair.__new__(pair)
         made.word, made.flag = cython.cast(tuple, tagged[i])
         renamed = _RENAMED.get(made.flag)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from crfseg import jieba
-from crfseg.jieba._cutting import Text, decoded
+from crfseg.jieba._cutting import Text, decoded, tagged_pairs
 from crfseg.jieba._pairs import jieba_pairs, pair
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
@@ -34,8 +34,7 @@ class POSTokenizer:
 
     def lcut(self, sentence: Text, HMM: object = True) -> list[pair]:
         """Each word of `sentence` with its tag. `HMM` is ignored."""
-        segmenter = self.tokenizer.segmenter
-        return jieba_pairs(segmenter.tag(decoded(sentence)), segmenter.user_tags)
+        return tagged_pairs(self.tokenizer, sentence)
 
     def cut(self, sentence: Text, HMM: object = True) -> Iterator[pair]:
         """`lcut`, as an iterator."""
@@ -71,7 +70,7 @@ def lcut(sentence: Text, HMM: object = True, use_paddle: object = False) -> list
     if use_paddle and jieba.paddle_tags:
         tagged = dt.segmenter.tag(decoded(sentence))
         return [pair(word, _PADDLE_TAGS.get(tag, tag)) for word, tag in tagged]
-    return dt.lcut(sentence)
+    return tagged_pairs(dt.tokenizer, sentence)
 
 
 def cut(sentence: Text, HMM: object = True, use_paddle: object = False) -> Iterator[pair]:
