@@ -39,10 +39,15 @@ demo: $(BIN)/crfseg
 bench: .venv/developing
 	$(BIN)/python benchmarks/cut.py
 	$(BIN)/python benchmarks/interfaces.py
+	$(BIN)/python benchmarks/jobs.py
+	$(BIN)/python benchmarks/tagging.py
+	$(BIN)/python benchmarks/keywords.py
 	$(BIN)/python benchmarks/formats.py
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/train.py
 	$(BIN)/python benchmarks/neural.py
+	$(BIN)/python benchmarks/headline.py
 
 $(BIN)/crfseg:
 	$(PYTHON) -m venv .venv

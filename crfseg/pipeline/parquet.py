@@ -91,8 +91,8 @@ def _lists(tokens: Any, segmenter: Segmenter, format: OutputFormat) -> list[Any]
         fields.append(pa.array([tag for row in rows for _, tag in segmenter.tagger.tag(row)]))
     if format.filter:
         distinct = tokens.values.dictionary_encode()
-        verdicts = list(map(format.filter.keeps, distinct.dictionary.to_pylist()))
-        kept = pa.array(verdicts, pa.bool_()).take(distinct.indices)
+        is_kept = list(map(format.filter.keeps, distinct.dictionary.to_pylist()))
+        kept = pa.array(is_kept, pa.bool_()).take(distinct.indices)
     else:
         kept = compute.invert(compute.utf8_is_space(tokens.values))
     before = np.concatenate([[0], kept.to_numpy(zero_copy_only=False).cumsum()])
