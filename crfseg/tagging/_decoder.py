@@ -68,9 +68,14 @@ _recent = cython.declare(
 @cython.auto_pickle(False)
 @cython.cclass
 class Decoder(Extractor):
-    """The compiled half of `Tagger`."""
+    """The compiled half of `Tagger`.
+
+    A subclass may set `doubted` to a place in `names`. Each word that gets that tag then goes to
+    its `second_opinion`, which returns the place of the tag to keep.
+    """
 
     names = cython.declare(tuple, visibility="readonly")
+    doubted = cython.declare(cython.int, visibility="public")
     row_pilots: cython.const[uint16_t][::1]
     rows: cython.const[uint8_t][:, ::1]
     dense: cython.const[int8_t][:, ::1]
@@ -82,6 +87,7 @@ class Decoder(Extractor):
         Extractor.__init__(self, model.features, user_tags)
         self.names, self.row_pilots, self.rows = names, model.pilots, model.rows
         self.dense, self.tag_count, self.margin = model.dense, model.tag_count, model.margin
+        self.doubted = -1
 
     def tag(self, words: Iterable[str]) -> list[tuple[str, str]]:
         """Each word with its tag. Whitespace is no neighbour, and a line end parts the context."""
@@ -115,8 +121,10 @@ class Decoder(Extractor):
         result = np.zeros(length + 1, np.uint16)
         tags: uint16_t[::1] = result
         chars: Chars = PyUnicode_AsUCS4Copy(text)
-        self.run(chars, length, cython.address(gaps[0]), True, cython.address(tags[0]))
-        PyMem_Free(chars)
+        try:
+            self.run(text, chars, length, cython.address(gaps[0]), True, cython.address(tags[0]))
+        finally:
+            PyMem_Free(chars)
         return result
 
     def cut_and_tag(self, text: object, cutter: Cutter) -> list[tuple[str, str]]:
@@ -132,7 +140,7 @@ class Decoder(Extractor):
             PyUnicode_AsUCS4(text, chars, length, False)
             cutter.mark(chars, cython.address(length), 1, length, gaps)
             _prefetch_entries(chars, min(length, BLOCK), gaps)
-            self.run(chars, length, gaps, CUT, tags)
+            self.run(text, chars, length, gaps, CUT, tags)
             return self.pairs(text, chars, length, gaps, tags)
         finally:
             if length > SMALL:
@@ -140,15 +148,21 @@ class Decoder(Extractor):
 
     @cython.cfunc
     @cython.final
-    @cython.exceptval(check=False)
     def run(
-        self, chars: Chars, length: Size, gaps: Gaps, cut: cython.schar, tags: Tags
-    ) -> cython.void:
+        self, text: object, chars: Chars, length: Size, gaps: Gaps, cut: cython.schar, tags: Tags
+    ) -> None:
         if length < GIL_FREE_LENGTH:
             self.walk(chars, length, gaps, cut, tags)
         else:
             with cython.nogil:
                 self.walk(chars, length, gaps, cut, tags)
+        start: Size = 0
+        end: Size
+        for end in range(1, length + 1 if self.doubted >= 0 else 0):
+            ends: cython.bint = gaps[end] == cut
+            if ends & (tags[start] == self.doubted):
+                tags[start] = self.second_opinion(PyUnicode_Substring(text, start, end))
+            start += (end - start) * ends
 
     @cython.cfunc
     @cython.final

@@ -1,11 +1,9 @@
 """Tags for coarse words."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from crfseg.tagging.entities import entity_runs, has_pku_tags
 from crfseg.tagging.tagger import Tagger
@@ -37,22 +35,10 @@ class _CoarseTagger(Tagger):
 
     def __init__(self, tagger: Tagger, cut: Cut) -> None:
         super().__init__(tagger.file, tagger.user_tags)
-        self._person = self.names.index(_PERSON)
-        self._checked = lru_cache(maxsize=1 << 14)(partial(_tag_by_parts, tagger, cut))
-
-    def cut_and_tag(self, text: object, cutter: Any) -> list[tuple[str, str]]:
-        pairs = super().cut_and_tag(text, cutter)
-        for _, tag in pairs:
-            if tag == _PERSON:
-                return [(it[0], self._checked(it[0])) if it[1] == _PERSON else it for it in pairs]
-        return pairs
-
-    def tag_ids(self, text: Any, cuts: NDArray[np.bool_]) -> NDArray[np.uint16]:
-        tags, bounds = super().tag_ids(text, cuts), np.append(0, np.flatnonzero(cuts[1:]) + 1)
-        persons = np.flatnonzero(tags[bounds[:-1]] == self._person)
-        for start, end in zip(bounds[persons].tolist(), bounds[persons + 1].tolist(), strict=True):
-            tags[start] = self.names.index(self._checked(text[start:end]))
-        return tags
+        self.doubted = self.names.index(_PERSON)
+        self.second_opinion = lru_cache(maxsize=1 << 14)(
+            lambda word: tagger.names.index(_tag_by_parts(tagger, cut, word))
+        )
 
 
 def _tag_by_parts(tagger: Tagger, cut: Cut, word: str) -> str:
