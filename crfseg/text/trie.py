@@ -12,6 +12,7 @@ import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_GET_LENGTH
 from cython.cimports.crfseg.text.marker import prefetch
+from cython.cimports.crfseg.text.slicing import CLAUSE
 from cython.cimports.crfseg.text.trie import BLOCK, BLOCK_CODES, LONGEST
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
@@ -163,6 +164,9 @@ class Trie:
             state: uint64_t = mix(mix(0, codes[start]), codes[start + 1])
             key: uint64_t = cython.cast(uint64_t, codes[start] + 1) << 21 | codes[start + 1]
             walks[at] = Walk(state, key, start)
+            prefetch(slots + home(self, state))
+            if length <= CLAUSE:  # too few walks to hide the wait, so guess that this one goes on
+                prefetch(slots + home(self, mix(state, codes[min(start + 2, readable - 1)])))
         size: cython.int = 2
         while alive:
             for at in range(alive):

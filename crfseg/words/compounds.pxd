@@ -8,7 +8,8 @@ cdef enum:
     LONGEST = 15
     LONGEST_STEM = 4
     BLOCK = 128
-    BLOCK_REACH = BLOCK + LONGEST + 1
+    # A gate is read from three characters, even at the last one.
+    BLOCK_REACH = BLOCK + LONGEST + 2
     BLOCK_PROBES = BLOCK * LONGEST
     # A character's roles: it is in no compound, it is 《, it joins the noun before it.
     OUTSIDE = 1

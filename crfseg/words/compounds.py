@@ -138,9 +138,11 @@ class Compounds(Marker):
         # From the end, each word with the distances to the cuts after it, up to any punctuation.
         changes: Codes = cython.address(self.changes[0])
         roles: cython.pointer[cython.const[cython.uchar]] = cython.address(self.roles[0])
+        gates: cython.pointer[cython.const[cython.schar]] = cython.address(self.gates[0])
+        gate_count: uint64_t = self.gates.shape[0]
         words: cython.int = 0
         ahead: uint32_t = gaps[first + reach] == CUT
-        codes[reach] = 0
+        codes[reach] = codes[reach + 1] = 0
         for at in range(reach - 1, -1, -1):
             code: uint32_t = chars[first + at]
             role: uint32_t = roles[code]
@@ -148,7 +150,9 @@ class Compounds(Marker):
             codes[at] = code ^ changes[code]
             ahead = (ahead << 1 & 0xFFFF) * (role & OUTSIDE == 0)
             starts[words], sizes[words] = at, ahead & (ahead - 1)  # a word alone is no compound
-            words += is_cut & (at < BLOCK) & (sizes[words] != 0)
+            is_word: uint32_t = is_cut & (at < BLOCK) & (sizes[words] != 0)
+            prefetch(gates + _gate(codes + at, 3, gate_count) * is_word)
+            words += is_word
             ahead |= is_cut
             if role & OPENS_TITLE:
                 ruled[at + 1] |= 1 << _title_size(chars, first + at + 1, length)
@@ -161,8 +165,6 @@ class Compounds(Marker):
 
         # No branch or address waits for a gate, and each step fetches what the next one reads.
         gated: cython.int = 0
-        gates: cython.pointer[cython.const[cython.schar]] = cython.address(self.gates[0])
-        gate_count: uint64_t = self.gates.shape[0]
         for index in range(words):
             at, fitting = starts[index], sizes[index]
             # A gate that no size needs is not fetched: the first one stands in.

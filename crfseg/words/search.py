@@ -174,8 +174,9 @@ def find_rivals(text: DecidedText, sizes: Sizes) -> cython.void:
     gap: Size
     start: Size
     end: Size
-    for gap in range(1, text.length):
-        if -limit < odds[gap] < limit:
+    length: Size = text.length
+    for gap in range(1, length):
+        if abs(cython.cast(cython.int, odds[gap])) < limit:
             first: Size = gap - 1
             while first > max(done, gap - MAX_RIVAL_SIZE) and odds[first] < limit:
                 first -= 1
@@ -209,10 +210,12 @@ def listed(
     for index in range(words):
         size: Size = bounds[index + 1] - bounds[index]
         sizes[bounds[index]] &= ~(cython.cast(uint64_t, size <= LONGEST_SPAN) << (size & 63))
-    for at in range(text.length):
+    length: Size = text.length
+    for at in range(length):
         left = sizes[at]
-        others += left != 0
-        left &= left - 1
+        for _ in range(2):  # few places have more, so these take no branch
+            others += left != 0
+            left &= left - 1
         while left:
             others += 1
             left &= left - 1
@@ -223,12 +226,18 @@ def listed(
     ends: Places = starts + count + 1
     try:
         count = index = 0
-        for at in range(text.length):
+        usual_sizes: uint64_t = 0 if forbidden else 0b1110
+        for at in range(length):
             is_first: Size = at == bounds[index]
             index += is_first
             starts[count], ends[count] = at, bounds[index]
             count += is_first
             left = sizes[at]
+            # Most places start one short term or none, so the first takes no branch.
+            usual: uint64_t = left & -left & usual_sizes
+            starts[count], ends[count] = at, at + smallest(usual | 0b1000)
+            count += usual != 0
+            left ^= usual
             while left:
                 end: Size = at + smallest(left)
                 starts[count], ends[count] = at, end
