@@ -123,3 +123,9 @@ def test_a_recipe_trains_a_tagger(cli, tagged_lines, tmp_path):
     result = cli("experiment", recipe, "-o", tmp_path / "out", "--data", tmp_path)
     assert result.exit_code == 0
     assert "100" in (tmp_path / "out/results.md").read_text("utf-8")
+
+
+def test_a_mark_keeps_its_tag_however_seldom_the_corpus_has_it(tmp_path):
+    lines = [f"我们/r {word}/n" for word in two_classes(200)] + ["[/w 好/a"]
+    train_tagger(lines, tmp_path / "m")
+    assert crfseg.Segmenter(tagger=tmp_path / "m").tagger.tag(["我们", "["])[1] == ("[", "w")

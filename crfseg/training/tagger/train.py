@@ -15,13 +15,14 @@ from crfseg.jobs.options import CorpusFormat, Count, Encoding, Megabytes, ModelO
 from crfseg.modelfile.provenance import provenance
 from crfseg.support.paths import Paths, files_or_content
 from crfseg.tagging.entities import has_pku_tags
+from crfseg.tagging.kinds import word_kind
 from crfseg.tagging.model import MAX_TAGS, Features, TaggerModel
 from crfseg.tagging.tagger import Tagger, open_tagger
 from crfseg.text.folding import Folding
 from crfseg.training.tagger import fitting
 from crfseg.training.tagger.clusters import cluster_words
 from crfseg.training.tagger.corpus import TaggedSentence
-from crfseg.training.tagger.lexicon import Lexicon
+from crfseg.training.tagger.lexicon import FREQUENT, Lexicon
 from crfseg.training.tagger.raw import RawText
 from crfseg.training.tagger.rules import rule_tags
 from crfseg.training.tagger.weights import BYTES_PER_ROW, pack_weights
@@ -124,12 +125,20 @@ def _fit(
         rows = pack_weights(weights, room - features.size - _HEADER_BYTES)
         return TaggerModel(features, *rows, provenance("train-tagger", **facts))
 
-    counts = lexicon.count(uses)
+    counts = lexicon.count(_with_marks_held(uses))
     if raw:
         guesses = raw.tag_counts(Tagger(packed(features).to_file()))[:, : len(learnt)]
         counts = lexicon.with_guesses(counts, raw.words, guesses)
     entries = lexicon.entries(lexicon.with_tags(counts, held))
     return packed(replace(features, entries=entries, profiles=lexicon.profiles))
+
+
+def _with_marks_held(uses: Counter[tuple[str, str]]) -> dict[tuple[str, str], int]:
+    """A mark that the corpus seldom has, such as [, is no rare word that could take any tag."""
+    return {
+        pair: count * FREQUENT if word_kind(pair[0]) == "punctuation" else count
+        for pair, count in uses.items()
+    }
 
 
 def _held_tags(settings: TaggerSettings, tags: list[str]) -> dict[str, str]:
