@@ -48,7 +48,7 @@ class Features:
     def __post_init__(self) -> None:
         """Check all that the kernels index with."""
         sound = (
-            0 < len(self.tags) <= MAX_TAGS
+            0 < len(set(self.tags)) == len(self.tags) <= MAX_TAGS
             and _is_hash(self.pilots, self.entries, CLUSTER + 1)
             and self.entries[:, PROFILE].max() < len(self.profiles)
             and self.profiles.shape[1] == TAGS + MAX_CANDIDATES
