@@ -48,7 +48,7 @@ def test_traditional_text_is_tagged_like_simplified():
         ("m", "2024 １２ 96.5% 1,284,500 -0.4 1/3 1.5e-3 010-12345678 3∶1 2020-2024"),
         ("t", "22:45 9:05:30 ２２：４５ 2024-01-15 2024/1/5 2024-01-15T10:30:00+08:00"),
         ("nx", "Python iPhone15 4K Node.js COVID-19 спасибо 안녕 3e2f"),
-        ("w", "， … ※ ¿"),
+        ("w", "， … ※ ¿ [ ] > = + . ±"),
     ],
 )
 def test_rules_tag_what_is_not_chinese(tag, words):
@@ -154,3 +154,10 @@ def test_the_bundled_tagger_keeps_its_accuracy(data_dir):
     result = crfseg.evaluate(data_dir / "pku-tagged/dev.txt")
     assert result.joint_f1 > 0.95
     assert result.gold_word_accuracy > 0.969
+
+
+def test_a_tagger_that_lists_a_tag_twice_is_refused(own_tagger):
+    file = open_tagger(own_tagger).file
+    header = file.header | {"tags": ["n"] * len(file.header["tags"])}
+    with pytest.raises(CrfsegError, match="cannot be read"):
+        Tagger(replace(file, header=header))
