@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from crfseg.text.marker cimport Marker
+from crfseg.text.trie cimport Trie
 
 cdef enum:
     # A compound's size is one bit of sixteen.
@@ -27,7 +28,8 @@ cdef class Compounds(Marker):
     cdef const uint64_t[::1] forbidden
 
     cdef int join(
-        self, const Py_UCS4* chars, Py_ssize_t length, signed char* gaps, const signed char* firm
+        self, const Py_UCS4* chars, Py_ssize_t length, signed char* gaps, const signed char* firm,
+        Trie kept
     ) noexcept nogil
     cdef int find(
         self, const Py_UCS4* chars, Py_ssize_t length, const signed char* gaps, uint16_t* sizes

@@ -11,6 +11,7 @@ import cython
 import numpy as np
 from cython.cimports.crfseg.crf.hashing import bucket_of, slot_of
 from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker, prefetch
+from cython.cimports.crfseg.text.trie import Trie
 from cython.cimports.crfseg.words.compounds import (
     BLOCK,
     BLOCK_PROBES,
@@ -72,7 +73,7 @@ class Compounds(Marker):
         if kept.shape[0] != decided.shape[0]:
             raise ValueError("a text has one gap more than it has characters")
         first: Chars = cython.cast(Chars, cython.address(chars[0]))
-        self.join(first, len(text), cython.address(decided[0]), cython.address(kept[0]))
+        self.join(first, len(text), cython.address(decided[0]), cython.address(kept[0]), None)
 
     def spans(self, text: str, gaps: np.ndarray) -> np.ndarray:
         """The start and end of every compound, nested and overlapping ones too, in order."""
@@ -87,10 +88,13 @@ class Compounds(Marker):
         return np.stack([starts[rows], starts[rows] + size], axis=1)
 
     def mark(self, chars, length, gaps):  # type: ignore[no-untyped-def]
-        return self.join(chars, length, gaps, cython.NULL)
+        return self.join(chars, length, gaps, cython.NULL, None)
 
-    def join(self, chars, length, gaps, firm):  # type: ignore[no-untyped-def]
-        """Join the leftmost compound, then the longest. A gap that is CUT in `firm` stays a cut."""
+    def join(self, chars, length, gaps, firm, kept):  # type: ignore[no-untyped-def]
+        """Join the leftmost compound, then the longest.
+
+        None takes in a gap that is CUT in `firm`, or a word of `kept`. Both are optional.
+        """
         found = cython.declare(Size[BLOCK_PROBES])
         taken: Size = 0
         first: Size = 0
@@ -101,6 +105,8 @@ class Compounds(Marker):
                 start: Size = found[index] >> 4
                 end: Size = start + (found[index] & 15)
                 if start < taken or (firm and _has_cut(firm, start, end)):
+                    continue
+                if kept is not None and _has_word(kept, chars, gaps, start, end):
                     continue
                 for at in range(start + 1, end):
                     gaps[at] = JOIN
@@ -320,4 +326,20 @@ def _has_cut(
     for at in range(start + 1, end):  # noqa: SIM110
         if gaps[at] == CUT:
             return True
+    return False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_word(
+    words: Trie, chars: Chars, gaps: cython.p_schar, start: Size, end: Size
+) -> cython.bint:
+    """Whether one of the words between two cuts is in the set."""
+    at: Size
+    for at in range(start + 1, end + 1):
+        if gaps[at] == CUT:
+            if words.holds(chars + start, at - start):
+                return True
+            start = at
     return False

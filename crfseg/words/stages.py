@@ -7,7 +7,7 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
 from cython.cimports.crfseg.text.cutter import Cutter, length_of
-from cython.cimports.crfseg.text.marker import CUT, Marker
+from cython.cimports.crfseg.text.marker import Marker
 from cython.cimports.crfseg.text.slicing import SLACK, copy_chars, words_of
 from cython.cimports.crfseg.text.trie import Trie
 from cython.cimports.crfseg.words.compounds import Compounds
@@ -62,20 +62,13 @@ class Stages(Marker):
         """Join fine words into compounds, if they are wanted."""
         if self.compounds is None:
             return 0
-        if self.user_words is None and self.patterns is None:
-            return self.compounds.mark(chars, length, gaps)
+        if self.patterns is None:
+            return self.compounds.join(chars, length, gaps, cython.NULL, self.user_words)
         firm: cython.p_schar = cython.cast(cython.p_schar, calloc(length + 1, 1))
-        if not firm or (self.patterns is not None and self.patterns.mark(chars, length, firm)):
+        if not firm or self.patterns.mark(chars, length, firm):
             free(firm)
             return -1
-        start: Size = 0
-        end: Size
-        for end in range(1, length + 1 if self.user_words is not None else 0):
-            if gaps[end] == CUT:
-                if self.user_words.holds(chars + start, end - start):
-                    firm[start] = firm[end] = CUT
-                start = end
-        failed: cython.int = self.compounds.join(chars, length, gaps, firm)
+        failed: cython.int = self.compounds.join(chars, length, gaps, firm, self.user_words)
         free(firm)
         return failed
 
