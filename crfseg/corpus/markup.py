@@ -52,6 +52,8 @@ _LEFTOVER = re.compile(
 _ANNOTATION = re.compile(rf"[{HAN}]</[A-Za-z_]+>|\{{\{{[a-z_]+:\s?[{HAN}]|__label__")
 # Most lines have none of these, and so no markup.
 _SIGN = re.compile(r'[A-Za-z(（\[{<【《"_/／|｜#\\:词詞]')
+# A sign that touches a character outside ASCII, as a tag touches its word.
+_ATTACHED = re.compile(r"[!-~（）【】《》／｜词詞](?:(?<=[^\0-\x7f\s].)|(?=[^\0-\x7f\s]))")
 _MARK = re.compile(r'[A-Za-z()（）\[\]{}<>【】《》"_]|/(?!\S)|:[0-9]|\S\S[词詞](?!\S)')
 _TAG_CHARACTERS = frozenset("名动動形副代介连連助量数數叹嘆标標")
 # In 次/d and 元/t the letter is a unit.
@@ -70,19 +72,23 @@ def leftover_markup(line: str, words: Sequence[str]) -> str | None:
     """In a line that should be plain `words`, one that shows a tag or other markup."""
     if not (signs := len(_SIGN.findall(line))):
         return None
-    for match in _LEFTOVER.finditer(line):
+    attached = len(_ATTACHED.findall(line))
+    for match in _LEFTOVER.finditer(line) if attached else ():
         last, mark, tag = match.groups()
         is_unit = last in _MEASURES and tag in _UNITS
         is_item = mark in "(（" and tag in "abcdefgh"  # 图(a)
         if (tag in KNOWN_TAGS or not tag.isascii()) and not is_unit and not is_item:
             return line[: match.end()].split()[-1]
-    if annotation := _ANNOTATION.search(line):
+    if ("<" in line or "{" in line or "_" in line) and (annotation := _ANNOTATION.search(line)):
         return line[: annotation.end()].split()[-1]
     if min(signs, len(words)) < 3:
         return None
-    marked = [word for word in words if not word.isascii() and _MARK.search(word)]
-    if len(marked) >= max(4, 0.75 * len(words)) or Notation.of([words[:200]]):
-        return (marked or words)[0]
+    if 8 * attached >= min(len(words), 200):  # with fewer, neither of these slow tests can pass
+        marked = [word for word in words if not word.isascii() and _MARK.search(word)]
+        if len(marked) >= max(4, 0.75 * len(words)) or Notation.of([words[:200]]):
+            return (marked or words)[0]
+    if words[1].strip("/()") not in KNOWN_TAGS:
+        return None
     tags = [word.strip("/()") for word in words[1::2]]  # 我们 r 喜欢 v
     if len(tags) > 2 and KNOWN_TAGS.issuperset(tags) and any(tag[0] in "nvNV" for tag in tags):
         return " ".join(words[:2])
