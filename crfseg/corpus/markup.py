@@ -37,10 +37,13 @@ OPENERS = dict.fromkeys("/／_|｜#\\^@:", "") | dict(zip("(（[{<【", ")）]}>
 TONED = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
 INITIAL = "(?:[zcs]h|[b-df-hj-np-tw-z])"
 _ZHUYIN = "ㄅ-ㄩˊˇˋ˙"
-# Without tones, pinyin shows only by its syllables.
-_TONELESS = rf"(?:{INITIAL}[aeiou]{{1,3}}(?:ng|n|r)?+[' ]?){{1,12}}"
+_FINAL = "[aeiouüv:]{1,3}(?:ng|n|r)?+"
+# A tone's number follows a syllable, which mp3 is not.
+_NUMBERED = rf"(?:(?:{INITIAL}?{_FINAL}|r|ng)[1-5]\s*)+"
+# Without tones, pinyin looks like much English, so it must also end its word.
+_TONELESS = rf"(?:{INITIAL}{_FINAL}[' ]?){{1,12}}(?=.(?:$|[\s/／_|｜]))"
 _READING = re.compile(
-    rf"(?<=[^\0-\x7f\s])[{{(（\[]\s*((?:[a-zü:]+[1-5]\s*)+|{_TONELESS}|[{_ZHUYIN} ]{{1,80}}"
+    rf"(?<=[^\0-\x7f\s])[{{(（\[]\s*({_NUMBERED}|{_TONELESS}|[{_ZHUYIN} ]{{1,80}}"
     rf"|(?=[a-zü' ]{{0,40}}[{TONED}])[a-zü{TONED}' ]{{1,80}})[}})）\]]"
 )
 _ASCII_TAG = re.compile(r"(\W|_)[A-Za-z?][A-Za-z0-9]*(?:[-_+][A-Za-z0-9]+)?[)）\]}>】]?$")

@@ -267,3 +267,9 @@ def test_a_space_after_every_character_is_no_segmentation(tmp_path):
     (tmp_path / "corpus").write_text("我 们 喜 欢 Python 。\n" * 200, "utf-8")
     with pytest.raises(CrfsegError, match="every character is a word"):
         read_training_corpus(tmp_path / "corpus")
+
+
+@pytest.mark.parametrize("line", ["我们 用 端对端（peertopeer）、 网络", "他 买 了 播放器(mp3) 。"])
+def test_an_english_gloss_is_no_reading(line, tmp_path):
+    (tmp_path / "corpus.txt").write_text(line, "utf-8")
+    assert list(read_corpus(tmp_path / "corpus.txt")) == [line.split()]
