@@ -87,7 +87,7 @@ Scratch = cython.struct(letters=Letters, scores=cython.p_short, gated=cython.poi
 @cython.final
 @cython.cclass
 class Decoder(ModelMarker):
-    """Decides every open gap. Each run of text between whitespace is a sentence of its own."""
+    """A marker that decides every open gap. Text between whitespace is a sentence of its own."""
 
     factors: uint64_t[8]
     bigrams: Index

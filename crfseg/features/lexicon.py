@@ -22,7 +22,7 @@ _BANDS = 10
 
 
 class Lexicon(Chunks):
-    """Whether an n-gram is a listed word, and roughly how common a one."""
+    """A source that tells whether an n-gram is a listed word, and roughly how common a one."""
 
     max_size = MAX_SIZE
 

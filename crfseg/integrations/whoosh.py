@@ -26,7 +26,7 @@ Term = tuple[str, int, int]
 
 
 class Analyzer(analysis.Tokenizer):  # type: ignore[misc,name-defined]
-    """For `TEXT(analyzer=Analyzer())`. Whoosh's filters can follow it: `Analyzer() | StemFilter()`.
+    """An analyser for `TEXT(analyzer=...)`. Filters can follow: `Analyzer() | StemFilter()`.
 
     A document is indexed by `cut_for_search`, and a query is cut into words. Terms are in narrow
     lower case. Whitespace, punctuation and stop words are dropped.

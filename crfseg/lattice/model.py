@@ -1,4 +1,4 @@
-"""A model's opinion of a sentence: a text without whitespace."""
+"""A model's scores for a sentence: a text without whitespace."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -19,7 +19,7 @@ WRITING = cython.declare(cython.int, sum(1 << Category[name] for name in _WRITIN
 
 @cython.cclass
 class HardWords(Marker):
-    """Makes a token of the leftmost word, then the longest, that cuts into nothing joined.
+    """A marker that keeps the leftmost word whole, then the longest, if it cuts nothing joined.
 
     `guard` says what else counts as joined. Unless `strict`, a word that may be there by chance is
     left to `words.context`, and `mark` then returns 1.
@@ -72,7 +72,7 @@ class HardWords(Marker):
 
 @cython.cclass
 class SoftWords(Marker):
-    """Pushes the free gaps inside a word towards a join, and those at its edges towards a cut.
+    """A marker that pushes the free gaps in a word towards a join, and its edges towards a cut.
 
     A word within a longer one does not count. Where two words cross, their pushes cancel.
     """

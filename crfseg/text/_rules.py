@@ -56,7 +56,7 @@ LONGEST_IPV6 = cython.declare(cython.int, 45)
 
 @cython.cclass
 class Whitespace(Marker):
-    """Makes each run of whitespace one token."""
+    """A marker that makes each run of whitespace one token."""
 
     @cython.cfunc
     @cython.nogil
@@ -79,7 +79,7 @@ class Whitespace(Marker):
 
 @cython.cclass
 class Rules(Marker):
-    """Leaves free only the gaps beside a Chinese character that a model should decide."""
+    """A marker that leaves free only the gaps beside a Chinese character that a model decides."""
 
     @cython.cfunc
     @cython.nogil

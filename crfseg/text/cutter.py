@@ -20,7 +20,7 @@ Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
 @cython.final
 @cython.cclass
 class Cutter:
-    """Runs markers over a text, in order."""
+    """A sequence of markers, which run over a text in order."""
 
     def __init__(self, markers: Sequence[Marker]) -> None:
         if len(markers) > MAX_MARKERS:

@@ -21,7 +21,7 @@ def from_code_points(codes: NDArray[np.uint32]) -> str:
 
 
 class Folding:
-    """Maps each character to one character. `pairs` lists those that change, as code points."""
+    """A map from each character to one. `pairs` lists those that change, as code points."""
 
     def __init__(self, pairs: NDArray[np.uint32]) -> None:
         if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.max(initial=0) > sys.maxunicode:

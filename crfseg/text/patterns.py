@@ -34,7 +34,7 @@ def compile_patterns(patterns: Iterable[Pattern]) -> list[re.Pattern[str]]:
 @cython.final
 @cython.cclass
 class Patterns(Marker):
-    """Makes a token of the leftmost match, then the longest. It takes the GIL to find them.
+    """A marker that keeps the leftmost match whole, then the longest. It takes the GIL.
 
     An edge that is already joined stays so: `\\d+mg` keeps all of `2.5mg`. Each line is searched
     by itself, so that a file gives what its lines would.

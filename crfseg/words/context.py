@@ -38,13 +38,13 @@ Sentence = cython.struct(
     choices=cython.pointer[Choice],
     final=Size,
 )
-Sentences = cython.typedef(cython.pointer[Sentence])
+SentencePointer = cython.typedef(cython.pointer[Sentence])
 
 
 @cython.final
 @cython.cclass
 class WordsInContext(LatticeMarker):
-    """Makes tokens of the matches with the highest total gain that do not overlap.
+    """A marker that keeps whole the matches with the highest total gain that do not overlap.
 
     They cut into no span of the markers before this one, nor of `guard`.
     """
@@ -98,7 +98,7 @@ class WordsInContext(LatticeMarker):
     @cython.nogil
     @cython.exceptval(check=False)
     def choose(
-        self, sentence: Sentences, chars: Chars, first: Size, longest: cython.p_int
+        self, sentence: SentencePointer, chars: Chars, first: Size, longest: cython.p_int
     ) -> cython.void:
         """Mark the best matches from `first` on, whose block `longest` holds."""
         starts = cython.declare(cython.int[BLOCK])
@@ -132,7 +132,7 @@ class WordsInContext(LatticeMarker):
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def offer(sentence: Sentences, start: Size, size: cython.int) -> cython.void:
+def offer(sentence: SentencePointer, start: Size, size: cython.int) -> cython.void:
     """Make a match the choice at its end, if it may hold and gains the most."""
     end: Size = start + size
     if sentence.joined[start] == JOIN or sentence.joined[end] == JOIN:
@@ -156,7 +156,7 @@ def offer(sentence: Sentences, start: Size, size: cython.int) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def carry(sentence: Sentences, gap: Size) -> cython.void:
+def carry(sentence: SentencePointer, gap: Size) -> cython.void:
     """Make the choices final up to a gap, where leaving a character out is a choice too."""
     choices: cython.pointer[Choice] = sentence.choices
     best: cython.longlong = choices[sentence.final].gain
@@ -171,7 +171,7 @@ def carry(sentence: Sentences, gap: Size) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def mark_best(sentence: Sentences) -> cython.void:
+def mark_best(sentence: SentencePointer) -> cython.void:
     end: Size = sentence.length
     carry(sentence, end)
     at: Size
@@ -190,7 +190,7 @@ def mark_best(sentence: Sentences) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def odds_at(sentence: Sentences, gap: Size) -> cython.int:
+def odds_at(sentence: SentencePointer, gap: Size) -> cython.int:
     """No gap may be skipped that is asked for later."""
     if not JOIN < sentence.gaps[gap] < CUT:
         return CERTAIN if sentence.gaps[gap] == CUT else -CERTAIN

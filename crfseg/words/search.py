@@ -38,7 +38,7 @@ MAX_COST = cython.declare(cython.int, 3 * UNITS_PER_NAT)
 @cython.final
 @cython.cclass
 class Search:
-    """Finds every word that a query may look for in a text.
+    """A finder of every word that a query may look for in a text.
 
     Args:
         subwords: Finds the words inside a word.

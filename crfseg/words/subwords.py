@@ -35,7 +35,7 @@ SPELT = cython.declare(cython.int, LETTER | DIGIT | 1 << Category.INDEX)
 @cython.final
 @cython.cclass
 class Subwords:
-    """Finds the words of some word sets, the first of which is a model's vocabulary."""
+    """A finder of the words of some word sets, the first of which is a model's vocabulary."""
 
     def __init__(self, tries: Sequence[Trie]) -> None:
         self.tries, self.rules = tuple(tries), rules()
