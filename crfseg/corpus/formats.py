@@ -26,7 +26,6 @@ __all__ = [
     "read_corpus",
     "read_tagged_corpus",
     "read_training_corpus",
-    "sentences_of",
     "training_records",
     "training_sentences",
     "whole_records",
@@ -89,10 +88,6 @@ def corpus_texts(corpora: Texts | None, encoding: str | None = None) -> list[Tex
 
 def parse_corpus(lines: Iterable[str], name: str, format: str | None = None) -> Iterator[Sentence]:
     return _whole(parse_records(lines, name, format), name)
-
-
-def sentences_of(text: Text, format: str | None = None) -> Iterator[Sentence]:
-    return parse_corpus(text.lines, text.name, format)
 
 
 def training_sentences(text: Text, format: str | None = None) -> Iterator[Sentence]:
