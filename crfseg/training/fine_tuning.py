@@ -11,9 +11,10 @@ from crfseg.errors import CrfsegError
 from crfseg.support.progress import progress
 from crfseg.text.grams import Channel, PaddedText
 from crfseg.training.base_model import BaseModel
+from crfseg.training.batches import Batch
 from crfseg.training.float_model import FloatModel
 from crfseg.training.iteration import Iteration, OnIteration
-from crfseg.training.online import Batch, DevSet, OnlineTrainer
+from crfseg.training.online import DevSet, OnlineTrainer
 
 MIN_CHARACTERS = 1000
 EPOCHS = 8

@@ -16,8 +16,6 @@ from crfseg.training.batches import Batch, BatchEncoder, from_lines
 from crfseg.training.compiler import Block, compile_blocks
 from crfseg.training.float_model import FloatModel
 
-__all__ = ["Batch", "DevSet", "OnlineTrainer"]
-
 
 class OnlineTrainer:
     """A trainer that updates a model's rows after each sentence, from whole or partial labels.
