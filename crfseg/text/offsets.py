@@ -71,15 +71,6 @@ def add_confidences(words, factors):  # type: ignore[no-untyped-def]
     return words
 
 
-def with_confidences(
-    words: list[str], factors: cython.const[cython.float][::1]
-) -> list[tuple[Token, float]]:
-    """`add_confidences`, for callers in Python."""
-    if sum(map(len, words)) != factors.shape[0]:
-        raise ValueError("there must be a factor for each character")
-    return add_confidences(words, cython.address(factors[0])) if words else []
-
-
 def new_token(token_type, word, start, end):  # type: ignore[no-untyped-def]
     return _triple(token_type, word, _number(start), _number(end))
 
