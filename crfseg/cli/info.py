@@ -10,7 +10,9 @@ from typing import Any
 
 import click
 
+from crfseg.cli.options import json_option
 from crfseg.models import describe_model
+from crfseg.support.terminal import printable
 
 Facts = dict[str, Any]
 
@@ -18,7 +20,7 @@ Facts = dict[str, Any]
 @click.command("info")
 @click.argument("path", required=False, type=click.Path())
 @click.option("--members", default=10, show_default=True, help="Members to show of each cluster.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def command(path: str | None, members: int, as_json: bool) -> None:
     """Describe a model, the default one, or a folder from `learn`."""
     if path not in (None, "default") and Path(str(path)).is_dir():
@@ -29,7 +31,7 @@ def command(path: str | None, members: int, as_json: bool) -> None:
         facts, lines = describe_model(path), _model_lines
     for line in [json.dumps(facts)] if as_json else lines(facts):
         # A file from elsewhere must not get to steer the terminal.
-        click.echo("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line))
+        click.echo(printable(line))
 
 
 def _model_lines(facts: Facts) -> Iterator[str]:
