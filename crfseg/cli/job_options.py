@@ -7,7 +7,7 @@ from typing import Any
 import click
 from msgspec import inspect
 
-from crfseg.cli.options import Command, as_paths, together
+from crfseg.cli.options import PATH, Command, as_paths, together
 from crfseg.jobs import JobSettings
 from crfseg.jobs.options import Option, options_of
 
@@ -35,8 +35,7 @@ def _parameter(option: Option) -> Callable[[Any], Any]:
 
 
 def _paths(several: bool) -> dict[str, Any]:
-    # The type is for shell completion. The library checks the paths, and words the errors.
-    return {"type": click.Path(readable=False), "callback": as_paths if several else None}
+    return {"type": PATH, "callback": as_paths if several else None}
 
 
 def _value(option: Option) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from crfseg.cli.options import encoding_errors_option, encoding_option, naming_flags
-from crfseg.cli.segmenter_options import PATH, cutting_options, make_segmenter
+from crfseg.cli.options import PATH, encoding_errors_option, encoding_option, naming_flags
+from crfseg.cli.segmenter_options import cutting_options, make_segmenter
 from crfseg.corpus.files import EncodingErrors
 from crfseg.keywords import extract_keywords, read_documents
 from crfseg.words.stop_words import term_filter

@@ -14,6 +14,9 @@ from crfseg.errors import CrfsegError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# For shell completion. The library checks the paths, and words the errors.
+PATH = click.Path(readable=False)
+
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
@@ -58,7 +61,7 @@ words_option = click.option(
     "-w",
     metavar="WORDLIST",
     multiple=True,
-    type=click.Path(readable=False),
+    type=PATH,
     callback=as_paths,
     help="The training vocabulary, or the training corpus itself. Adds the OOV figures.",
 )

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from crfseg.cli.options import encoding_errors_option, naming_flags
-from crfseg.cli.segmenter_options import PATH, make_segmenter, segmenter_options
+from crfseg.cli.options import PATH, encoding_errors_option, naming_flags
+from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
 from crfseg.corpus.files import readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files

@@ -4,11 +4,8 @@ from typing import Any, get_args
 
 import click
 
-from crfseg.cli.options import naming_flags, together
+from crfseg.cli.options import PATH, naming_flags, together
 from crfseg.segmenter import Granularity, Segmenter
-
-# For shell completion. The library checks the paths, and words the errors.
-PATH = click.Path(readable=False)
 
 cutting_options = together(
     click.option("-m", "--model", type=PATH, help="A model file.  [default: the built-in model]"),
