@@ -16,7 +16,7 @@ import re
 import tempfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, pairwise
@@ -106,13 +106,18 @@ def word_f(gold: list[list[str]], cut: Cut) -> str:
     return percent(crfseg.score(gold, (cut("".join(words)) for words in gold)).f1)
 
 
+def count_crossing(found: Iterable[tuple[int, int]], gold: Sequence[str]) -> int:
+    """The spans with a gold boundary inside them, and an edge that is none."""
+    cuts = set(bounds(gold))
+    return sum(
+        not (start in cuts and end in cuts) and not cuts.isdisjoint(range(start + 1, end))
+        for start, end in found
+    )
+
+
 def crossings(gold: list[list[str]], cut: Cut) -> str:
-    """Words with a gold boundary inside them and an edge that is none, per 1,000 gold words."""
-    count = 0
-    for words in gold:
-        right = set(bounds(words))
-        for start, end in pairwise(bounds(cut("".join(words)))):
-            count += not right >= {start, end} and not right.isdisjoint(range(start + 1, end))
+    """Words that cross the gold's, per 1,000 gold words."""
+    count = sum(count_crossing(pairwise(bounds(cut("".join(words)))), words) for words in gold)
     return f"{1000 * count / sum(map(len, gold)):.2f}"
 
 

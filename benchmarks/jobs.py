@@ -9,11 +9,12 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import jieba
 import rjieba
+from accuracy import bounds, count_crossing
 from coarse import coarse_rows
 from processes import DATA, parser
 from timing import Call, held_out_lines, race, shapes, thinned
@@ -32,17 +33,8 @@ Search = Callable[[str], Iterable[tuple[str, int, int]]]
 Row = tuple[str, float, float]
 
 
-def spans(words: Iterable[str]) -> list[tuple[int, int]]:
-    return list(pairwise([0, *accumulate(map(len, words))]))
-
-
-def count_crossing(found: Iterable[tuple[int, int]], gold: Sequence[str]) -> int:
-    """The spans with a gold boundary inside them, and an edge that is none."""
-    cuts = {0, *accumulate(map(len, gold))}
-    return sum(
-        not (start in cuts and end in cuts) and not cuts.isdisjoint(range(start + 1, end))
-        for start, end in found
-    )
+def spans(words: Sequence[str]) -> list[tuple[int, int]]:
+    return list(pairwise(bounds(words)))
 
 
 def crossings(cut: Cut) -> float:
