@@ -287,12 +287,12 @@ class Segmenter(BaseSegmenter):
 
 def cut(text: str) -> list[str]:
     """The words of `text`, by the default model. They join to the text."""
-    return _default().cut(text)
+    return default_segmenter().cut(text)
 
 
 def tag(text: str) -> list[tuple[str, str]]:
     """The words of `text`, each with its part of speech, by the default model and tagger."""
-    return _default().tag(text)
+    return default_segmenter().tag(text)
 
 
 def as_segmenter(model: ModelSource) -> Segmenter:
@@ -307,7 +307,8 @@ def checked_granularity(granularity: Granularity) -> Granularity:
 
 
 @cache
-def _default() -> Segmenter:
+def default_segmenter() -> Segmenter:
+    """The one that the module-level functions share."""
     return Segmenter()
 
 

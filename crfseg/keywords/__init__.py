@@ -1,7 +1,7 @@
 """A text's keywords. See docs/guides/keywords.md."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from crfseg.corpus.files import (
     EncodingErrors,
@@ -13,7 +13,7 @@ from crfseg.corpus.files import (
 from crfseg.errors import CrfsegError
 from crfseg.keywords.ranker import shipped_ranker
 from crfseg.models import ModelSource
-from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.segmenter import as_segmenter, default_segmenter
 from crfseg.support.paths import Paths, StrPath
 from crfseg.words.stop_words import StopWords, term_filter
 from crfseg.words.terms import TermFilter
@@ -41,7 +41,7 @@ def extract_keywords(
     if top < 0:
         raise CrfsegError(f"`top` cannot be {top}")
     finder, network = shipped_ranker()
-    segmenter = _default_segmenter() if segmenter is None else as_segmenter(segmenter)
+    segmenter = default_segmenter() if segmenter is None else as_segmenter(segmenter)
     candidates = finder.find(text, segmenter, _with_shipped(term_filter(stop_words)))
     return candidates.best(network.score(candidates.features), top)
 
@@ -72,11 +72,6 @@ def _whole_text(path: StrPath, encoding: str | None, errors: EncodingErrors) -> 
                 "for one document; `by_line` takes each line as one"
             )
     return "".join(blocks).removesuffix("\n")
-
-
-@cache
-def _default_segmenter() -> Segmenter:
-    return Segmenter()
 
 
 @lru_cache(16)
