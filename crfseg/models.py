@@ -11,7 +11,7 @@ from crfseg.errors import CrfsegError
 from crfseg.lattice.model import Model
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.support.extras import require
-from crfseg.support.paths import StrPath
+from crfseg.support.paths import StrPath, file_stamp
 from crfseg.text.folding import Folding
 from crfseg.text.trie import MAX_WORD_LENGTH, Trie
 
@@ -56,10 +56,9 @@ def open_model(model: ModelSource = None) -> StoredModel:
         return model.stored_model
     path = model_path(model)
     try:
-        status = path.stat()
+        version = file_stamp(path)
     except OSError as error:
         raise CrfsegError(f"{path}: cannot read the model: {error.strerror}") from error
-    version = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
     return _open(path, version)
 
 

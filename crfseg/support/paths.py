@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from crfseg.errors import CrfsegError
@@ -71,3 +72,9 @@ def _is_path(item: object) -> bool:
     if not isinstance(item, str) or not item.strip("./\\"):  # punctuation, and also folders
         return False
     return bool(_FILE_NAME.search(item[-300:])) or os.path.exists(item)  # noqa: PTH110 (never raises)
+
+
+def file_stamp(path: StrPath) -> tuple[int, ...]:
+    """A value that changes when the file does, to key a cache of its content."""
+    status = Path(path).stat()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -6,7 +6,7 @@ from typing import Any
 
 from crfseg import bundled
 from crfseg.corpus.wordlists import WordLists, read_word_lists
-from crfseg.support.paths import StrPath, listed, names_files
+from crfseg.support.paths import StrPath, file_stamp, listed, names_files
 from crfseg.words.terms import TermFilter
 
 # None and "default" are the list that ships.
@@ -50,9 +50,7 @@ def _of_files(paths: tuple[StrPath, ...], encoding: str | None, stamps: object) 
 
 
 def _stamp(path: StrPath) -> object:
-    """Changes with the file."""
     try:
-        status = Path(path).stat()
+        return file_stamp(path)
     except (OSError, ValueError):
         return None  # the reader words the error
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
