@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 
-from crfseg.corpus import FormatName, parsers
+from crfseg.corpus import parsers
 from crfseg.corpus.checks import SAMPLE_SENTENCES, check_segmented, checked_plain_words
 from crfseg.corpus.detection import Parser, choose_parser
 from crfseg.corpus.files import BOM, Text, Texts, display_name, read_lines, read_texts
@@ -16,10 +16,8 @@ from crfseg.support.paths import StrPath
 __all__ = [
     "FORMATS",
     "HEAD_LINES",
-    "FormatName",
     "Record",
     "Sentence",
-    "check_segmented",
     "corpus_texts",
     "parse_corpus",
     "parse_records",

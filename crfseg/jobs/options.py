@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, ValidationError, convert
 
+from crfseg.corpus import FormatName
 from crfseg.corpus.files import EncodingErrors
-from crfseg.corpus.formats import FormatName
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath
 
