@@ -6,7 +6,7 @@ import click
 
 from crfseg.cli.options import corpus_options, json_option, words_option
 from crfseg.cli.reports import show, warn
-from crfseg.corpus.atomic import check_writable
+from crfseg.corpus.atomic import check_outputs
 from crfseg.evaluation.comparison import compare
 from crfseg.evaluation.page import MAX_SENTENCES, write_page
 
@@ -60,7 +60,9 @@ def command(output: str, sentences: int, as_json: bool, **options: Any) -> None:
 
     With a single model or file, the page shows its errors.
     """
-    check_writable(output)
+    # write_page checks too, but only after the long work.
+    read = [options["gold"], *options["models"], *options["outputs"], *(options["words"] or ())]
+    check_outputs([output], read)
     result = compare(**options)
     for system in result.systems:
         warn(system.score, system.name)
