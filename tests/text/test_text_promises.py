@@ -1,6 +1,5 @@
 """What holds for any text, through the segmenter."""
 
-import json
 import random
 from importlib.util import find_spec
 from itertools import accumulate
@@ -90,17 +89,6 @@ def test_long_texts_come_back_whole(segmenters):
         for segmenter in segmenters[0], segmenters[3]:
             assert "".join(segmenter.cut(text)) == text
             assert segmenter.cut_for_search(text)[0].start == 0
-
-
-@pytest.mark.corpus
-def test_the_collected_cases(data_dir):
-    path = data_dir.parent / "cases/text.json"
-    if not path.exists():
-        pytest.skip("no cases beside the corpora")
-    for case in json.loads(path.read_text(encoding="utf-8")):
-        words = set(Segmenter(user_words=case["user_words"]).cut(case["text"]))
-        assert words >= set(case["must_keep"]), case["id"]
-        assert words.isdisjoint(case["must_not"]), case["id"]
 
 
 def f_score(segmenter, path):

@@ -9,7 +9,7 @@ import pytest
 
 from crfseg import Segmenter
 
-STORED = Path(__file__).parent / "fixtures/stored-v1"
+STORED = Path(__file__).parents[1] / "fixtures/stored-v1"
 RESULTS = json.loads((STORED / "results.json").read_bytes())
 TEXTS = RESULTS["texts"]
 
