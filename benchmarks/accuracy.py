@@ -28,7 +28,7 @@ import click
 import crfseg
 from crfseg.corpus.files import read_lines
 from crfseg.corpus.formats import read_corpus
-from crfseg.evaluation.experiment.tables import markdown_table
+from crfseg.recipes.tables import markdown_table
 from crfseg.scoring.scores import percent
 
 Cut = Callable[[str], list[str]]

@@ -16,7 +16,7 @@ from processes import CRFSEG, DATA, measure
 import crfseg
 from crfseg.corpus.files import read_lines
 from crfseg.corpus.formats import read_training_corpus
-from crfseg.evaluation.experiment.tables import markdown_table
+from crfseg.recipes.tables import markdown_table
 from crfseg.scoring.scores import percent
 
 CORRECTED = DATA / "domains/novel-zhuxian-dev.txt"

@@ -27,8 +27,8 @@ from processes import DATA, parser
 from timing import Call, held_out_lines, race, thinned
 
 from crfseg import Segmenter, extract_keywords
-from crfseg.evaluation.experiment.plots import STYLE
-from crfseg.keywords.fitting import read_gold
+from crfseg.recipes.plots import STYLE
+from data.keywords.fitting import read_gold
 
 ROOT = Path(__file__).resolve().parents[1]
 CHART = ROOT / "docs/results/headline.svg"

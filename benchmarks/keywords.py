@@ -17,12 +17,12 @@ import numpy as np
 from timing import race
 
 from crfseg import Segmenter
-from crfseg.evaluation.experiment.tables import markdown_table
 from crfseg.jieba import analyse
 from crfseg.keywords import extract_keywords
-from crfseg.keywords.fitting import Document, examples_of, fit, read_gold
 from crfseg.keywords.ranker import shipped_ranker
-from crfseg.words.stop_words import term_filter
+from crfseg.recipes.tables import markdown_table
+from crfseg.segmenting.stop_words import term_filter
+from data.keywords.fitting import Document, examples_of, fit, read_gold
 
 GOLD = Path(os.environ.get("CRFSEG_DATA", "corpora")) / "keywords"
 TOP = 5

@@ -17,7 +17,7 @@ _HOMES = {
     "compare": "evaluation.comparison",
     "cut": "segmenter",
     "evaluate": "evaluation.evaluate",
-    "experiment": "evaluation.experiment",
+    "experiment": "recipes.experiment",
     "extract_features": "features.export",
     "extract_keywords": "keywords",
     "learn": "learning",
@@ -33,12 +33,12 @@ _HOMES = {
 if TYPE_CHECKING:
     from crfseg.evaluation.comparison import compare as compare
     from crfseg.evaluation.evaluate import evaluate as evaluate
-    from crfseg.evaluation.experiment import experiment as experiment
     from crfseg.features.export import extract_features as extract_features
     from crfseg.keywords import extract_keywords as extract_keywords
     from crfseg.learning import learn as learn
     from crfseg.neural.train import train_neural as train_neural
     from crfseg.pipeline import segment_files as segment_files
+    from crfseg.recipes.experiment import experiment as experiment
     from crfseg.scoring.scores import Score as Score
     from crfseg.scoring.scores import score as score
     from crfseg.segmenter import Segmenter as Segmenter

@@ -3,8 +3,8 @@
 from typing import Any
 
 import cython
+from cython.cimports.crfseg.segmenting.decider import Decider
 from cython.cimports.crfseg.text.offsets import add_offsets
-from cython.cimports.crfseg.words.decider import Decider
 
 from crfseg.support.forks import NO_FORK
 from crfseg.text.tokens import Token

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import cluster_tools
 from cluster_tools import BrownClusters, Counts, Vectors, read_paths, read_word2vec
 from cluster_tools.folder import folder_files
-from crfseg.corpus.atomic import DISK_FULL
 from crfseg.corpus.files import (
     EncodingErrors,
     Texts,
@@ -23,6 +22,7 @@ from crfseg.errors import CrfsegError
 from crfseg.features.folder import Representations, RepresentationsError
 from crfseg.jobs import JobSettings, job
 from crfseg.jobs.options import Count, Encoding, StrayBytes, about
+from crfseg.support.atomic import DISK_FULL
 from crfseg.support.extras import require
 from crfseg.support.machine import usable_cores
 from crfseg.support.paths import Paths, StrPath, files_in

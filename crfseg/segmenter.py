@@ -1,9 +1,9 @@
 """The segmenter: rules and dictionaries constrain the gaps, and a model decides the rest."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args, overload
@@ -14,21 +14,22 @@ from numpy.typing import NDArray
 from crfseg._segmenter import BaseSegmenter
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource, StoredModel, open_model
-from crfseg.support.machine import usable_cores
+from crfseg.segmenting.decider import Decider
+from crfseg.support.batches import batches
+from crfseg.support.parallel import map_on_threads
 from crfseg.support.paths import Paths, StrPath, listed
 from crfseg.text.dictionary import by_plain_form, word_list, word_set
 from crfseg.text.gaps import CUT
 from crfseg.text.patterns import Pattern, Patterns, compile_patterns
 from crfseg.text.tokens import Token
 from crfseg.text.values import missing_places
-from crfseg.words.decider import Decider
 
 if TYPE_CHECKING:  # imported on first use, so that the first cut does not wait for them
+    from crfseg.segmenting.explanation import Explanation
+    from crfseg.segmenting.stop_words import StopWords
+    from crfseg.segmenting.terms import TermFilter
     from crfseg.tagging.entities import Entity
     from crfseg.tagging.tagger import Tagger, TaggerSource
-    from crfseg.words.explanation import Explanation
-    from crfseg.words.stop_words import StopWords
-    from crfseg.words.terms import TermFilter
 
 __all__ = ["Segmenter", "Token", "cut", "tag"]
 
@@ -207,23 +208,14 @@ class Segmenter(BaseSegmenter):
         """
         if isinstance(texts, str):
             raise TypeError("expected a list of texts, not one string")
-        if threads is not None and threads < 1:
-            raise CrfsegError(f"threads must be at least 1, not {threads}")
         texts, decider = list(texts), self.decider
         missing = missing_places(texts)
         for place in missing:
             texts[place] = ""
-        batches = list(_batches(texts))
+        groups = list(batches(texts, _BATCH_CHARACTERS))
         # A network has threads of its own.
-        threads = min(threads or usable_cores(), len(batches)) if decider.cutter else 1
-        results: list[Any]
-        if threads <= 1:
-            results = list(chain.from_iterable(map(decider.words_of_many, batches)))
-        else:
-            from concurrent.futures import ThreadPoolExecutor
-
-            with ThreadPoolExecutor(threads) as pool:
-                results = list(chain.from_iterable(pool.map(decider.words_of_many, batches)))
+        done = map_on_threads(decider.words_of_many, groups, threads if decider.cutter else 1)
+        results: list[Any] = list(chain.from_iterable(done))
         for place in missing:
             results[place] = None
         return results
@@ -248,7 +240,7 @@ class Segmenter(BaseSegmenter):
 
     def explain(self, text: str, top: int = 2) -> "Explanation":
         """Each gap's decision, its odds, what decided it, and the `top` n-grams either way."""
-        from crfseg.words.explanation import explain
+        from crfseg.segmenting.explanation import explain
 
         settings = self._settings
         model = settings.stored.model
@@ -279,7 +271,7 @@ class Segmenter(BaseSegmenter):
         settings = self._settings
         tagger = _open_tagger(settings.tagger).with_user_tags(settings.user_tags)
         if settings.granularity == "coarse":
-            from crfseg.words.coarse_tags import for_coarse_words
+            from crfseg.segmenting.coarse_tags import for_coarse_words
 
             return for_coarse_words(tagger, Segmenter(self).cut)
         return tagger
@@ -332,7 +324,7 @@ def _with_dictionaries(
 
 @cache  # an import statement in each call would show on a clause
 def _term_filters() -> "Callable[[StopWords], TermFilter]":
-    from crfseg.words.stop_words import term_filter
+    from crfseg.segmenting.stop_words import term_filter
 
     return term_filter
 
@@ -341,9 +333,3 @@ def _open_tagger(tagger: "TaggerSource") -> "Tagger":
     from crfseg.tagging.tagger import open_tagger
 
     return open_tagger(tagger)
-
-
-def _batches(texts: list[Any]) -> Iterator[list[Any]]:
-    ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum() // _BATCH_CHARACTERS
-    firsts = np.flatnonzero(np.diff(ends, prepend=-1)).tolist()
-    return (texts[first:last] for first, last in pairwise([*firsts, len(texts)]))

@@ -10,7 +10,7 @@ import pytest
 import crfseg
 from crfseg import Segmenter, jieba
 from crfseg.integrations.whoosh import Analyzer
-from crfseg.words.stop_words import term_filter
+from crfseg.segmenting.stop_words import term_filter
 
 MODEL = Path(__file__).parent / "fixtures" / "crf-format-1.model"
 PIECES = [

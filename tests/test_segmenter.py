@@ -25,7 +25,7 @@ def test_the_first_cut_loads_no_reader_of_files():
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "crfseg.segmenter" in loaded
-    assert {"crfseg.corpus", "crfseg.words.stop_words", "zipfile"}.isdisjoint(loaded)
+    assert {"crfseg.corpus", "crfseg.segmenting.stop_words", "zipfile"}.isdisjoint(loaded)
 
 
 def test_every_kind_of_space_ends_a_sentence():

@@ -7,7 +7,9 @@ from crfseg.support.paths import StrPath
 FOLDER = Path(__file__).parent
 DEFAULT = "default"
 
+CHARACTERS = FOLDER / "characters.model"
 COMPOUNDS = FOLDER / "compounds.model"
+FOLDING = FOLDER / "folding.model"
 KEYWORDS = FOLDER / "keywords.model"
 STOP_WORDS = FOLDER / "stop-words.txt"
 

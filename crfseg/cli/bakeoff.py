@@ -5,10 +5,10 @@ import click
 from crfseg.cli import Commands
 from crfseg.cli.options import encoding_option
 from crfseg.cli.reports import warn
-from crfseg.corpus.atomic import atomic_text
 from crfseg.corpus.files import read_lines
 from crfseg.evaluation.bakeoff import maximum_match, summarize
 from crfseg.scoring.sentences import read_words
+from crfseg.support.atomic import atomic_text
 
 
 class Scripts(Commands):

@@ -6,9 +6,9 @@ import click
 
 from crfseg.cli.options import corpus_options, json_option, words_option
 from crfseg.cli.reports import show, warn
-from crfseg.corpus.atomic import check_outputs
 from crfseg.evaluation.comparison import compare
 from crfseg.evaluation.page import MAX_SENTENCES, write_page
+from crfseg.support.atomic import check_outputs
 
 
 @click.command("compare")

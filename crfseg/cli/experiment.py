@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from crfseg.evaluation.experiment import check_recipe, experiment
+from crfseg.recipes.experiment import check_recipe, experiment
 
 
 @click.command("experiment")

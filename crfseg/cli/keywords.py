@@ -10,7 +10,7 @@ from crfseg.cli.options import PATH, encoding_errors_option, encoding_option, na
 from crfseg.cli.segmenter_options import cutting_options, make_segmenter
 from crfseg.corpus.files import EncodingErrors
 from crfseg.keywords import extract_keywords, read_documents
-from crfseg.words.stop_words import term_filter
+from crfseg.segmenting.stop_words import term_filter
 
 
 @click.command()

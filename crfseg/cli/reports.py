@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from crfseg.corpus.atomic import atomic_text
 from crfseg.scoring.scores import Score
+from crfseg.support.atomic import atomic_text
 
 if TYPE_CHECKING:
     from crfseg.evaluation.comparison import Comparison
     from crfseg.evaluation.errors import ErrorReport
-    from crfseg.words.explanation import Explanation
+    from crfseg.segmenting.explanation import Explanation
 
 
 def warn(result: Score, about: str) -> None:

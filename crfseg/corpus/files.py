@@ -11,8 +11,9 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, NamedTuple
 
-from crfseg.corpus import compression, encodings
+from crfseg.corpus import encodings
 from crfseg.errors import CrfsegError
+from crfseg.support import compression
 from crfseg.support.paths import Paths, StrPath, listed, names_files
 from crfseg.text.values import is_missing
 

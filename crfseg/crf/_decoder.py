@@ -45,16 +45,14 @@ from cython.cimports.crfseg.crf.rows import (
 )
 from cython.cimports.crfseg.lattice.chain import CERTAIN, best_path, cut_odds, word_factors
 from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
-from cython.cimports.crfseg.text.marker import CUT, JOIN, prefetch
+from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
+from cython.cimports.crfseg.text.marker import CUT, JOIN
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
 
 from crfseg.crf import packing
 from crfseg.text import folding, grams
-
-Size = cython.typedef(cython.Py_ssize_t)
-Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
 
 # A folded character, and where its `Unigram` is.
 Letter = cython.struct(code=uint32_t, unigram=uint32_t)

@@ -6,21 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.crf import hashing
 from crfseg.crf.gram_codec import compress_grams, decompress_grams
 from crfseg.crf.tables import Table, empty_table, ngram_size
+from crfseg.hashing import KEYS_PER_BUCKET, LOAD, PerfectHash, fingerprints
 from crfseg.lattice.labels import UNITS_PER_NAT
 from crfseg.text.folding import PAD
 from crfseg.text.grams import MAX_OFFSET, MAX_SIZE, Channel, distinct, find, keys_of
 
 # The lanes that the decoder's window takes from a character, a bigram and a trigram.
 WINDOW = {1: (-4, 7), 2: (-2, 7), 3: (0, 7)}
-ZERO: int = hashing.ZERO_LANE
+# What a lane holds for a weight of zero.
+ZERO = 128
 # With more, a sum of rows could overflow the chain's 16-bit scores.
 MAX_STEP = 32
-
-_KEYS_PER_BUCKET = 4
-_LOAD = 0.98
 
 
 @dataclass(frozen=True)
@@ -63,6 +61,10 @@ class PackedTable:
         fits = WINDOW.get(size) == (self.start, self.start + self.width)
         return fits and (size == 3 or not self.has_gates)
 
+    def look_up(self, keys: NDArray[np.uint64]) -> NDArray[np.uint8]:
+        """The only row that can be each key's."""
+        return PerfectHash(self.pilots, self.rows, first=1).look_up(keys)
+
     def count_rows(self) -> int:
         return int((self.rows[:, -self.width :] != ZERO).any(axis=1).sum())
 
@@ -70,9 +72,7 @@ class PackedTable:
 def bytes_per_row(table: Table) -> float:
     size, width = table.grams.shape[1], table.rows.shape[1]
     packed_grams = 0.7 * size
-    return float(
-        (2 + table.holds_ngrams_of(3) + width) / _LOAD + 2 / _KEYS_PER_BUCKET + packed_grams
-    )
+    return float((2 + table.holds_ngrams_of(3) + width) / LOAD + 2 / KEYS_PER_BUCKET + packed_grams)
 
 
 def trigram_gate(table: Table | PackedTable) -> int | None:
@@ -105,24 +105,13 @@ def unpack(table: PackedTable, step: int) -> Table:
     """The table that packs to this one, without its frequencies."""
     size = 1 if table.channel is Channel.SAME else len(table.shape)
     grams, _ = distinct(decompress_grams(table.packed_grams, size, len(table.rows)))
-    slots = hashing.locate(keys_of(grams), table.pilots, len(table.rows) - 1)
-    lanes = table.rows[1 + slots, -table.width :].astype(np.float32) - ZERO
+    lanes = table.look_up(keys_of(grams))[:, -table.width :].astype(np.float32) - ZERO
     rows = lanes * np.float32(step / UNITS_PER_NAT)
     return Table(table.channel, table.shape, table.start, grams, rows, np.zeros(len(grams)))
 
 
 def blank_table(size: int) -> PackedTable:
     return _pack(empty_table(size), step=1)
-
-
-def perfect_hash(sorted_keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint16], int]:
-    """The pilots, and the number of slots that they spread the keys over."""
-    pilots = np.zeros(len(sorted_keys) // _KEYS_PER_BUCKET + 1, np.uint16)
-    slot_count = int(len(sorted_keys) / _LOAD) + 1
-    while not hashing.choose_pilots(sorted_keys, pilots, slot_count):
-        slot_count += slot_count // 50 + 1
-        pilots = np.zeros(len(pilots) + len(pilots) // 10 + 1, np.uint16)
-    return pilots, slot_count
 
 
 def _absorb_unigram_error(table: Table, tables: Sequence[Table], step: int) -> Table:
@@ -146,17 +135,14 @@ def _lanes(table: Table, step: int) -> NDArray[np.int8]:
 
 
 def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> PackedTable:
-    pilots, slot_count = perfect_hash(table.keys)
     if span := WINDOW.get(ngram_size(table.channel, table.shape)):
         table = table.spanning(*span)
     width = table.rows.shape[1]
-    rows = np.zeros((1 + slot_count, 2 + (gates is not None) + width), np.uint8)
-    rows[:, -width:] = ZERO
-    slots = 1 + hashing.locate(table.keys, pilots, slot_count)
-    rows[slots, :2] = hashing.fingerprints(table.keys).view(np.uint8).reshape(-1, 2)
-    rows[slots, -width:] = _lanes(table, step).view(np.uint8) ^ ZERO
+    heads = fingerprints(table.keys).view(np.uint8).reshape(-1, 2)
     if gates is not None:
-        rows[slots, 2] = gates
+        heads = np.column_stack([heads, gates])
+    rows = np.hstack([heads, _lanes(table, step).view(np.uint8) ^ ZERO])
+    hashed = PerfectHash.of(table.keys, rows, blank=[0] * heads.shape[1] + [ZERO] * width)
     return PackedTable(
         channel=table.channel,
         shape=table.shape,
@@ -164,7 +150,7 @@ def _pack(table: Table, step: int, gates: NDArray[np.uint8] | None = None) -> Pa
         width=width,
         has_gates=gates is not None,
         reads_padding=bool((table.grams[:, 0] == ord(PAD)).any()),
-        pilots=pilots,
-        rows=rows,
+        pilots=hashed.pilots,
+        rows=hashed.rows,
         packed_grams=compress_grams(table.grams),
     )

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from crfseg.crf import hashing
 from crfseg.crf.model import CrfModel
 from crfseg.crf.packing import ZERO, PackedTable
+from crfseg.hashing import fingerprints
 from crfseg.lattice.labels import UNITS_PER_NAT
 from crfseg.text.grams import MARGIN, Channel, PaddedText, keys_of
 
@@ -64,8 +64,8 @@ def pushes(model: CrfModel, sentence: str, cuts: Sequence[bool], offset: int) ->
 def _rows(table: PackedTable, padded: PaddedText) -> Iterator[tuple[int, list[int]]]:
     """Each place whose n-gram has a row, with its lanes."""
     keys = keys_of(padded.grams(table.channel, table.shape))
-    rows = table.rows[1 + hashing.locate(keys, table.pilots, len(table.rows) - 1)]
-    places = np.flatnonzero(rows[:, :2].copy().view(np.uint16)[:, 0] == hashing.fingerprints(keys))
+    rows = table.look_up(keys)
+    places = np.flatnonzero(rows[:, :2].copy().view(np.uint16)[:, 0] == fingerprints(keys))
     lanes = rows[places, -table.width :].astype(int) - ZERO
     return zip(places.tolist(), lanes.tolist(), strict=True)
 

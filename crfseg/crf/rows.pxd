@@ -1,8 +1,8 @@
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from crfseg.crf.hashing cimport bucket_of, fingerprint_of, slot_of
-from crfseg.text.marker cimport prefetch
+from crfseg.hashing.slots cimport bucket_of, fingerprint_of, slot_of
+from crfseg.support.kernels cimport prefetch
 
 # Finding a key's row in a packed table, and reading it.
 

@@ -7,11 +7,11 @@ from itertools import islice
 
 import jinja2
 
-from crfseg.corpus.atomic import atomic_text, check_outputs
 from crfseg.evaluation import analysis
 from crfseg.evaluation.comparison import SIGNIFICANCE, Comparison, System, compact
 from crfseg.evaluation.errors import TOP
 from crfseg.scoring.scores import percent
+from crfseg.support.atomic import atomic_text, check_outputs
 from crfseg.support.paths import StrPath
 
 MAX_SENTENCES = 500

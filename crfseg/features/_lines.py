@@ -6,9 +6,8 @@ import cython
 import numpy as np
 from cython.cimports.cpython.conversion import PyOS_double_to_string
 from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.libc.string import memcpy, strlen
-
-Size = cython.typedef(cython.Py_ssize_t)
 
 _LINES = cython.declare(Size, 64)  # built side by side
 _BUFFER_BYTES = cython.declare(Size, 1 << 18)

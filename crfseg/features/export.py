@@ -1,11 +1,10 @@
 """Features in CRFsuite's text format."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain
 from typing import Annotated, BinaryIO
 
-from crfseg.corpus.atomic import atomic_bytes
 from crfseg.corpus.files import Texts
 from crfseg.corpus.formats import corpus_texts, training_sentences
 from crfseg.features import _lines
@@ -14,10 +13,12 @@ from crfseg.features.featureset import FeatureSet, FeatureSettings, load_feature
 from crfseg.jobs import job
 from crfseg.jobs.options import CorpusFormat, about
 from crfseg.lattice.labels import label_string
+from crfseg.support.atomic import atomic_bytes
+from crfseg.support.batches import batches
 from crfseg.support.paths import StrPath
 from crfseg.support.progress import progress
 
-_CHUNK_CHARACTERS = 50_000
+_BATCH_WORDS = 30_000
 
 
 @dataclass(frozen=True)
@@ -39,20 +40,9 @@ def extract_features(settings: ExtractSettings) -> None:
     with atomic_bytes(settings.output) as stream:
         for text in corpus_texts(settings.corpus, settings.encoding):
             sentences = training_sentences(text, settings.corpus_format)
-            for chunk in _chunks(progress(sentences, desc="extracting", unit=" lines")):
-                _write(feature_set, chunk, stream)
-
-
-def _chunks(sentences: Iterable[list[str]]) -> Iterator[list[list[str]]]:
-    chunk, size = [], 0
-    for words in sentences:
-        chunk.append(words)
-        size += sum(map(len, words))
-        if size >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+            counted = progress(sentences, desc="extracting", unit=" lines")
+            for batch in batches(counted, _BATCH_WORDS):
+                _write(feature_set, batch, stream)
 
 
 def _write(features: FeatureSet, sentences: list[list[str]], stream: BinaryIO) -> None:

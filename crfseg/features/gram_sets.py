@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from crfseg.features.featureset import FeatureSet
 from crfseg.features.sources import Attributes, Source
 from crfseg.features.templates import Template
+from crfseg.support.batches import batches
 from crfseg.text.grams import MARGIN, Channel, Grams, PaddedText, distinct, find, keys_of
 
 # Characters worked on at a time: enough to hide numpy's overhead, few enough to stay in cache.
@@ -85,12 +86,7 @@ def collect_gram_sets(features: FeatureSet, texts: Sequence[str]) -> list[GramSe
 
 def text_slices(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     """The texts in order, some at a time."""
-    start = size = 0
-    for end, text in enumerate(texts, 1):
-        size += len(text) + MARGIN
-        if size >= _SLICE_CHARACTERS or end == len(texts):
-            yield texts[start:end]
-            start, size = end, 0
+    return batches(texts, _SLICE_CHARACTERS, lambda text: len(text) + MARGIN - 1)
 
 
 class _Tally:

@@ -13,13 +13,13 @@ from typing import Any
 
 from cluster_tools import Counts, Representations, Work, count_chunks, encode, merge_counts
 from cluster_tools.counts import add_tallies
-from crfseg.corpus.atomic import discard_partials
 from crfseg.corpus.files import EncodingErrors, display_name, readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.learning import folded_lines, learn
 from crfseg.models import ModelSource
 from crfseg.pipeline import WORDS, OutputFormat, plan_outputs, segment_files
 from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.support.atomic import discard_partials
 from crfseg.support.extras import require
 from crfseg.support.paths import Paths, StrPath
 from crfseg.support.progress import progress

@@ -4,8 +4,8 @@ from typing import Any
 
 from crfseg.models import ModelSource
 from crfseg.segmenter import as_segmenter
-from crfseg.words.stop_words import StopWords, term_filter
-from crfseg.words.terms import TermFilter
+from crfseg.segmenting.stop_words import StopWords, term_filter
+from crfseg.segmenting.terms import TermFilter
 
 
 class Tokenizer:

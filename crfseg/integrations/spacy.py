@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from crfseg.bundled import DEFAULT
-from crfseg.corpus.atomic import atomic_text
 from crfseg.errors import CrfsegError
 from crfseg.modelfile import ModelFile, read_model, write_model
 from crfseg.models import ModelSource
 from crfseg.segmenter import Granularity, Segmenter, as_segmenter
+from crfseg.support.atomic import atomic_text
 from crfseg.support.extras import require
 from crfseg.tagging.universal import universal_class
 

@@ -12,10 +12,10 @@ from typing import Any
 
 from crfseg.models import ModelSource
 from crfseg.segmenter import as_segmenter
+from crfseg.segmenting.stop_words import StopWords, term_filter
+from crfseg.segmenting.terms import is_content
 from crfseg.support.extras import require
 from crfseg.text.dictionary import plain_form
-from crfseg.words.stop_words import StopWords, term_filter
-from crfseg.words.terms import is_content
 
 analysis = require("whoosh.analysis", "whoosh")
 

@@ -3,9 +3,9 @@
 import click
 
 from crfseg import jieba
-from crfseg.corpus.atomic import atomic_text
 from crfseg.corpus.files import read_lines
 from crfseg.errors import CrfsegError
+from crfseg.support.atomic import atomic_text
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})

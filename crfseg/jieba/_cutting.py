@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import cython
+from cython.cimports.crfseg.segmenting.decider import Decider
 from cython.cimports.crfseg.text.offsets import add_offsets
-from cython.cimports.crfseg.words.decider import Decider
 
 from crfseg.errors import CrfsegError
 from crfseg.jieba._pairs import jieba_pairs, pair

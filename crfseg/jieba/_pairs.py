@@ -5,7 +5,7 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.tuple import PyTuple_GET_ITEM
-from cython.cimports.crfseg.text.marker import prefetch
+from cython.cimports.crfseg.support.kernels import prefetch
 
 from crfseg.text.dictionary import plain_form
 

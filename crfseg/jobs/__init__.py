@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 from crfseg.bundled import model_path
-from crfseg.corpus.atomic import check_outputs
 from crfseg.jobs.options import Option, converted, options_of
+from crfseg.support.atomic import check_outputs
 from crfseg.support.locks import locked_file, locked_folder
 from crfseg.support.paths import StrPath, files_in, listed
 

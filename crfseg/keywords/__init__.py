@@ -14,9 +14,9 @@ from crfseg.errors import CrfsegError
 from crfseg.keywords.ranker import shipped_ranker
 from crfseg.models import ModelSource
 from crfseg.segmenter import as_segmenter, default_segmenter
+from crfseg.segmenting.stop_words import StopWords, term_filter
+from crfseg.segmenting.terms import TermFilter
 from crfseg.support.paths import Paths, StrPath
-from crfseg.words.stop_words import StopWords, term_filter
-from crfseg.words.terms import TermFilter
 
 __all__ = ["extract_keywords", "read_documents"]
 

@@ -5,12 +5,12 @@ import numpy as np
 from cython.cimports.crfseg.keywords._phrases import Phrase, Phrases, Word
 from cython.cimports.crfseg.keywords._statistics import Entry
 from cython.cimports.crfseg.keywords._tfidf import fold
-from cython.cimports.crfseg.words.terms import TermFilter
+from cython.cimports.crfseg.segmenting.terms import TermFilter
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.libc.math import expf, logf
 
 from crfseg.keywords.word_classes import WordClass
 
-Size = cython.typedef(cython.Py_ssize_t)
 Float = cython.typedef(cython.float)
 Row = cython.typedef(cython.pointer[cython.float])
 

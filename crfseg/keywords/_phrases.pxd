@@ -3,7 +3,7 @@ from libc.stdint cimport uint16_t, uint64_t
 
 from crfseg.keywords._statistics cimport Entry, Statistics
 from crfseg.text.trie cimport Trie
-from crfseg.words.compounds cimport Compounds
+from crfseg.segmenting.compounds cimport Compounds
 
 cdef struct Word:
     Py_ssize_t start

@@ -7,15 +7,15 @@ from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.keywords._phrases import Phrase, Word
 from cython.cimports.crfseg.keywords._statistics import Statistics
-from cython.cimports.crfseg.text.marker import CUT, prefetch
-from cython.cimports.crfseg.words.compounds import LONGEST, Compounds
-from cython.cimports.crfseg.words.decider import Decider
+from cython.cimports.crfseg.segmenting.compounds import LONGEST, Compounds
+from cython.cimports.crfseg.segmenting.decider import Decider
+from cython.cimports.crfseg.support.kernels import Size, prefetch
+from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.libc.stdint import uint16_t, uint64_t
 from cython.cimports.libc.string import memset
 
 from crfseg.keywords.word_classes import WordClass
 
-Size = cython.typedef(cython.Py_ssize_t)
 Words = cython.typedef(cython.pointer[Word])
 
 MAX_WORDS = cython.declare(Size, 4)

@@ -7,8 +7,8 @@ from cython.cimports.crfseg.keywords._statistics import Entry
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
 from crfseg.keywords.frequencies import WordTable
+from crfseg.segmenting.compound_list import entry_folding
 from crfseg.text.folding import code_points
-from crfseg.words.compound_list import entry_folding
 
 _MULTIPLIER = cython.declare(uint64_t, 0x9E3779B97F4A7C15)
 

@@ -1,9 +1,9 @@
 """The loops of TF-IDF."""
 
 import cython
-from cython.cimports.crfseg.words.terms import TermFilter
+from cython.cimports.crfseg.segmenting.terms import TermFilter
 
-from crfseg.words.compound_list import entry_folding
+from crfseg.segmenting.compound_list import entry_folding
 
 _CHANGES = cython.declare(cython.const[cython.uint][::1], entry_folding().changes)
 

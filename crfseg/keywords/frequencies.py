@@ -1,4 +1,4 @@
-"""How common each word is in general text. data/make_keywords.py counts them."""
+"""How common each word is in general text. data/keywords/make.py counts them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

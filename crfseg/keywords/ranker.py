@@ -1,4 +1,4 @@
-"""Scores a text's phrases with a small network. data/make_keywords.py fits it."""
+"""Scores a text's phrases with a small network. data/keywords/make.py fits it."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -12,9 +12,9 @@ from crfseg.keywords._statistics import Statistics
 from crfseg.keywords.frequencies import WordTable, shipped_file, word_table
 from crfseg.keywords.word_classes import word_classes
 from crfseg.segmenter import Segmenter
+from crfseg.segmenting.compound_list import compounds
+from crfseg.segmenting.terms import TermFilter
 from crfseg.tagging.tagger import open_tagger
-from crfseg.words.compound_list import compounds
-from crfseg.words.terms import TermFilter
 
 Floats = NDArray[np.float32]
 

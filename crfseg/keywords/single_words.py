@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from crfseg.keywords._tfidf import count_terms, weigh
 from crfseg.keywords.frequencies import Idf, shipped_idf
-from crfseg.words.stop_words import StopWords, term_filter
+from crfseg.segmenting.stop_words import StopWords, term_filter
 
 Ranking = list[tuple[str, float]]
 

@@ -8,13 +8,13 @@ from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE, PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.lattice.chain import best_path, word_factors
 from cython.cimports.crfseg.lattice.markers import LatticeMarker
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.crfseg.text.marker import CUT, JOIN
 from numpy.typing import NDArray
 
 from crfseg.lattice.model import Lattice
 from crfseg.text.gaps import Gaps
 
-Size = cython.typedef(cython.Py_ssize_t)
 Sentence = tuple[int, int, Lattice]
 
 # Splitting one forbidden word can form another beside it, and so on down a whole line. After this

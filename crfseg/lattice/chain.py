@@ -20,6 +20,7 @@ from cython.cimports.crfseg.lattice.chain import (
     SHORT_JOINT,
     UNITS_PER_NAT,
 )
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.crfseg.text.marker import CUT, JOIN, STEPS_PER_NAT
 from cython.cimports.libc.float import DBL_MIN
 from cython.cimports.libc.math import exp, log1p, lround
@@ -31,7 +32,6 @@ from cython.cimports.libc.string import memcpy
 NAT = UNITS_PER_NAT
 CERTAIN_ODDS = CERTAIN
 
-Size = cython.typedef(cython.Py_ssize_t)
 # Constants can move between a label's score and the transitions into and out of it. With the right
 # ones moved, half of the transitions are zero. A label's `carry` is what its score then holds.
 Steps = cython.struct(

@@ -74,7 +74,7 @@ def write_model(
     header: Mapping[str, Any],
     arrays: Mapping[str, NDArray[Any]],
 ) -> None:
-    from crfseg.corpus.atomic import atomic_path
+    from crfseg.support.atomic import atomic_path
 
     tensors = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     description = {"version": FORMAT_VERSION, "kind": kind, "header": header}

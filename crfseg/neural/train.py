@@ -4,13 +4,13 @@ from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from crfseg.corpus.atomic import is_stream
 from crfseg.corpus.files import Texts
 from crfseg.errors import CrfsegError
 from crfseg.features.folder import with_own_files
 from crfseg.jobs import job
 from crfseg.jobs.options import CorpusFormat, Encoding, ModelOutput, OnProgress, about
 from crfseg.neural.settings import Settings
+from crfseg.support.atomic import is_stream
 from crfseg.support.extras import require
 from crfseg.support.paths import StrPath
 

@@ -8,16 +8,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from crfseg.corpus.atomic import atomic_bytes, is_stream
-from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.files import EncodingErrors, readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource
 from crfseg.pipeline.inputs import ReadOptions, progress_through
 from crfseg.pipeline.outputs import OutputFormat
-from crfseg.pipeline.parallel import Task, in_order
 from crfseg.pipeline.plan import check_output, plan_outputs
 from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.support.atomic import atomic_bytes, is_stream
+from crfseg.support.compression import plain_suffix
+from crfseg.support.parallel import Task, in_order
 from crfseg.support.paths import Paths, StrPath
 
 __all__ = ["OutputFormat", "plan_outputs", "segment_each", "segment_files"]

@@ -2,13 +2,12 @@
 
 import cython
 import numpy as np
+from cython.cimports.crfseg.support.kernels import Size, WritableChars
 from cython.cimports.crfseg.text.cutter import Cutter, check
 from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t
 
-Size = cython.typedef(cython.Py_ssize_t)
 Bytes = cython.typedef(cython.pointer[cython.const[uint8_t]])
-Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
 
 
 def word_starts(
@@ -21,7 +20,7 @@ def word_starts(
     rows: Size = offsets.shape[0] - 1
     longest: Size = np.diff(offsets).max()
     codes: uint32_t[::1] = np.empty(longest + 1, np.uint32)
-    chars: Chars = cython.cast(Chars, cython.address(codes[0]))
+    chars: WritableChars = cython.cast(WritableChars, cython.address(codes[0]))
     gaps: cython.schar[::1] = np.empty(longest + 1, np.int8)
     starts: int64_t[::1] = np.empty(offsets[rows] - offsets[0] + 1, np.int64)
     counts: int64_t[::1] = np.zeros(rows, np.int64)
@@ -56,7 +55,7 @@ def word_starts(
 @cython.nogil
 @cython.exceptval(check=False)
 def _decode(
-    data: Bytes, at: Size, end: Size, chars: Chars, starts: cython.pointer[int64_t]
+    data: Bytes, at: Size, end: Size, chars: WritableChars, starts: cython.pointer[int64_t]
 ) -> Size:
     """Fill in each character and its first byte's place. Returns how many there are."""
     length: Size = 0

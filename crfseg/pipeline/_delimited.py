@@ -11,9 +11,9 @@ from cython.cimports.crfseg.pipeline._rows import (
     is_line_end,
     put,
 )
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.libc.string import memchr, memcpy
 
-Size = cython.typedef(cython.Py_ssize_t)
 Byte = cython.typedef(cython.uchar)
 Bytes = cython.typedef(cython.pointer[cython.const[cython.uchar]])
 

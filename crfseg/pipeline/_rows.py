@@ -16,11 +16,11 @@ from cython.cimports.crfseg.pipeline._rows import (
     UNFINISHED,
     copy,
 )
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.libc.string import memchr
 
 from crfseg.corpus.lines import BadLine
 
-Size = cython.typedef(cython.Py_ssize_t)
 Byte = cython.typedef(cython.uchar)
 Bytes = cython.typedef(cython.pointer[cython.const[cython.uchar]])
 

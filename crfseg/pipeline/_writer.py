@@ -4,6 +4,7 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_RawFree, PyMem_RawRealloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
+from cython.cimports.crfseg.support.kernels import check_gaps
 from cython.cimports.libc.math import lround
 from cython.cimports.libc.string import memcpy, strlen
 
@@ -67,8 +68,7 @@ class Writer:
         """`cuts[i]` says whether a token starts at `text[i]`. A writer serves one call."""
         if self.chars:
             raise ValueError("this writer has been used")
-        if cuts.shape[0] != len(text) + 1:
-            raise ValueError("a text has one gap more than it has characters")
+        check_gaps(cuts.shape[0], len(text))
         if (self.is_tagged and len(self.tags) < len(text)) or (
             self.is_filtered and len(self.kept) < len(text)
         ):

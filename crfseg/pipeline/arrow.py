@@ -3,7 +3,7 @@
 A row's words join to its text, so the result shares the column's bytes and adds only offsets.
 """
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from crfseg.errors import CrfsegError
 from crfseg.pipeline._arrow import word_starts
 from crfseg.segmenter import Segmenter
 from crfseg.support.extras import require
-from crfseg.support.machine import usable_cores
+from crfseg.support.parallel import map_on_threads
 
 pa = require("pyarrow", "arrow")
 
@@ -42,20 +42,14 @@ def cut_column(
         threads: By default one for each core.
         first_row: The number by which errors call the column's first row.
     """
-    if threads is not None and threads < 1:
-        raise CrfsegError(f"threads must be at least 1, not {threads}")
     text_type = _text_type(column)
     chunks = [_with_offsets(chunk, text_type) for chunk in column.chunks if len(chunk)]
     first_rows = accumulate(map(len, chunks), initial=first_row)
     groups = list(map(_pieces, chunks, first_rows))
     pieces = [piece for group in groups for piece in group]
     # A network has threads of its own.
-    threads = min(threads or usable_cores(), len(pieces)) if segmenter.decider.cutter else 1
-    if threads <= 1:
-        results = iter([_cut_piece(piece, segmenter) for piece in pieces])
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            results = iter(list(pool.map(_cut_piece, pieces, [segmenter] * len(pieces))))
+    threads = threads if segmenter.decider.cutter else 1
+    results = iter(map_on_threads(partial(_cut_piece, segmenter=segmenter), pieces, threads))
     lists = [
         _lists(chunk, *zip(*islice(results, len(group)), strict=True))
         for chunk, group in zip(chunks, groups, strict=True)

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import _writer
 from crfseg.segmenter import Segmenter
+from crfseg.segmenting.stop_words import StopWords, term_filter
+from crfseg.segmenting.terms import TermFilter
 from crfseg.support.paths import StrPath, listed, names_files
 from crfseg.text.gaps import CUT
-from crfseg.words.stop_words import StopWords, term_filter
-from crfseg.words.terms import TermFilter
 
 if TYPE_CHECKING:
     from crfseg.tagging.tagger import Tagger

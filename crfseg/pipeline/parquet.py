@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from crfseg.corpus.atomic import atomic_bytes
 from crfseg.errors import CrfsegError
 from crfseg.pipeline.arrow import cut_column, pa
 from crfseg.pipeline.inputs import OnRead
 from crfseg.pipeline.outputs import OutputFormat
-from crfseg.pipeline.parallel import Task, in_order
 from crfseg.pipeline.tables import check_kind, find_column, new_names
 from crfseg.segmenter import Segmenter
+from crfseg.support.atomic import atomic_bytes
 from crfseg.support.extras import require
+from crfseg.support.parallel import Task, in_order
 from crfseg.support.paths import StrPath
 
 compute, parquet = require("pyarrow.compute", "arrow"), require("pyarrow.parquet", "arrow")

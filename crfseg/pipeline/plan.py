@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from crfseg.corpus import compression
-from crfseg.corpus.atomic import check_outputs, identity, is_stream
 from crfseg.corpus.files import EncodingErrors, display_name, readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.segmenter import Segmenter
+from crfseg.support import compression
+from crfseg.support.atomic import check_outputs, identity, is_stream
 from crfseg.support.paths import Paths, StrPath
 
 

@@ -11,15 +11,15 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.files import BOM, display_name
 from crfseg.corpus.lines import BadLine, naming_line
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import _delimited, _json_lines, _rows
 from crfseg.pipeline.inputs import ReadOptions
 from crfseg.pipeline.outputs import OutputFormat
-from crfseg.pipeline.parallel import Task
 from crfseg.segmenter import Segmenter
+from crfseg.support.compression import plain_suffix
+from crfseg.support.parallel import Task
 from crfseg.support.paths import StrPath
 
 MAX_ROW_BYTES = 100_000_000

@@ -15,7 +15,8 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_AsUCS4Copy,
     PyUnicode_Substring,
 )
-from cython.cimports.crfseg.crf.hashing import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.support.kernels import Size, WritableChars, check_gaps, prefetch
 from cython.cimports.crfseg.tagging._decoder import (
     BLOCK,
     BLOCK_BOUNDS,
@@ -40,13 +41,11 @@ from cython.cimports.crfseg.tagging.extractor import (
     Word,
 )
 from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, Cutter, length_of
-from cython.cimports.crfseg.text.marker import CUT, prefetch
+from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.crfseg.text.slicing import SLACK, short_key
 from cython.cimports.libc.stdint import int8_t, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
-Size = cython.typedef(cython.Py_ssize_t)
-Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
 Gaps = cython.typedef(cython.pointer[cython.const[cython.schar]])
 Tags = cython.typedef(cython.pointer[uint16_t])
 Row = cython.typedef(cython.pointer[cython.const[uint8_t]])
@@ -116,11 +115,10 @@ class Decoder(Extractor):
         """
         gaps: cython.const[cython.schar][::1] = np.ascontiguousarray(cuts, bool).view(np.int8)
         length: Size = length_of(text)
-        if gaps.shape[0] != length + 1:
-            raise ValueError("a text has one gap more than it has characters")
+        check_gaps(gaps.shape[0], length)
         result = np.zeros(length + 1, np.uint16)
         tags: uint16_t[::1] = result
-        chars: Chars = PyUnicode_AsUCS4Copy(text)
+        chars: WritableChars = PyUnicode_AsUCS4Copy(text)
         try:
             self.run(text, chars, length, cython.address(gaps[0]), True, cython.address(tags[0]))
         finally:
@@ -131,7 +129,9 @@ class Decoder(Extractor):
         """`tag` for the words that `cutter` finds, with no list of them in between."""
         small = cython.declare(uint64_t[SMALL_WORDS])
         length: Size = length_of(text)
-        chars: Chars = cython.cast(Chars, small if length <= SMALL else PyMem_Malloc(8 * length))
+        chars: WritableChars = cython.cast(
+            WritableChars, small if length <= SMALL else PyMem_Malloc(8 * length)
+        )
         if not chars:
             raise MemoryError
         tags: Tags = cython.cast(Tags, chars + length + SLACK)
@@ -149,7 +149,13 @@ class Decoder(Extractor):
     @cython.cfunc
     @cython.final
     def run(
-        self, text: object, chars: Chars, length: Size, gaps: Gaps, cut: cython.schar, tags: Tags
+        self,
+        text: object,
+        chars: WritableChars,
+        length: Size,
+        gaps: Gaps,
+        cut: cython.schar,
+        tags: Tags,
     ) -> None:
         if length < GIL_FREE_LENGTH:
             self.walk(chars, length, gaps, cut, tags)
@@ -167,7 +173,7 @@ class Decoder(Extractor):
     @cython.cfunc
     @cython.final
     def pairs(
-        self, text: object, chars: Chars, length: Size, gaps: Gaps, tags: Tags
+        self, text: object, chars: WritableChars, length: Size, gaps: Gaps, tags: Tags
     ) -> list[tuple[str, str]]:
         """A block at a time, so that the cache's entries and then its pairs are fetched early."""
         bounds = cython.declare(Size[BLOCK_BOUNDS])
@@ -379,7 +385,7 @@ def _entry(key: uint64_t, tag: uint64_t) -> cython.pointer[Recent]:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _prefetch_entries(chars: Chars, length: Size, gaps: Gaps) -> cython.void:
+def _prefetch_entries(chars: WritableChars, length: Size, gaps: Gaps) -> cython.void:
     """A short text has too few words to hide the wait for memory in any other way."""
     start: Size = 0
     end: Size

@@ -13,7 +13,8 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
-from cython.cimports.crfseg.crf.hashing import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.tagging.extractor import (
     BLOCK,
     CLUSTER,
@@ -47,14 +48,11 @@ from cython.cimports.crfseg.tagging.extractor import (
     Word,
 )
 from cython.cimports.crfseg.tagging.kinds import CHINESE, PUNCTUATION, WHITESPACE, kind_of
-from cython.cimports.crfseg.text.marker import prefetch
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memmove, memset
 
 from crfseg.text import characters
 
-Size = cython.typedef(cython.Py_ssize_t)
-Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
 Changes = cython.typedef(cython.pointer[cython.const[uint32_t]])
 Entries = cython.typedef(cython.pointer[cython.const[Entry]])
 Profiles = cython.typedef(cython.pointer[cython.const[Profile]])

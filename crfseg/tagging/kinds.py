@@ -3,6 +3,7 @@
 import cython
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.crfseg.tagging.kinds import (
     ADDRESS,
     CHINESE,
@@ -19,7 +20,6 @@ from cython.cimports.libc.string import memcmp, strchr, strlen, strstr
 from crfseg.text import characters
 from crfseg.text.characters import Category
 
-Size = cython.typedef(cython.Py_ssize_t)
 Text = cython.typedef(cython.p_const_char)
 
 # In the order of kinds.pxd.

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.bundled import is_bundled, model_path
-from crfseg.crf.hashing import locate
-from crfseg.crf.packing import perfect_hash
 from crfseg.errors import CrfsegError
+from crfseg.hashing import PerfectHash
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.support.paths import StrPath
 from crfseg.tagging._decoder import Decoder
@@ -86,7 +85,4 @@ def _hashed(
     numbers = {name: number for number, name in enumerate(names)}
     tags = np.array([numbers[tag] for tag in user_tags.values()], np.uint64)[::-1]
     keys, places = np.unique(word_keys(list(user_tags), case_changes())[::-1], return_index=True)
-    pilots, slot_count = perfect_hash(keys)
-    rows = np.zeros((slot_count, 2), np.uint64)
-    rows[locate(keys, pilots, slot_count)] = np.stack([keys, tags[places]], axis=1)
-    return pilots, rows
+    return PerfectHash.of(keys, np.stack([keys, tags[places]], axis=1))[:2]

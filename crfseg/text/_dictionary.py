@@ -1,6 +1,7 @@
 """Marks the gaps in and around a dictionary's words."""
 
 import cython
+from cython.cimports.crfseg.support.kernels import Chars, Size
 from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, Marker, guarded
 from cython.cimports.crfseg.text.trie import BLOCK, LONGEST, MAX_IN_CONTEXT, Trie
 from cython.cimports.libc.stdint import uint64_t
@@ -8,8 +9,6 @@ from cython.cimports.libc.stdlib import free
 
 from crfseg.text.characters import Category, categories
 
-Size = cython.typedef(cython.Py_ssize_t)
-Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
 Word = cython.struct(start=Size, end=Size)
 
 CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())

@@ -6,11 +6,11 @@ it has read, or reads a bounded stretch, or stops at the character that could se
 """
 
 import cython
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, Marker
 
 from crfseg.text.characters import Category, ascii_forms, categories, scripts, viramas
 
-Position = cython.typedef(cython.Py_ssize_t)
 Text = cython.struct(
     chars=cython.pointer[cython.const[cython.Py_UCS4]],
     length=cython.Py_ssize_t,
@@ -67,7 +67,7 @@ class Whitespace(Marker):
         length: cython.Py_ssize_t,
         gaps: cython.p_schar,
     ) -> cython.int:
-        at: Position
+        at: Size
         after_space: cython.bint = False
         for at in range(length):
             space: cython.bint = CATEGORIES[chars[at]] == SPACE
@@ -94,8 +94,8 @@ class Rules(Marker):
         whole.chars, whole.length, whole.gaps = chars, length, gaps
         text: TextPointer = cython.address(whole)
         table: cython.pointer[cython.const[cython.uchar]] = cython.address(CATEGORIES[0])
-        at: Position = 0
-        end: Position
+        at: Size = 0
+        end: Size
         category: cython.int
         loose: cython.bint = False
         # 0 where what came last may share a word with a Chinese character after it, else 1.
@@ -159,9 +159,9 @@ class Rules(Marker):
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def span_end(text: TextPointer, at: Position, loose: cython.pointer[cython.bint]) -> Position:
+def span_end(text: TextPointer, at: Size, loose: cython.pointer[cython.bint]) -> Size:
     """Never empty. Sets `loose` for a plain number or a single letter."""
-    end: Position = at
+    end: Size = at
     while category_at(text, at) == PREFIX and category_at(text, at + 1) != SPACE:
         at += 1
     category: cython.int = category_at(text, at)
@@ -191,9 +191,9 @@ def span_end(text: TextPointer, at: Position, loose: cython.pointer[cython.bint]
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def symbol_end(text: TextPointer, at: Position, loose: cython.pointer[cython.bint]) -> Position:
+def symbol_end(text: TextPointer, at: Size, loose: cython.pointer[cython.bint]) -> Size:
     sign: cython.Py_UCS4 = form_at(text, at)
-    end: Position = at
+    end: Size = at
     if sign == "@":
         end = email_end(text, at)
     elif sign == ":":
@@ -210,7 +210,7 @@ def symbol_end(text: TextPointer, at: Position, loose: cython.pointer[cython.bin
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def follows_virama(text: TextPointer, at: Position) -> cython.bint:
+def follows_virama(text: TextPointer, at: Size) -> cython.bint:
     """A virama draws the next consonant into its cluster, even where it follows no letter."""
     while at > 0 and not VIRAMAS[text.chars[at - 1]] and category_at(text, at - 1) == MARK:
         at -= 1
@@ -223,14 +223,14 @@ def follows_virama(text: TextPointer, at: Position) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def word_end(text: TextPointer, start: Position, loose: cython.pointer[cython.bint]) -> Position:
+def word_end(text: TextPointer, start: Size, loose: cython.pointer[cython.bint]) -> Size:
     """Runs of letters and digits, with the separators that link them."""
     whole = cython.declare(Span)
     span: SpanPointer = cython.address(whole)
     span.start = start
     span.letters = span.digits = span.points = span.colons = span.slashes = span.links = 0
     read_part(text, span, start)
-    end: Position
+    end: Size
     if form_at(text, span.end) == ":":
         end = ipv6_end(text, start)
         if end > start:
@@ -261,13 +261,13 @@ def word_end(text: TextPointer, start: Position, loose: cython.pointer[cython.bi
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def read_part(text: TextPointer, span: SpanPointer, at: Position) -> cython.void:
+def read_part(text: TextPointer, span: SpanPointer, at: Size) -> cython.void:
     span.part = at
     while True:
         category: cython.int = category_at(text, at)
         if category not in (LETTER, DIGIT, INDEX, MARK):
             break
-        end: Position = category_end(text, at, category)
+        end: Size = category_end(text, at, category)
         span.letters += (end - at) * (category in (LETTER, INDEX))
         span.digits += (end - at) * (category == DIGIT)
         at = end
@@ -279,7 +279,7 @@ def read_part(text: TextPointer, span: SpanPointer, at: Position) -> cython.void
 @cython.exceptval(check=False)
 def is_link(text: TextPointer, span: SpanPointer) -> cython.bint:
     """Whether the character at the span's end ties it to the letters or digits that follow."""
-    at: Position = span.end
+    at: Size = span.end
     following: cython.int = category_at(text, at + 1)
     if following not in (LETTER, DIGIT):
         return False
@@ -311,10 +311,10 @@ def is_link(text: TextPointer, span: SpanPointer) -> cython.bint:
 @cython.exceptval(check=False)
 def is_number_link(text: TextPointer, span: SpanPointer) -> cython.bint:
     """`is_link`, between two digits."""
-    at: Position = span.end
+    at: Size = span.end
     link: cython.Py_UCS4 = form_at(text, at)
-    end: Position = category_end(text, at + 1, DIGIT)
-    digits: Position = end - at - 1
+    end: Size = category_end(text, at + 1, DIGIT)
+    digits: Size = end - at - 1
     if link == "." or category_at(text, at) == MIDDLE_DOT:
         return True
     if link == "/":
@@ -342,7 +342,7 @@ def is_list_number(text: TextPointer, span: SpanPointer) -> cython.bint:
     """Tells `1.Python` and `2.www.a.cn` from `58.com` and `3.x`."""
     if span.letters or span.links or span.digits > 2:
         return False
-    at: Position = span.end + 1
+    at: Size = span.end + 1
     return (
         not is_lower(form_at(text, at))
         or category_end(text, at, LETTER) - at > 3
@@ -353,12 +353,12 @@ def is_list_number(text: TextPointer, span: SpanPointer) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def thousands_end(text: TextPointer, start: Position, at: Position) -> Position:
+def thousands_end(text: TextPointer, start: Size, at: Size) -> Size:
     """The groups of three that follow the digits from `start` to `at`."""
     if at - start > 3 or form_at(text, at) != "," or form_at(text, start) == "0":
         return at
     comma: cython.Py_UCS4 = text.chars[at]
-    end: Position = at
+    end: Size = at
     padded: cython.bint = False
     # Narrow digits around a full-width comma are a list, unless they look too little like one.
     doubtful: cython.bint = comma == "，" and is_ascii(text.chars[start])
@@ -373,11 +373,11 @@ def thousands_end(text: TextPointer, start: Position, at: Position) -> Position:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def is_sign(text: TextPointer, at: Position) -> cython.bint:
+def is_sign(text: TextPointer, at: Size) -> cython.bint:
     """Whether a plus or minus belongs to the number after it, and not between two things."""
     if category_at(text, at + 1) != DIGIT:
         return False
-    end: Position = category_end(text, at + 1, DIGIT)
+    end: Size = category_end(text, at + 1, DIGIT)
     if text.chars[at] == "+" and category_at(text, end) == LETTER:
         return False
     if at == 0:
@@ -398,9 +398,9 @@ def is_sign(text: TextPointer, at: Position) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def suffix_end(text: TextPointer, span: SpanPointer) -> Position:
+def suffix_end(text: TextPointer, span: SpanPointer) -> Size:
     """What may follow a span's last letter or digit: `%`, `++`, or the rest of an address."""
-    at: Position = span.end
+    at: Size = span.end
     sign: cython.Py_UCS4 = form_at(text, at)
     if sign == "%":
         return at + (category_at(text, at - 1) == DIGIT)
@@ -432,7 +432,7 @@ def is_host(text: TextPointer, span: SpanPointer) -> cython.bint:
     """Whether a span is an IPv4 address or a domain, which `Node.js` is not."""
     if not span.letters:
         return span.points == 3
-    suffix: Position = span.end - span.part
+    suffix: Size = span.end - span.part
     if not span.points or suffix < 2 or category_end(text, span.part, LETTER) != span.end:
         return False
     if spells(text, span.start, "www."):
@@ -444,11 +444,11 @@ def is_host(text: TextPointer, span: SpanPointer) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def host_end(text: TextPointer, at: Position, wide: cython.bint) -> Position:
+def host_end(text: TextPointer, at: Size, wide: cython.bint) -> Size:
     """A URL's user, host and port."""
-    end: Position = at
+    end: Size = at
     if char_at(text, at) == "[":
-        close: Position = ipv6_end(text, at + 1)
+        close: Size = ipv6_end(text, at + 1)
         if close > at + 1 and char_at(text, close) == "]":
             at = end = close + 1
     while True:
@@ -462,10 +462,10 @@ def host_end(text: TextPointer, at: Position, wide: cython.bint) -> Position:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def path_end(text: TextPointer, at: Position, wide: cython.bint) -> Position:
+def path_end(text: TextPointer, at: Size, wide: cython.bint) -> Size:
     """A URL's path, query and fragment, less the punctuation of the sentence around it."""
-    end: Position = at
-    depth: Position = 0
+    end: Size = at
+    depth: Size = 0
     if url_sign_at(text, at, wide) not in "/?#":
         return at
     while True:
@@ -489,12 +489,12 @@ def path_end(text: TextPointer, at: Position, wide: cython.bint) -> Position:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def email_end(text: TextPointer, at: Position) -> Position:
+def email_end(text: TextPointer, at: Size) -> Size:
     """Takes the `@`. If it is an address's, also joins the name, which has been passed already."""
     if at == 0 or not (is_alphanumeric(text, at - 1) or form_at(text, at - 1) in "_-+"):
         return at
-    end: Position = at
-    ahead: Position = at + 1
+    end: Size = at
+    ahead: Size = at + 1
     dotted: cython.bint = False
     while is_alphanumeric(text, ahead):
         while is_alphanumeric(text, ahead) or form_at(text, ahead) == "-":
@@ -507,8 +507,8 @@ def email_end(text: TextPointer, at: Position) -> Position:
         ahead += 1
     if end == at:
         return at
-    start: Position = at
-    behind: Position = at - 1
+    start: Size = at
+    behind: Size = at - 1
     while behind >= 0:
         sign: cython.Py_UCS4 = form_at(text, behind)
         if is_alphanumeric(text, behind) or sign == "_":
@@ -525,10 +525,10 @@ def email_end(text: TextPointer, at: Position) -> Position:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def ipv6_end(text: TextPointer, start: Position) -> Position:
+def ipv6_end(text: TextPointer, start: Size) -> Size:
     """Also a MAC address."""
-    at: Position = start
-    end: Position = start
+    at: Size = start
+    end: Size = start
     group: cython.int = 0
     colons: cython.int = 0
     shortened: cython.bint = False
@@ -566,7 +566,7 @@ def ipv6_end(text: TextPointer, start: Position) -> Position:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def char_at(text: TextPointer, at: Position) -> cython.Py_UCS4:
+def char_at(text: TextPointer, at: Size) -> cython.Py_UCS4:
     if at < text.length:
         return text.chars[at]
     return " "
@@ -576,7 +576,7 @@ def char_at(text: TextPointer, at: Position) -> cython.Py_UCS4:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def category_at(text: TextPointer, at: Position) -> cython.int:
+def category_at(text: TextPointer, at: Size) -> cython.int:
     category: cython.int = CATEGORIES[char_at(text, at)]
     if category == DIGIT and char_at(text, at + 1) in "\ufe0f\u20e3":  # a keycap emoji
         return PUNCTUATION
@@ -587,7 +587,7 @@ def category_at(text: TextPointer, at: Position) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def form_at(text: TextPointer, at: Position) -> cython.Py_UCS4:
+def form_at(text: TextPointer, at: Size) -> cython.Py_UCS4:
     return ASCII_FORMS[char_at(text, at)]
 
 
@@ -595,7 +595,7 @@ def form_at(text: TextPointer, at: Position) -> cython.Py_UCS4:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def url_sign_at(text: TextPointer, at: Position, wide: cython.bint) -> cython.Py_UCS4:
+def url_sign_at(text: TextPointer, at: Size, wide: cython.bint) -> cython.Py_UCS4:
     return form_at(text, at) if wide else char_at(text, at)
 
 
@@ -603,7 +603,7 @@ def url_sign_at(text: TextPointer, at: Position, wide: cython.bint) -> cython.Py
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def is_alphanumeric(text: TextPointer, at: Position) -> cython.bint:
+def is_alphanumeric(text: TextPointer, at: Size) -> cython.bint:
     category: cython.int = category_at(text, at)
     return category in (LETTER, DIGIT) or (
         category == MARK and at > 0 and category_at(text, at - 1) == LETTER
@@ -630,8 +630,8 @@ def is_lower(sign: cython.Py_UCS4) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def category_end(text: TextPointer, at: Position, category: cython.int) -> Position:
-    end: Position = at
+def category_end(text: TextPointer, at: Size, category: cython.int) -> Size:
+    end: Size = at
     while end < text.length and CATEGORIES[text.chars[end]] == category:
         end += 1
     # Only the last of a run of digits can be a keycap.
@@ -641,9 +641,9 @@ def category_end(text: TextPointer, at: Position, category: cython.int) -> Posit
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def spells(text: TextPointer, at: Position, word: cython.p_const_char) -> cython.bint:
+def spells(text: TextPointer, at: Size, word: cython.p_const_char) -> cython.bint:
     """Whether the lower-case `word` stands here, in any case and width."""
-    offset: Position = 0
+    offset: Size = 0
     while word[offset]:
         if cython.cast(cython.int, form_at(text, at + offset)) | 0x20 != word[offset]:
             return False
@@ -655,8 +655,8 @@ def spells(text: TextPointer, at: Position, word: cython.p_const_char) -> cython
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def join(text: TextPointer, start: Position, end: Position) -> cython.void:
+def join(text: TextPointer, start: Size, end: Size) -> cython.void:
     gaps: cython.p_schar = text.gaps
-    at: Position
+    at: Size
     for at in range(start + 1, end):
         gaps[at] = JOIN

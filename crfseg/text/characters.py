@@ -1,16 +1,15 @@
-"""What the rules and dictionaries know of each code point. data/make_characters.py writes it."""
+"""What the rules and dictionaries know of each code point. data/characters/make.py writes it."""
 
 import sys
 from enum import IntEnum
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 
-TABLES = Path(__file__).with_name("characters.model")
+from crfseg import bundled
+from crfseg.modelfile import read_model
 
 
 class Category(IntEnum):
@@ -75,5 +74,4 @@ def case_changes() -> NDArray[np.uint32]:
 
 @cache
 def _stored() -> dict[str, NDArray[Any]]:
-    """In the format that models have. Reading NumPy's own would slow the start-up by a tenth."""
-    return load_file(TABLES)
+    return read_model(bundled.CHARACTERS).arrays

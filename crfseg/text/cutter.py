@@ -8,13 +8,11 @@ from cython.cimports.cpython.exc import PyErr_Occurred
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.object import PyObject
 from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH
+from cython.cimports.crfseg.support.kernels import Size, WritableChars
 from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, MAX_MARKERS, SMALL, SMALL_BUFFER
 from cython.cimports.crfseg.text.marker import CUT, Marker
 from cython.cimports.crfseg.text.slicing import SLACK, allocate, copy_chars, words_of
 from cython.cimports.libc.string import memset
-
-Size = cython.typedef(cython.Py_ssize_t)
-Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
 
 
 @cython.final
@@ -35,7 +33,7 @@ class Cutter:
         """The words of a text, where the last marker leaves no gap open."""
         small = cython.declare(cython.Py_UCS4[SMALL_BUFFER])
         length: Size = length_of(text)
-        chars: Chars = cython.address(small[0]) if length <= SMALL else allocate(length)
+        chars: WritableChars = cython.address(small[0]) if length <= SMALL else allocate(length)
         gaps: cython.p_schar = cython.cast(cython.p_schar, chars + length + SLACK)
         try:
             copy_chars(text, chars, length)
@@ -49,7 +47,7 @@ class Cutter:
         """`cut` for each text, letting other threads run while all of them are marked."""
         lengths: Size[::1] = np.array([length_of(text) for text in texts] + [0], np.intp)
         total: Size = np.sum(lengths) + len(texts)
-        chars: Chars = allocate(total)
+        chars: WritableChars = allocate(total)
         gaps: cython.p_schar = cython.cast(cython.p_schar, chars + total + SLACK)
         at: Size = 0
         i: Size
@@ -71,7 +69,7 @@ class Cutter:
         length: Size = length_of(text)
         result = np.empty(length + 1, np.int8)
         gaps: cython.schar[::1] = result
-        chars: Chars = allocate(length)
+        chars: WritableChars = allocate(length)
         try:
             copy_chars(text, chars, length)
             self.mark(chars, cython.address(length), 1, length, cython.address(gaps[0]))

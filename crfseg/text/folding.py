@@ -3,10 +3,12 @@
 import sys
 import zlib
 from functools import cache, cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from crfseg import bundled
+from crfseg.modelfile import read_model
 
 # Stands beyond both ends of a sentence. Text cannot hold it: control characters fold away.
 PAD = "\x02"
@@ -32,8 +34,7 @@ class Folding:
     @cache
     def default() -> "Folding":
         """Width to narrow, digits to 0, cased letters to a, traditional to simplified."""
-        with np.load(Path(__file__).with_name("folding.npz")) as stored:
-            return Folding(stored["pairs"])
+        return Folding(read_model(bundled.FOLDING).array("pairs", np.uint32, 2))
 
     @cached_property
     def name(self) -> str:

@@ -1,13 +1,3 @@
-cdef extern from *:
-    """
-    #if defined(__GNUC__) || defined(__clang__)
-    #define crfseg_prefetch(address) __builtin_prefetch(address)
-    #else
-    #define crfseg_prefetch(address) ((void)(address))
-    #endif
-    """
-    void prefetch "crfseg_prefetch" (const void* address) noexcept nogil
-
 cdef enum:
     JOIN = -128
     FREE = 0

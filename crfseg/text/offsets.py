@@ -5,6 +5,7 @@ from cython.cimports.cpython.list import PyList_SET_ITEM
 from cython.cimports.cpython.object import PyObject, PyTypeObject, destructor
 from cython.cimports.cpython.ref import Py_DECREF, Py_INCREF, Py_XDECREF
 from cython.cimports.cpython.tuple import PyTuple_New, PyTuple_SET_ITEM
+from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.crfseg.text.offsets import (
     MAX_SPARES,
     READY_OFFSETS,
@@ -18,8 +19,6 @@ from cython.cimports.crfseg.text.offsets import (
 )
 
 from crfseg.text.tokens import Token
-
-Size = cython.typedef(cython.Py_ssize_t)
 
 # Python keeps ready only the integers up to 256.
 _OFFSETS = cython.declare(tuple, tuple(range(READY_OFFSETS)))

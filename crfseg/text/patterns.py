@@ -6,12 +6,10 @@ from collections.abc import Iterable, Sequence
 import cython
 from cython.cimports.cpython.exc import PyErr_SetObject
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.crfseg.support.kernels import Chars, Size
 from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker
 
 from crfseg.errors import CrfsegError
-
-Size = cython.typedef(cython.Py_ssize_t)
-Chars = cython.typedef(cython.pointer[cython.const[cython.Py_UCS4]])
 
 Pattern = str | re.Pattern[str]
 

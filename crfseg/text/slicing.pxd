@@ -1,7 +1,7 @@
 from cpython.unicode cimport PyUnicode_AsUCS4
 from libc.stdint cimport uint16_t, uint64_t
 
-from crfseg.text.marker cimport prefetch
+from crfseg.support.kernels cimport prefetch
 
 cdef extern from "Python.h":
     int PyUnicode_KIND(object text)

@@ -6,7 +6,8 @@ from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.object import PyObject
 from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_Substring
-from cython.cimports.crfseg.text.marker import CUT, prefetch
+from cython.cimports.crfseg.support.kernels import Size, WritableChars, check_gaps, prefetch
+from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.crfseg.text.slicing import (
     BLOCK,
     BLOCK_BOUNDS,
@@ -17,8 +18,6 @@ from cython.cimports.crfseg.text.slicing import (
 )
 from cython.cimports.libc.stdint import uint64_t
 
-Size = cython.typedef(cython.Py_ssize_t)
-Chars = cython.typedef(cython.pointer[cython.Py_UCS4])
 Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 
 # Words of up to three characters are nearly all of a text, and making a string costs more than
@@ -29,9 +28,8 @@ _recent = cython.declare(Entry[CACHE_ENTRIES])
 def words_at(text: object, gaps: cython.schar[::1]) -> list[str]:
     """`words_of`, for callers in Python."""
     length: Size = len(cython.cast(str, text))
-    if gaps.shape[0] != length + 1:
-        raise ValueError("a text has one gap more than it has characters")
-    chars: Chars = allocate(length)
+    check_gaps(gaps.shape[0], length)
+    chars: WritableChars = allocate(length)
     try:
         PyUnicode_AsUCS4(text, chars, length, False)
         return words_of(text, chars, length, cython.address(gaps[0]))
@@ -41,7 +39,9 @@ def words_at(text: object, gaps: cython.schar[::1]) -> list[str]:
 
 def allocate(length):  # type: ignore[no-untyped-def]
     """Room for a text's characters and, after some slack, for its gaps."""
-    chars: Chars = cython.cast(Chars, PyMem_Malloc(4 * (length + SLACK) + length + 1))
+    chars: WritableChars = cython.cast(
+        WritableChars, PyMem_Malloc(4 * (length + SLACK) + length + 1)
+    )
     if not chars:
         raise MemoryError
     return chars

@@ -11,7 +11,7 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_GET_LENGTH
-from cython.cimports.crfseg.text.marker import prefetch
+from cython.cimports.crfseg.support.kernels import prefetch
 from cython.cimports.crfseg.text.slicing import CLAUSE
 from cython.cimports.crfseg.text.trie import BLOCK, BLOCK_CODES, LONGEST
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t

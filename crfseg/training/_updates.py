@@ -7,14 +7,13 @@ a list of *uses*: a row, and the lane of the sentence's scores at which it start
 import cython
 import numpy as np
 from cython.cimports.crfseg.lattice.chain import UNITS_PER_NAT, best_path, forward_backward
-from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, STEPS_PER_NAT, prefetch
+from cython.cimports.crfseg.support.kernels import Size, prefetch
+from cython.cimports.crfseg.text.marker import CUT, FREE, JOIN, STEPS_PER_NAT
 from cython.cimports.libc.math import exp, log, log1p, sqrt, sqrtf
 from cython.cimports.libc.stdint import uint16_t
 from cython.cimports.libc.string import memcpy, memset
 
 from crfseg.text import grams as _grams
-
-Size = cython.typedef(cython.Py_ssize_t)
 
 # One of the rows that each n-gram of a table uses. Its rows begin at `offset` in the weights.
 # N-gram `g` uses row `ids[first_id + g * id_stride]`, or row `g` if the stride is 0.

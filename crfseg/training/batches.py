@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.corpus.examples import Example
-from crfseg.crf import hashing
-from crfseg.crf.packing import perfect_hash
 from crfseg.crf.tables import Table
 from crfseg.features.gram_sets import text_slices
+from crfseg.hashing import PerfectHash
 from crfseg.text.folding import Folding, code_points
 from crfseg.text.gaps import CUT, JOIN, Gaps
 from crfseg.text.grams import MARGIN, PaddedText, keys_of
@@ -101,13 +100,9 @@ class _Finder:
     """A map from keys to n-grams' numbers. A binary search would take five times as long."""
 
     def __init__(self, table: Table, first: int) -> None:
-        self._pilots, slot_count = perfect_hash(table.keys)
-        slots = hashing.locate(table.keys, self._pilots, slot_count)
-        self._keys = np.zeros(slot_count, np.uint64)
-        self._numbers = np.full(slot_count, -1, np.int32)
-        self._keys[slots] = table.keys
-        self._numbers[slots] = first + np.arange(len(slots))
+        rows = np.stack([table.keys.view(np.int64), first + np.arange(len(table.keys))], axis=1)
+        self._table = PerfectHash.of(table.keys, rows, blank=-1)
 
     def find(self, keys: NDArray[np.uint64]) -> NDArray[np.int32]:
-        slots = hashing.locate(keys, self._pilots, len(self._keys))
-        return np.where(self._keys.take(slots) == keys, self._numbers.take(slots), np.int32(-1))
+        owners, numbers = self._table.look_up(keys).T
+        return np.where(owners == keys.view(np.int64), numbers, -1).astype(np.int32)

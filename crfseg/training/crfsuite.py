@@ -15,11 +15,11 @@ import numpy as np
 import pycrfsuite
 
 from crfseg.corpus import Corpus
-from crfseg.corpus.atomic import atomic_path
 from crfseg.errors import CrfsegError
 from crfseg.features.extraction import Extraction
 from crfseg.features.featureset import FeatureSet
 from crfseg.lattice.labels import label_lanes, label_string, legal_transitions
+from crfseg.support.atomic import atomic_path
 from crfseg.support.machine import available_memory
 from crfseg.support.paths import StrPath, native_path
 from crfseg.support.progress import progress

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from crfseg.corpus.atomic import atomic_text
 from crfseg.features.templates import Template
 from crfseg.lattice.labels import LABELS
+from crfseg.support.atomic import atomic_text
 from crfseg.support.paths import StrPath
 from crfseg.training.compiler import Fit
 

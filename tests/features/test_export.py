@@ -19,7 +19,7 @@ TEMPLATES += ["brown(0)", "entropy(0,1) at -1..0", "vector(0)", "kmeans(0,1,2)"]
 @pytest.mark.parametrize("seed", range(12))
 def test_the_file_holds_what_training_sees(seed, tmp_path, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr("crfseg.features.export._CHUNK_CHARACTERS", rng.choice([1, 64, 5000]))
+    monkeypatch.setattr("crfseg.features.export._BATCH_WORDS", rng.choice([1, 64, 5000]))
     words = ["我们", "学习", "的", "：", "\\", "𠀀𠀀𠀀", "看看", "Ａ1", "\x00"]
     corpus = [
         ["我们", *rng.choices(words, k=rng.randint(1, 60))] for _ in range(rng.randint(1, 25))

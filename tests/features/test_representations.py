@@ -8,10 +8,10 @@ import pytest
 import crfseg
 from cluster_tools import Representations
 from crfseg import CrfsegError
-from crfseg.evaluation.experiment import experiment
 from crfseg.features.featureset import FeatureSettings, load_features
 from crfseg.features.representations import best_features, load_sources
 from crfseg.learning import learn
+from crfseg.recipes.experiment import experiment
 from crfseg.text.folding import Folding
 
 # Learnt from data/sample/train.txt. It stands for folders that users hold: never make it again.

@@ -9,9 +9,9 @@ import crfseg.keywords
 from crfseg import CrfsegError, Segmenter
 from crfseg.cli.keywords import command
 from crfseg.keywords import extract_keywords, read_documents
-from crfseg.keywords.fitting import Document, examples_of, fit
 from crfseg.keywords.ranker import shipped_ranker
-from crfseg.words.stop_words import term_filter
+from crfseg.segmenting.stop_words import term_filter
+from data.keywords.fitting import Document, examples_of, fit
 
 NEWS = """招商银行发布新能源汽车贷款计划
 招商银行昨天在北京市宣布，将为新能源汽车的买家提供绿色信贷。招商银行表示，绿色信贷的利率低于普通车贷。

@@ -10,8 +10,6 @@ import torch
 
 from crfseg import CrfsegError, Segmenter, learn
 from crfseg.corpus.formats import read_training_corpus
-from crfseg.evaluation.experiment import experiment
-from crfseg.evaluation.experiment.recipe import read_recipe
 from crfseg.neural import training
 from crfseg.neural.devices import device_errors
 from crfseg.neural.model import ensemble
@@ -19,6 +17,8 @@ from crfseg.neural.optimiser import Optimiser
 from crfseg.neural.stream import Stream, gold_cuts
 from crfseg.neural.training import calibrated, word_f1
 from crfseg.neural.vocabulary import bigram_keys, look_up
+from crfseg.recipes.experiment import experiment
+from crfseg.recipes.recipe import read_recipe
 
 SMALL = ["--layers", 1, "--width", 16, "--growth", 8, "--epochs", 2, "--device", "cpu"]
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
-from crfseg.corpus.compression import plain_suffix
 from crfseg.corpus.files import BOM
 from crfseg.corpus.lines import BadLine, most, naming_line
 from crfseg.corpus.markup import HAN
@@ -17,6 +16,7 @@ from crfseg.corpus.wordlists.jieba_layout import FOREIGN, read_jieba
 from crfseg.corpus.wordlists.patterns import RowPattern, first_fitting
 from crfseg.corpus.wordlists.separators import ambiguous, choose_separator
 from crfseg.corpus.wordlists.tables import read_table, sample_of
+from crfseg.support.compression import plain_suffix
 
 MAX_ROW_LENGTH = 10_000
 MAX_ROWS = 20_000_000

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from crfseg import jieba
 from crfseg.integrations.whoosh import Analyzer
 from crfseg.segmenter import Segmenter
-from crfseg.words.stop_words import term_filter
+from crfseg.segmenting.stop_words import term_filter
 
 
 class ChineseTokenizer(Analyzer):

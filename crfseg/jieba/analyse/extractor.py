@@ -9,9 +9,9 @@ from crfseg import jieba
 from crfseg.jieba import posseg
 from crfseg.jieba._cutting import Text
 from crfseg.keywords.single_words import Ranking
+from crfseg.segmenting.stop_words import term_filter
+from crfseg.segmenting.terms import TermFilter
 from crfseg.support.paths import StrPath
-from crfseg.words.stop_words import term_filter
-from crfseg.words.terms import TermFilter
 
 
 class KeywordExtractor:

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import numpy as np
 
-from crfseg.corpus.atomic import atomic_text, is_stream
 from crfseg.corpus.files import Text, Texts, read_lines, read_texts
 from crfseg.corpus.wordlists import WordLists, read_word_lists
 from crfseg.crf.model import CrfModel
@@ -16,6 +15,7 @@ from crfseg.jobs import JobSettings, job
 from crfseg.jobs.options import Encoding, ModelOutput, StrayBytes, about
 from crfseg.modelfile.provenance import provenance
 from crfseg.models import ModelSource
+from crfseg.support.atomic import atomic_text, is_stream
 from crfseg.support.paths import StrPath
 from crfseg.text.characters import Category, categories
 from crfseg.text.folding import code_points

@@ -1,4 +1,4 @@
-"""Tells words from phrases. data/make_word_classifier.py fits the weights."""
+"""Tells words from phrases. data/word-classifier/make.py fits the weights."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

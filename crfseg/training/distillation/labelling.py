@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from crfseg.corpus.atomic import atomic_text
 from crfseg.corpus.examples import Example
 from crfseg.lattice.model import Model
 from crfseg.models import ModelSource
 from crfseg.segmenter import Segmenter
+from crfseg.support.atomic import atomic_text
 from crfseg.support.progress import progress
 from crfseg.version import __version__
 

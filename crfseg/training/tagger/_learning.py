@@ -4,6 +4,7 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
+from cython.cimports.crfseg.support.kernels import Size, prefetch
 from cython.cimports.crfseg.tagging.extractor import (
     CLOSE,
     MAX_FEATURES,
@@ -13,12 +14,10 @@ from cython.cimports.crfseg.tagging.extractor import (
     Profile,
     Word,
 )
-from cython.cimports.crfseg.text.marker import prefetch
 from cython.cimports.libc.math import expf, fabsf, sqrtf
 from cython.cimports.libc.stdint import int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy
 
-Size = cython.typedef(cython.Py_ssize_t)
 Floats = cython.typedef(cython.pointer[cython.float])
 Change = cython.struct(tag=Size, by=cython.float)
 

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.corpus.wordlists import WordList
-from crfseg.crf import hashing
-from crfseg.crf.packing import perfect_hash
 from crfseg.errors import CrfsegError
+from crfseg.hashing import PerfectHash, fingerprints
 from crfseg.tagging import model
 from crfseg.tagging.extractor import word_keys
 from crfseg.text.folding import Folding
@@ -44,10 +43,10 @@ class Lexicon:
     ) -> None:
         self.tags, self.folding = tuple(tags), folding
         self._keys = np.unique(word_keys(words, folding.changes))
-        self.pilots, self._slot_count = perfect_hash(self._keys)
-        self._entries = np.zeros((1 + self._slot_count, model.CLUSTER + 1), np.uint16)
-        rows = 1 + hashing.locate(self._keys, self.pilots, self._slot_count)
-        self._entries[rows, model.FINGERPRINT] = hashing.fingerprints(self._keys)
+        entries = np.zeros((len(self._keys), model.CLUSTER + 1), np.uint16)
+        entries[:, model.FINGERPRINT] = fingerprints(self._keys)
+        self._table = PerfectHash.of(self._keys, entries, blank=0)
+        self.pilots, self._entries, _ = self._table
 
         listed, members = self._entries.view(np.uint8)[:, 2 * model.LISTED :].T[:2]
         listed_tags = Counter(tag for each in lists for tag in each.tags.values())
@@ -129,6 +128,6 @@ class Lexicon:
     def _rows(self, words: Sequence[str]) -> NDArray[np.intp]:
         """The row of each word, or the blank one."""
         keys = word_keys(words, self.folding.changes)
-        rows = 1 + hashing.locate(keys, self.pilots, self._slot_count)
+        rows = self._table.places(keys)
         found: NDArray[np.intp] = np.where(find(self._keys, keys) < 0, 0, rows)
         return found

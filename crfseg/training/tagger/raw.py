@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.corpus.files import Text
 from crfseg.segmenter import Segmenter
+from crfseg.support.batches import batches
 from crfseg.support.progress import progress
 from crfseg.tagging.extractor import word_keys
 from crfseg.tagging.tagger import Tagger
@@ -18,7 +19,7 @@ from crfseg.text.gaps import words_between
 
 # Less than this says too little about a word.
 MIN_COUNT = 3
-_BATCH_LINES = 1000
+_BLOCK_CHARACTERS = 100_000
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ class RawText:
 
 
 def _blocks(lines: Iterable[str], characters: int) -> Iterator[str]:
-    lines = iter(lines)
-    while characters > 0 and (batch := list(islice(lines, _BATCH_LINES))):
+    for batch in batches(lines, _BLOCK_CHARACTERS):
         block = ("\n".join(batch) + "\n")[:characters]
-        characters -= len(block)
         yield block
+        if not (characters := characters - len(block)):
+            return

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.crf import hashing
-from crfseg.crf.packing import perfect_hash
+from crfseg.hashing import PerfectHash, fingerprints
 from crfseg.tagging.model import DENSE, LANES, ROW_BYTES
 
 # In nats. A smaller lead over the next tag is a close call.
@@ -56,12 +55,10 @@ def pack_weights(
     content[:, 3 : 3 + 2 * pairs.shape[1] : 2] = pairs.view(np.uint8)
     content[is_dense, 2] = DENSE
     content.view("<u4")[is_dense, 1] = np.arange(is_dense.sum())
-    content.view("<u2")[:, 0] = hashing.fingerprints(keys)
+    content.view("<u2")[:, 0] = fingerprints(keys)
 
-    pilots, slot_count = perfect_hash(keys[has_row])
-    rows = np.zeros((1 + slot_count, ROW_BYTES), np.uint8)
+    pilots, rows, _ = PerfectHash.of(keys[has_row], content[has_row], blank=0)
     # The blank row adds its zeros to different tags, so that the sums do not wait for each other.
     rows[0, 2::2] = np.arange(DENSE - _PAIRS, DENSE)
-    rows[1 + hashing.locate(keys[has_row], pilots, slot_count)] = content[has_row]
     dense = np.pad(steps[is_dense], [(0, 1), (0, padding)])  # never empty
     return pilots, rows, dense, tag_count, min(round(MARGIN * 127 / largest), 1 << 14)

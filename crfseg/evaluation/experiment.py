@@ -1,0 +1,3 @@
+"""The public name of `recipes.experiment`."""
+
+from crfseg.recipes.experiment import experiment as experiment

@@ -1,0 +1,110 @@
+"""A list of compounds as a file. data/compounds/make.py writes the one that ships."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg import bundled
+from crfseg.hashing import PerfectHash
+from crfseg.modelfile import read_model, write_model
+from crfseg.segmenting.compounds import MAX_SIZE, ROLES, Compounds, index_entries
+from crfseg.support.paths import StrPath
+from crfseg.text.characters import Category, case_changes, categories
+from crfseg.text.folding import Folding
+
+KIND = "compounds"
+_GATES_PER_ENTRY = 1.25
+
+
+@dataclass(frozen=True)
+class CompoundList:
+    """Entries that match in either script, and in any case and width, kept as hashes."""
+
+    folding: Folding
+    gates: NDArray[np.int8]
+    pilots: NDArray[np.uint16]
+    fingerprints: NDArray[np.uint32]
+    suffixes: NDArray[np.uint32]
+    not_stems: NDArray[np.uint64]
+
+    @classmethod
+    def of(
+        cls, entries: Iterable[str], suffixes: str = "", not_stems: Iterable[str] = ()
+    ) -> "CompoundList":
+        """Each character of `suffixes` joins the word before it, unless that is in `not_stems`.
+
+        Entries of one character, or of more than MAX_SIZE, are left out.
+        """
+        folding, entries = entry_folding(), list(entries)
+        gates = np.zeros(int(len(entries) * _GATES_PER_ENTRY) + 1, np.int8)
+        pilots, rows, _ = PerfectHash.of(*_index(entries, folding, gates))
+        return cls(folding, gates, pilots, rows, folding.codes(suffixes), _keys(not_stems, folding))
+
+    @classmethod
+    def read(cls, path: StrPath) -> "CompoundList":
+        file = read_model(path)
+        return cls(
+            Folding(file.array("folding", np.uint32, 2)),
+            file.array("gates", np.int8, 1),
+            file.array("pilots", np.uint16, 1),
+            file.array("fingerprints", np.uint32, 1),
+            file.array("suffixes", np.uint32, 1),
+            file.array("not_stems", np.uint64, 1),
+        )
+
+    @cached_property
+    def roles(self) -> NDArray[np.uint8]:
+        """Of each code point."""
+        outside, opens_title, suffix = ROLES
+        roles = np.zeros(len(self.folding.changes), np.uint8)
+        roles[np.flatnonzero(categories()[:0x10000] == Category.PUNCTUATION)] = outside
+        roles[ord("《")] |= opens_title
+        unfolded, folded = self.folding.pairs.T
+        roles[self.suffixes] = roles[unfolded[np.isin(folded, self.suffixes)]] = suffix
+        return roles
+
+    def write(self, path: StrPath, header: Mapping[str, Any]) -> None:
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        write_model(path, KIND, header, {**arrays, "folding": self.folding.pairs})
+
+    def marker(self, forbidden: Iterable[str] = ()) -> Compounds:
+        """The marker that joins these entries, and never makes a word of `forbidden`."""
+        return Compounds(self, _keys(forbidden, self.folding))
+
+
+def compounds(forbidden: Iterable[str] = ()) -> Compounds:
+    """The marker of the list that ships, which is read on the first call."""
+    return _shipped().marker(forbidden)
+
+
+@cache
+def entry_folding() -> Folding:
+    """Traditional to simplified, and the rest to narrow lower case."""
+    scripts = Folding.default().changes
+    changes = np.where((categories() == Category.HAN) & (scripts > 0), scripts, case_changes())
+    codes = np.flatnonzero(changes).astype(np.uint32)
+    return Folding(np.stack([codes, codes ^ changes[codes]], axis=1))
+
+
+@cache
+def _shipped() -> CompoundList:
+    return CompoundList.read(bundled.COMPOUNDS)
+
+
+def _keys(words: Iterable[str], folding: Folding) -> NDArray[np.uint64]:
+    return _index(words, folding, np.zeros(1, np.int8))[0]
+
+
+def _index(
+    entries: Iterable[str], folding: Folding, gates: NDArray[np.int8]
+) -> tuple[NDArray[np.uint64], NDArray[np.uint32]]:
+    """The distinct keys in order, with their fingerprints."""
+    entries = [entry for entry in entries if 2 <= len(entry) <= MAX_SIZE]
+    ends = np.fromiter(map(len, entries), np.intp, len(entries)).cumsum()
+    keys, fingerprints = index_entries(folding.codes("".join(entries)), ends, gates)
+    keys, firsts = np.unique(keys, return_index=True)
+    return keys, fingerprints[firsts]

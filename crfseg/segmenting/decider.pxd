@@ -1,0 +1,22 @@
+cimport cython
+
+from crfseg.text.cutter cimport Cutter
+from crfseg.segmenting.search cimport Search
+from crfseg.segmenting.stages cimport DecidedText, Stages
+
+@cython.final
+cdef class Decider:
+    cdef object stored
+    cdef tuple dictionaries
+    cdef Search made_search
+    cdef readonly Stages stages
+    cdef readonly Cutter cutter
+    cdef readonly frozenset forbidden
+    cdef readonly bint is_compiled
+
+    cpdef list words(self, object text)
+    cpdef list confidences(self, object text)
+    cpdef list search_terms(self, object text, type token_type)
+    cdef Search search(self)
+    cdef DecidedText decide(self, object text, bint with_odds, bint with_factors)
+    cdef int finish(self, DecidedText decided, object scored) except -1

@@ -1,0 +1,201 @@
+"""From a text to its words, for any kind of model.
+
+A CRF is a marker, so all its stages run inside the kernels. A network scores the text first, and
+the same stages then run on its lattices. So they do where a forbidden word must be split.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.crfseg.segmenting.search import Search
+from cython.cimports.crfseg.segmenting.stages import DecidedText, Stages, undecided
+from cython.cimports.crfseg.segmenting.subwords import Subwords
+from cython.cimports.crfseg.support.kernels import Size
+from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, Cutter, check
+from cython.cimports.crfseg.text.offsets import add_confidences
+from cython.cimports.crfseg.text.slicing import words_of
+from cython.cimports.crfseg.text.trie import Trie
+from cython.cimports.libc.string import memcpy
+from numpy.typing import NDArray
+
+from crfseg.crf.model import CrfModel
+from crfseg.lattice import decoding
+from crfseg.models import StoredModel
+from crfseg.segmenting.context import WordsInContext
+from crfseg.support.forks import NO_FORK
+from crfseg.text import dictionary
+from crfseg.text.gaps import CUT, Gaps, cuts_between
+from crfseg.text.marker import Marker
+from crfseg.text.rules import rules as rule_marker
+
+
+@cython.final
+@cython.cclass
+class Decider:
+    """What a `Segmenter` does with a text, given its model and its settings in compiled form.
+
+    `cutter` runs all the `stages`, and is None for a model that is no marker. Where `is_compiled`,
+    its gaps are final, since no word is forbidden.
+    """
+
+    def __init__(
+        self,
+        stored: StoredModel,
+        *,
+        rules: bool,
+        patterns: Marker | None,
+        soft_words: Trie | None,
+        user_words: Trie | None,
+        strict: bool,
+        forbidden: Iterable[str],
+        coarse: bool,
+    ) -> None:
+        self.stored, self.forbidden = stored, frozenset(forbidden)
+        self.dictionaries = tuple(filter(None, [user_words, soft_words]))
+        constraints, in_context = [rule_marker(rules)], None
+        if patterns:
+            constraints.append(patterns)
+        if soft_words:
+            constraints.append(dictionary.soft_dictionary(soft_words))
+        if user_words:
+            guard = None if rules else rule_marker()  # they respect its spans all the same
+            constraints.append(dictionary.user_dictionary(user_words, guard, strict))
+            in_context = None if strict else WordsInContext(user_words, guard)
+        model = stored.model.decoder if isinstance(stored.model, CrfModel) else None
+        compounds = _compounds(self.forbidden) if coarse else None
+        self.stages = Stages(constraints, model, in_context, compounds, user_words, patterns)
+        self.cutter = Cutter([self.stages]) if model else None
+        self.made_search = None
+        self.is_compiled = bool(model) and not self.forbidden
+
+    def words(self, text: object) -> list:  # type: ignore[type-arg]
+        if self.cutter is not None:
+            words: list[str] = self.cutter.cut(text)
+            if self.is_compiled or self.forbidden.isdisjoint(words):
+                return words
+        return self._words_by_lattice([text])[0]
+
+    def words_of_many(self, texts: list[object]) -> list[list[str]]:
+        if self.cutter is None:
+            return self._words_by_lattice(texts)
+        results: list[list[str]] = self.cutter.cut_many(texts)
+        if self.forbidden:
+            again = [i for i, words in enumerate(results) if not self.forbidden.isdisjoint(words)]
+            redone = self._words_by_lattice([texts[i] for i in again])
+            for i, words in zip(again, redone, strict=True):
+                results[i] = words
+        return results
+
+    def gaps(self, text: object) -> Gaps:
+        if self.cutter is not None and not self.forbidden:
+            return self.cutter.gaps(text)
+        return _gaps_of(self.decide(text, False, False))
+
+    def gaps_and_factors(self, text: object) -> tuple[Gaps, NDArray[np.float32]]:
+        """`gaps`, and for each character a factor. Their product over a word is its confidence."""
+        decided: DecidedText = self.decide(text, False, True)
+        factors: bytearray = cython.cast(cython.p_char, decided.factors)[: 4 * decided.length]
+        return _gaps_of(decided), np.frombuffer(factors, np.float32)
+
+    def confidences(self, text: object) -> list:  # type: ignore[type-arg]
+        decided: DecidedText = self.decide(text, False, True)
+        return add_confidences(decided.words(), decided.factors)
+
+    def search_terms(self, text: object, token_type: type) -> list:  # type: ignore[type-arg]
+        """See `Search.terms`."""
+        decided: DecidedText = self.decide(text, True, False)
+        queries = None
+        if self.cutter is None:
+            words = {*decided.words(), *words_of(text, decided.chars, decided.length, decided.fine)}
+            queries = {
+                "".join(pieces): (cuts_between(pieces) * np.int8(CUT)).tobytes()
+                for pieces in self._words_by_lattice([word for word in words if len(word) > 1])
+            }
+        return self.search().terms(decided, token_type, queries)
+
+    def all_words(self, text: object) -> list[str]:
+        """See `Subwords.overlapping`."""
+        spans: DecidedText = undecided(text, False, False)
+        length: Size = spans.length
+        self.stages.constrainer.mark(spans.chars, cython.address(length), 1, length, spans.gaps)
+        return self.search().subwords.overlapping(spans, self.forbidden)
+
+    def search(self):  # type: ignore[no-untyped-def]
+        if self.made_search is None:
+            with NO_FORK:
+                subwords = Subwords([self.stored.vocabulary, *self.dictionaries])
+                compounds = _compounds(self.forbidden)
+                self.made_search = Search(subwords, compounds, self.forbidden, self.cutter)
+        return self.made_search
+
+    def decide(self, text, with_odds, with_factors):  # type: ignore[no-untyped-def]
+        decided: DecidedText = undecided(text, with_odds, with_factors)
+        if self.cutter is not None:
+            failed: cython.int
+            if decided.length < GIL_FREE_LENGTH:
+                failed = _run(self.stages, decided)
+            else:
+                with cython.nogil:
+                    failed = _run(self.stages, decided)
+            check(failed)
+            if self.is_compiled or self.forbidden.isdisjoint(decided.words()):
+                return decided
+        self.finish(decided, decoding.read(self.stored.model, [text], self.stages.constrainer)[0])
+        return decided
+
+    def finish(self, decided, scored):  # type: ignore[no-untyped-def]
+        """The stages from the model on, for a text that it has scored."""
+        if decided.odds:
+            _copy(decided.odds, scored.odds())
+        if self.stages.in_context is not None:
+            scored.apply(self.stages.in_context)
+        gaps = scored.decide(self.forbidden)
+        if decided.factors:
+            _copy(decided.factors, scored.word_factors(gaps))
+        _copy(decided.fine, gaps)
+        return check(_coarsen(self.stages, decided))
+
+    def _words_by_lattice(self, texts: list[Any]) -> list[list[str]]:
+        results = []
+        for scored in decoding.read(self.stored.model, texts, self.stages.constrainer):
+            decided: DecidedText = undecided(scored.text, False, False)
+            self.finish(decided, scored)
+            results.append(decided.words())
+        return results
+
+
+def _compounds(forbidden: Iterable[str]) -> Marker:
+    from crfseg.segmenting.compound_list import compounds  # fine words never pay for it
+
+    return compounds(forbidden)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _run(stages: Stages, text: DecidedText) -> cython.int:
+    if stages.decide(text.chars, text.length, text.fine, text.odds, text.factors):
+        return -1
+    return _coarsen(stages, text)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _coarsen(stages: Stages, text: DecidedText) -> cython.int:
+    memcpy(text.gaps, text.fine, text.length + 1)
+    return stages.coarsen(text.chars, text.length, text.gaps)
+
+
+@cython.cfunc
+def _gaps_of(decided: DecidedText) -> Gaps:
+    gaps: bytearray = cython.cast(cython.p_char, decided.gaps)[: decided.length + 1]
+    return np.frombuffer(gaps, np.int8)
+
+
+@cython.cfunc
+def _copy(target: cython.p_void, array: object) -> None:
+    content: bytes = array.tobytes()
+    memcpy(target, cython.cast(cython.p_char, content), len(content))

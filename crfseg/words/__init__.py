@@ -1,1 +1,0 @@
-"""What is made of a text whose gaps are decided."""
