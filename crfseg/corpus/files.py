@@ -53,11 +53,11 @@ def check_readable(path: StrPath) -> None:
 
 
 def readable_paths(paths: Paths | None) -> list[StrPath]:
-    """One path or several as a list, all checked before any is read."""
+    """One path or several, all checked, as a list that no reader can mistake for content."""
     paths = listed(paths)
     for path in paths:
         check_readable(path)
-    return paths
+    return [path if path == "-" else Path(path) for path in paths]
 
 
 def read_texts(
@@ -65,16 +65,10 @@ def read_texts(
 ) -> list[Text]:
     """A text for each file, or one for lines in memory: strings, words or (word, tag) pairs."""
     items = listed(texts)
-    if isinstance(texts, str) or names_files(items) or _are_bare_names(items):
+    if isinstance(texts, str) or names_files(items):
         paths = readable_paths(items)
         return [Text(display_name(path), read_lines(path, encoding, errors)) for path in paths]
     return [Text("the text in memory", lines_in_memory(items))]
-
-
-def _are_bare_names(items: list[Any]) -> bool:
-    """With no space or punctuation, and alone or in ASCII, they are mistyped paths and no text."""
-    name = re.compile(r"[\w./\\:~-]+", re.ASCII if len(items) > 1 else re.UNICODE)
-    return all(isinstance(item, str) and name.fullmatch(item) for item in items)
 
 
 def lines_in_memory(items: Iterable[Any]) -> Iterator[str]:

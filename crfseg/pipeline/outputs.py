@@ -13,7 +13,7 @@ from crfseg.pipeline import _writer
 from crfseg.segmenter import Segmenter
 from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.segmenting.terms import TermFilter
-from crfseg.support.paths import StrPath, listed, names_files
+from crfseg.support.paths import StrPath, files_in
 from crfseg.text.gaps import CUT
 
 if TYPE_CHECKING:
@@ -73,8 +73,7 @@ class OutputFormat:
     @property
     def sources(self) -> list[StrPath]:
         """The files that it was read from, which no output may replace."""
-        items = [] if isinstance(self.stop_words, TermFilter) else listed(self.stop_words)
-        return items if names_files(items) else []
+        return [] if isinstance(self.stop_words, TermFilter) else files_in(self.stop_words)
 
     def segment(
         self, segmenter: Segmenter, text: str, first_line: int = 1, keys: Sequence[str] = ()

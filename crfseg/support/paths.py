@@ -1,9 +1,10 @@
-"""Paths as callers give them."""
+"""Paths as callers give them, and telling them from content by their form alone."""
 
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,14 @@ from crfseg.errors import CrfsegError
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
 
-_SAMPLE = 20
 # Any ending will not do: Node.js and 3.14 are words.
-_FILE_NAME = re.compile(
-    r"\.(txt|text|[ct]sv|tab|dic|dict|lst|list|vocab|words|u8|utf-?8|gbk|big5|seg|bies|bmes|conllu?"
-    r"|jsonl?|gz|bz2|xz|zip|xlsx?|scel)$|^(~|\.\.?|[a-z]:)?[/\\]\w.*[/\\.]\w+$|^\.\.?[/\\]\w",
+_SUFFIX = re.compile(
+    r".\.(txt|text|[ct]sv|tab|dic|dict|lst|list|vocab|words|u8|utf-?8|gbk|big5|seg|bies|bmes|conllu?"
+    r"|jsonl?|gz|bz2|xz|zip|xlsx?|scel)\Z",
     re.IGNORECASE,
 )
+_LONGEST_SUFFIX = len("x.conllu")
+_ROOT = re.compile(r"(~|\.\.?|[A-Za-z]:)?[/\\]\S")
 
 
 def listed(given: object) -> list[Any]:
@@ -34,22 +36,51 @@ def listed(given: object) -> list[Any]:
     return list(given)
 
 
-def names_files(items: Sequence[object]) -> bool:
-    """Tells a list of paths from one of words or sentences.
+def is_path(item: object) -> bool:
+    """Whether an item of a list is a `Path`, or a string with a file's suffix and no whitespace.
 
-    It is one of paths if half of its first items exist or are named like files. So a mistyped path
-    among good ones is still a path, and a word that happens to be a file's name is still a word.
+    The disk is not consulted. A string that starts and ends as a path does, and has whitespace,
+    could be either, and is refused.
     """
-    sample = items[:_SAMPLE]
-    if any(isinstance(item, os.PathLike) for item in sample):
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    if "." not in (end := item[-_LONGEST_SUFFIX:]) or not _SUFFIX.search(end):
+        return False
+    if item.split() == [item]:
         return True
-    return 2 * sum(map(_is_path, sample)) >= len(sample)
+    if _ROOT.match(item):
+        raise CrfsegError(f"{item!r:.80} may be a path or text: if it is a path, give it as a Path")
+    return False
 
 
 def files_or_content(given: object) -> list[StrPath | list[Any]]:
-    """Each file that is named or, if the items are not paths, one list of them all."""
+    """Each file that is named, and each stretch of other items as one list, in their order.
+
+    A lone string is a path. Among items that are all paths, "-" is standard input.
+    """
     items = listed(given)
-    return items if isinstance(given, str) or names_files(items) else [items]
+    if isinstance(given, str):
+        return items
+    parts: list[StrPath | list[Any]] = []
+    for are_paths, group in groupby(items, is_path):
+        stretch = list(group)
+        parts += stretch if are_paths else [stretch]
+    content = [part for part in parts if isinstance(part, list)]
+    is_piped = len(parts) > 1 and content == [["-"]]
+    return items if is_piped else parts
+
+
+def names_files(given: object) -> bool:
+    """Whether files are named, as opposed to sentences. A list that has both is refused."""
+    parts = files_or_content(given)
+    content = [part for part in parts if isinstance(part, list)]
+    if content and len(parts) > 1:
+        path = next(part for part in parts if not isinstance(part, list))
+        raise CrfsegError(
+            f"a list has both a path, {os.fspath(path)!r:.80}, and text, {content[0][0]!r:.80}: "
+            "give each file as a Path, or each line of text with its line end"
+        )
+    return not content
 
 
 def files_in(given: object) -> list[StrPath]:
@@ -66,12 +97,6 @@ def native_path(path: StrPath) -> bytes:
         raise CrfsegError(
             f"{path}: the system's encoding cannot spell this path: use a folder named in ASCII"
         ) from None
-
-
-def _is_path(item: object) -> bool:
-    if not isinstance(item, str) or not item.strip("./\\"):  # punctuation, and also folders
-        return False
-    return bool(_FILE_NAME.search(item[-300:])) or os.path.exists(item)  # noqa: PTH110 (never raises)
 
 
 def file_stamp(path: StrPath) -> tuple[int, ...]:

@@ -31,7 +31,7 @@ def test_a_column_serves_as_corpus_gold_and_word_list():
     assert (result.correct, result.oov_words) == (6, 4)
 
 
-@pytest.mark.parametrize("names", [["trian"], ["语料"], ["data/trian", "data/dve"]])
+@pytest.mark.parametrize("names", [["trian.txt"], ["语料.utf8", "dev.txt"]])
 def test_mistyped_paths_are_no_corpus(names):
     with pytest.raises(CrfsegError, match=f"cannot read {names[0]}: no such file"):
         read_training_corpus(names)
