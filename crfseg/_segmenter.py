@@ -49,7 +49,7 @@ class BaseSegmenter:
         """Each word with its part of speech. The words join to the text."""
         decider: Decider = self._current()
         if decider.is_compiled:
-            return self._current_tagger().cut_and_tag(text, decider.cutter)
+            return self._current_tagger().cut_and_tag(text, decider.marker_chain)
         return self._current_tagger().tag(decider.words(text))
 
     def confidences(self, text: Text) -> list[tuple[Token, float]]:

@@ -1,9 +1,11 @@
 """A segmenter whose words can change, at a cost that does not grow with its user words."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from crfseg.corpus.wordlists import WordList
-from crfseg.segmenter import Granularity, Segmenter, Settings, checked_granularity
+from crfseg.segmenter import Segmenter
+from crfseg.segmenting.settings import SegmenterSettings
 from crfseg.support.forks import NO_FORK
 from crfseg.text.dictionary import by_plain_form, plain_form, word_list, word_set
 from crfseg.text.trie import Trie
@@ -56,15 +58,11 @@ class EditableSegmenter(Segmenter):
             self._settings = self._settings._replace(soft_words=entries.words)
             self._decider = None
 
-    def configure(
-        self, *, strict: bool | None = None, granularity: Granularity | None = None
-    ) -> None:
-        """Change those of these two settings that are given."""
+    def configure(self, **changes: Any) -> None:
+        """Change the settings that are named, unless their new value is None."""
+        given = {name: value for name, value in changes.items() if value is not None}
         with NO_FORK:
-            self._settings = self._settings._replace(
-                strict=self.strict if strict is None else strict,
-                granularity=checked_granularity(granularity or self.granularity),
-            )
+            self._settings = self._settings._replace(**given).checked()
             self._decider = self._tagger = None
 
     def all_words(self, text: str) -> list[str]:
@@ -72,7 +70,7 @@ class EditableSegmenter(Segmenter):
         words: list[str] = self.decider.all_words(text)
         return words
 
-    def _current_settings(self) -> Settings:
+    def _current_settings(self) -> SegmenterSettings:
         with NO_FORK:
             return self._settings._replace(
                 user_words=list(self._entries),
@@ -82,7 +80,7 @@ class EditableSegmenter(Segmenter):
                 user_tags=dict(self._tags),
             )
 
-    def _configure(self, settings: Settings) -> None:
+    def _configure(self, settings: SegmenterSettings) -> None:
         self._entries = set(map(plain_form, settings.user_words))
         self._forbidden = set(settings.forbidden)
         self._soft_forbidden = set(settings.soft_forbidden)

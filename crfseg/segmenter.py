@@ -1,26 +1,25 @@
 """The segmenter: rules and dictionaries constrain the gaps, and a model decides the rest."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crfseg._segmenter import BaseSegmenter
-from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource, StoredModel, open_model
 from crfseg.segmenting.decider import Decider
+from crfseg.segmenting.settings import Granularity, SegmenterSettings
 from crfseg.support.batches import batches
 from crfseg.support.parallel import map_on_threads
 from crfseg.support.paths import Paths, StrPath, listed
 from crfseg.text.dictionary import by_plain_form, word_list, word_set
 from crfseg.text.gaps import CUT
-from crfseg.text.patterns import Pattern, Patterns, compile_patterns
+from crfseg.text.patterns import Pattern, compile_patterns
 from crfseg.text.tokens import Token
 from crfseg.text.values import missing_places
 
@@ -33,31 +32,10 @@ if TYPE_CHECKING:  # imported on first use, so that the first cut does not wait 
 
 __all__ = ["Segmenter", "Token", "cut", "tag"]
 
-Granularity = Literal["fine", "coarse"]
-
 # Enough that threads seldom meet at the GIL, and few enough that a batch stays in cache.
 _BATCH_CHARACTERS = 1 << 16
-_PICKLE_VERSION = 2
 
-
-class Settings(NamedTuple):
-    """All that a segmenter is made from, with no path that must still exist.
-
-    The first pickles hold this tuple, so a new field goes last, with a default that suits them.
-    """
-
-    stored: StoredModel
-    user_words: list[str]
-    soft_words: list[str]
-    forbidden: Collection[str]
-    rules: bool
-    strict: bool = True
-    granularity: Granularity = "fine"
-    patterns: Sequence[re.Pattern[str]] = ()
-    user_counts: Mapping[str, float] = {}
-    user_tags: Mapping[str, str] = {}
-    soft_forbidden: Collection[str] = ()  # by the soft dictionary, and so replaced with it
-    tagger: "Tagger | None" = None
+Settings = SegmenterSettings  # the name that the first pickles hold
 
 
 class Segmenter(BaseSegmenter):
@@ -100,14 +78,14 @@ class Segmenter(BaseSegmenter):
         tagger: "TaggerSource" = None,
         encoding: str | None = None,
     ) -> None:
-        settings = Settings(
+        settings = SegmenterSettings(
             stored=open_model(model),
             user_words=word_list(user_words),
             soft_words=word_list(soft_words),
             forbidden=word_list(forbidden),
             rules=rules,
             strict=strict,
-            granularity=checked_granularity(granularity),
+            granularity=granularity,
             patterns=compile_patterns(patterns),
             user_counts={},
             user_tags={},
@@ -117,7 +95,7 @@ class Segmenter(BaseSegmenter):
         user_files, soft_files = listed(user_dict), listed(soft_dict)
         if user_files or soft_files:
             settings = _with_dictionaries(settings, user_files, soft_files, encoding)
-        self._configure(settings)
+        self._configure(settings.checked())
         models = [each.file.path for each in (settings.stored, settings.tagger) if each]
         self.sources = [Path(path).absolute() for path in chain(models, user_files, soft_files)]
 
@@ -128,25 +106,10 @@ class Segmenter(BaseSegmenter):
         return BaseSegmenter.__new__, (type(self),), self.__getstate__()
 
     def __getstate__(self) -> dict[str, Any]:
-        settings = self._current_settings()
-        options: dict[str, Any] = settings._asdict() | {
-            "patterns": [[pattern.pattern, pattern.flags] for pattern in settings.patterns],
-            "tagger": settings.tagger and settings.tagger.to_plain(),
-        }
-        return {"version": _PICKLE_VERSION, "model": options.pop("stored").to_plain(), **options}
+        return self._current_settings().to_plain()
 
-    def __setstate__(self, state: dict[str, Any] | Settings) -> None:
-        if not isinstance(state, Settings):
-            options = dict(state)
-            if options.pop("version") > _PICKLE_VERSION:
-                raise CrfsegError("this segmenter was saved by a newer crfseg; upgrade crfseg-zh")
-            options["patterns"] = [re.compile(*pair) for pair in options.get("patterns", ())]
-            if options.get("tagger"):
-                from crfseg.tagging.tagger import tagger_from_plain
-
-                options["tagger"] = tagger_from_plain(options["tagger"])
-            state = Settings(StoredModel.from_plain(options.pop("model")), **options)
-        self._configure(state)
+    def __setstate__(self, state: dict[str, Any] | SegmenterSettings) -> None:
+        self._configure(SegmenterSettings.from_plain(state) if isinstance(state, dict) else state)
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
@@ -214,7 +177,7 @@ class Segmenter(BaseSegmenter):
             texts[place] = ""
         groups = list(batches(texts, _BATCH_CHARACTERS))
         # A network has threads of its own.
-        done = map_on_threads(decider.words_of_many, groups, threads if decider.cutter else 1)
+        done = map_on_threads(decider.words_of_many, groups, threads if decider.marker_chain else 1)
         results: list[Any] = list(chain.from_iterable(done))
         for place in missing:
             results[place] = None
@@ -242,30 +205,18 @@ class Segmenter(BaseSegmenter):
         """Each gap's decision, its odds, what decided it, and the `top` n-grams either way."""
         from crfseg.segmenting.explanation import explain
 
-        settings = self._settings
-        model = settings.stored.model
-        return explain(text, model, self.decider, settings.rules, settings.patterns, top)
+        return explain(text, self.decider, top)
 
-    def _current_settings(self) -> Settings:
+    def _current_settings(self) -> SegmenterSettings:
         return self._settings
 
-    def _configure(self, settings: Settings) -> None:
+    def _configure(self, settings: SegmenterSettings) -> None:
         self._settings = settings
         self._hard = word_set(settings.user_words) if settings.user_words else None
         self._soft = word_set(settings.soft_words) if settings.soft_words else None
 
     def _make_decider(self) -> Decider:
-        settings = self._settings
-        return Decider(
-            settings.stored,
-            rules=settings.rules,
-            patterns=Patterns(settings.patterns) if settings.patterns else None,
-            soft_words=self._soft,
-            user_words=self._hard,
-            strict=settings.strict,
-            forbidden=chain(settings.forbidden, settings.soft_forbidden),
-            coarse=settings.granularity == "coarse",
-        )
+        return Decider(self._settings, self._hard, self._soft)
 
     def _make_tagger(self) -> "Tagger":
         settings = self._settings
@@ -292,12 +243,6 @@ def as_segmenter(model: ModelSource) -> Segmenter:
     return model if isinstance(model, Segmenter) else Segmenter(model)
 
 
-def checked_granularity(granularity: Granularity) -> Granularity:
-    if granularity not in get_args(Granularity):
-        raise CrfsegError(f"`granularity` is fine or coarse, not {granularity!r}")
-    return granularity
-
-
 @cache
 def default_segmenter() -> Segmenter:
     """The one that the module-level functions share."""
@@ -305,8 +250,11 @@ def default_segmenter() -> Segmenter:
 
 
 def _with_dictionaries(
-    settings: Settings, user_files: list[StrPath], soft_files: list[StrPath], encoding: str | None
-) -> Settings:
+    settings: SegmenterSettings,
+    user_files: list[StrPath],
+    soft_files: list[StrPath],
+    encoding: str | None,
+) -> SegmenterSettings:
     from crfseg.corpus.files import readable_paths
     from crfseg.corpus.wordlists import read_word_lists
 

@@ -5,7 +5,8 @@ from typing import Any, get_args
 import click
 
 from crfseg.cli.options import PATH, naming_flags, together
-from crfseg.segmenter import Granularity, Segmenter
+from crfseg.segmenter import Segmenter
+from crfseg.segmenting.settings import Granularity
 
 cutting_options = together(
     click.option("-m", "--model", type=PATH, help="A model file.  [default: the built-in model]"),

@@ -84,7 +84,7 @@ Scratch = cython.struct(letters=Letters, scores=cython.p_short, gated=cython.poi
 
 @cython.final
 @cython.cclass
-class Decoder(ModelMarker):
+class CrfDecoder(ModelMarker):
     """A marker that decides every open gap. Text between whitespace is a sentence of its own."""
 
     factors: uint64_t[8]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.crf._decoder import Decoder
+from crfseg.crf._decoder import CrfDecoder
 from crfseg.crf.packing import PackedTable
 from crfseg.lattice.model import Lattice
 from crfseg.modelfile import ModelFile, write_model
@@ -36,9 +36,9 @@ class CrfModel:
     provenance: dict[str, Any]
 
     @cached_property
-    def decoder(self) -> Decoder:
+    def decoder(self) -> CrfDecoder:
         transitions = self.transitions.tolist()
-        return Decoder(self.tables, self.step, transitions, self.folding.changes, self.classes)
+        return CrfDecoder(self.tables, self.step, transitions, self.folding.changes, self.classes)
 
     @cached_property
     def words(self) -> list[str]:

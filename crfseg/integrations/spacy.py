@@ -1,8 +1,9 @@
 """A tokenizer for spaCy, which also sets `tag_` and `pos_`."""
 
+import inspect
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +15,7 @@ from crfseg.bundled import DEFAULT
 from crfseg.errors import CrfsegError
 from crfseg.modelfile import ModelFile, read_model, write_model
 from crfseg.models import ModelSource
-from crfseg.segmenter import Granularity, Segmenter, as_segmenter
+from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.atomic import atomic_text
 from crfseg.support.extras import require
 from crfseg.tagging.universal import universal_class
@@ -147,40 +148,28 @@ class Tokenizer:
 
 
 def _factory(strict_by_default: bool) -> Callable[..., Callable[["Language"], Tokenizer]]:
-    def create(
-        model: str | None = None,
-        user_words: Sequence[str] = (),
-        user_dict: str | Sequence[str] | None = None,
-        soft_words: Sequence[str] = (),
-        soft_dict: str | Sequence[str] | None = None,
-        forbidden: Sequence[str] = (),
-        rules: bool = True,
-        strict: bool = strict_by_default,
-        granularity: Granularity = "fine",
-        patterns: Sequence[str] = (),
-        tagger: str | None = None,
-        tags: bool = True,
-    ) -> Callable[["Language"], Tokenizer]:
+    def create(tags: bool = True, **settings: Any) -> Callable[["Language"], Tokenizer]:
         """What a config's `[nlp.tokenizer]` block calls.
 
         `tags` sets the parts of speech, and the other settings are `Segmenter`'s.
         """
-        make = partial(
-            Segmenter,
-            model,
-            user_words,
-            user_dict,
-            soft_words=soft_words,
-            soft_dict=soft_dict,
-            forbidden=forbidden,
-            rules=rules,
-            strict=strict,
-            granularity=granularity,
-            patterns=patterns,
-            tagger=tagger,
-        )
+        make = partial(Segmenter, **{"strict": strict_by_default, **settings})
         return lambda nlp: Tokenizer(nlp.vocab, make, tags, nlp)
 
+    # spaCy checks a config against the signature, and fills in its defaults.
+    arguments = inspect.signature(Segmenter).parameters
+    defaults = {name: argument.default for name, argument in arguments.items()}
+    create.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [
+            inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=default,
+                annotation=bool if isinstance(default, bool) else Any,
+            )
+            for name, default in (defaults | {"strict": strict_by_default, "tags": True}).items()
+        ]
+    )
     return create
 
 

@@ -10,7 +10,7 @@ from crfseg.jieba._cutting import Cutting, Text, decoded
 from crfseg.jieba.refusals import Refused
 from crfseg.jieba.tables import Frequencies, UserTags
 from crfseg.models import ModelSource
-from crfseg.segmenter import Granularity, checked_granularity
+from crfseg.segmenting.settings import Granularity, checked_granularity
 from crfseg.support.forks import NO_FORK
 from crfseg.support.paths import StrPath
 

@@ -10,8 +10,8 @@ from crfseg.lattice import _decoding
 from crfseg.lattice.chain import CERTAIN_ODDS
 from crfseg.lattice.markers import LatticeMarker
 from crfseg.lattice.model import Model
-from crfseg.text.cutter import Cutter
 from crfseg.text.gaps import CUT, Gaps
+from crfseg.text.marker_chain import MarkerChain
 
 
 class ScoredText(NamedTuple):
@@ -46,7 +46,7 @@ class ScoredText(NamedTuple):
         return np.multiply.reduceat(self.word_factors(best), starts, dtype=np.float64)
 
 
-def read(model: Model, texts: Sequence[str], constrainer: Cutter) -> list[ScoredText]:
+def read(model: Model, texts: Sequence[str], constrainer: MarkerChain) -> list[ScoredText]:
     """Asks the model about all the texts at once, so that a network can batch them."""
     scored_texts = [ScoredText(text, constrainer.gaps(text), []) for text in texts]
     wanted = [

@@ -3,15 +3,15 @@
 import cython
 import numpy as np
 from cython.cimports.crfseg.support.kernels import Size, WritableChars
-from cython.cimports.crfseg.text.cutter import Cutter, check
 from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.text.marker_chain import MarkerChain, check
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t
 
 Bytes = cython.typedef(cython.pointer[cython.const[uint8_t]])
 
 
 def word_starts(
-    cutter: Cutter, data: cython.const[uint8_t][::1], offsets: cython.const[int64_t][::1]
+    marker_chain: MarkerChain, data: cython.const[uint8_t][::1], offsets: cython.const[int64_t][::1]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Where in `data` each word starts, and how many words each row has.
 
@@ -37,7 +37,9 @@ def word_starts(
             length: Size = _decode(
                 cython.address(data[0]), offsets[row], offsets[row + 1], chars, own
             )
-            failed = cutter.run_markers(chars, cython.address(length), 1, cython.address(gaps[0]))
+            failed = marker_chain.run_markers(
+                chars, cython.address(length), 1, cython.address(gaps[0])
+            )
             if failed:
                 break
             count: Size = 0

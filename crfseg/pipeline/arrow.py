@@ -48,7 +48,7 @@ def cut_column(
     groups = list(map(_pieces, chunks, first_rows))
     pieces = [piece for group in groups for piece in group]
     # A network has threads of its own.
-    threads = threads if segmenter.decider.cutter else 1
+    threads = threads if segmenter.decider.marker_chain else 1
     results = iter(map_on_threads(partial(_cut_piece, segmenter=segmenter), pieces, threads))
     lists = [
         _lists(chunk, *zip(*islice(results, len(group)), strict=True))
@@ -104,7 +104,7 @@ def _cut_piece(piece: _Piece, segmenter: Segmenter) -> tuple[Offsets, Offsets]:
     offsets = _offsets(piece.texts)
     if segmenter.decider.is_compiled:
         data = np.frombuffer(piece.texts.buffers()[2] or b"", np.uint8)
-        starts, counts = word_starts(segmenter.decider.cutter, data, offsets.astype(np.int64))
+        starts, counts = word_starts(segmenter.decider.marker_chain, data, offsets.astype(np.int64))
     else:
         texts = [text or "" for text in piece.texts.to_pylist()]
         words = pa.array(segmenter.cut_batch(texts, threads=1), _list_type(piece.texts.type))

@@ -190,7 +190,7 @@ def mark_best(sentence: SentencePointer) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def odds_at(sentence: SentencePointer, gap: Size) -> cython.int:
-    """No gap may be skipped that is asked for later."""
+    """The log-odds of a cut. They are computed clause by clause, and never for an earlier one."""
     if not JOIN < sentence.gaps[gap] < CUT:
         return CERTAIN if sentence.gaps[gap] == CUT else -CERTAIN
     if 0 <= sentence.known <= gap:

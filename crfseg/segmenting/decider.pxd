@@ -1,16 +1,17 @@
 cimport cython
 
-from crfseg.text.cutter cimport Cutter
+from crfseg.text.marker_chain cimport MarkerChain
 from crfseg.segmenting.search cimport Search
 from crfseg.segmenting.stages cimport DecidedText, Stages
 
 @cython.final
 cdef class Decider:
+    cdef readonly object settings
     cdef object stored
     cdef tuple dictionaries
     cdef Search made_search
     cdef readonly Stages stages
-    cdef readonly Cutter cutter
+    cdef readonly MarkerChain marker_chain
     cdef readonly frozenset forbidden
     cdef readonly bint is_compiled
 

@@ -13,7 +13,7 @@ from cython.cimports.crfseg.segmenting.search import Search
 from cython.cimports.crfseg.segmenting.stages import DecidedText, Stages, undecided
 from cython.cimports.crfseg.segmenting.subwords import Subwords
 from cython.cimports.crfseg.support.kernels import Size
-from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, Cutter, check
+from cython.cimports.crfseg.text.marker_chain import GIL_FREE_LENGTH, MarkerChain, check
 from cython.cimports.crfseg.text.offsets import add_confidences
 from cython.cimports.crfseg.text.slicing import words_of
 from cython.cimports.crfseg.text.trie import Trie
@@ -22,65 +22,61 @@ from numpy.typing import NDArray
 
 from crfseg.crf.model import CrfModel
 from crfseg.lattice import decoding
-from crfseg.models import StoredModel
 from crfseg.segmenting.context import WordsInContext
+from crfseg.segmenting.settings import SegmenterSettings
 from crfseg.support.forks import NO_FORK
-from crfseg.text import dictionary
 from crfseg.text.gaps import CUT, Gaps, cuts_between
 from crfseg.text.marker import Marker
-from crfseg.text.rules import rules as rule_marker
+from crfseg.text.patterns import Patterns
+from crfseg.text.rules import Rules, Whitespace
+from crfseg.text.word_markers import HardWords, SoftWords
 
 
 @cython.final
 @cython.cclass
 class Decider:
-    """What a `Segmenter` does with a text, given its model and its settings in compiled form.
+    """A segmenter's settings in compiled form, which decide the gaps of a text.
 
-    `cutter` runs all the `stages`, and is None for a model that is no marker. Where `is_compiled`,
-    its gaps are final, since no word is forbidden.
+    `marker_chain` runs all the `stages`, and is None for a model that is no marker. Where
+    `is_compiled`, its gaps are final, since no word is forbidden.
     """
 
     def __init__(
-        self,
-        stored: StoredModel,
-        *,
-        rules: bool,
-        patterns: Marker | None,
-        soft_words: Trie | None,
-        user_words: Trie | None,
-        strict: bool,
-        forbidden: Iterable[str],
-        coarse: bool,
+        self, settings: SegmenterSettings, user_words: Trie | None, soft_words: Trie | None
     ) -> None:
-        self.stored, self.forbidden = stored, frozenset(forbidden)
+        """The tries hold the settings' words. They outlive an edit, which makes a new decider."""
+        self.settings, self.stored = settings, settings.stored
+        self.forbidden = frozenset([*settings.forbidden, *settings.soft_forbidden])
         self.dictionaries = tuple(filter(None, [user_words, soft_words]))
-        constraints, in_context = [rule_marker(rules)], None
+        # Without the rules, whitespace is still a boundary.
+        constraints, in_context = [Rules() if settings.rules else Whitespace()], None
+        patterns = Patterns(settings.patterns) if settings.patterns else None
         if patterns:
             constraints.append(patterns)
         if soft_words:
-            constraints.append(dictionary.soft_dictionary(soft_words))
+            constraints.append(SoftWords(soft_words))
         if user_words:
-            guard = None if rules else rule_marker()  # they respect its spans all the same
-            constraints.append(dictionary.user_dictionary(user_words, guard, strict))
-            in_context = None if strict else WordsInContext(user_words, guard)
-        model = stored.model.decoder if isinstance(stored.model, CrfModel) else None
-        compounds = _compounds(self.forbidden) if coarse else None
+            guard = None if settings.rules else Rules()  # they respect its spans all the same
+            constraints.append(HardWords(user_words, guard, settings.strict))
+            in_context = None if settings.strict else WordsInContext(user_words, guard)
+        model = self.stored.model.decoder if isinstance(self.stored.model, CrfModel) else None
+        compounds = _compounds(self.forbidden) if settings.granularity == "coarse" else None
         self.stages = Stages(constraints, model, in_context, compounds, user_words, patterns)
-        self.cutter = Cutter([self.stages]) if model else None
+        self.marker_chain = MarkerChain([self.stages]) if model else None
         self.made_search = None
         self.is_compiled = bool(model) and not self.forbidden
 
     def words(self, text: object) -> list:  # type: ignore[type-arg]
-        if self.cutter is not None:
-            words: list[str] = self.cutter.cut(text)
+        if self.marker_chain is not None:
+            words: list[str] = self.marker_chain.cut(text)
             if self.is_compiled or self.forbidden.isdisjoint(words):
                 return words
         return self._words_by_lattice([text])[0]
 
     def words_of_many(self, texts: list[object]) -> list[list[str]]:
-        if self.cutter is None:
+        if self.marker_chain is None:
             return self._words_by_lattice(texts)
-        results: list[list[str]] = self.cutter.cut_many(texts)
+        results: list[list[str]] = self.marker_chain.cut_many(texts)
         if self.forbidden:
             again = [i for i, words in enumerate(results) if not self.forbidden.isdisjoint(words)]
             redone = self._words_by_lattice([texts[i] for i in again])
@@ -89,8 +85,8 @@ class Decider:
         return results
 
     def gaps(self, text: object) -> Gaps:
-        if self.cutter is not None and not self.forbidden:
-            return self.cutter.gaps(text)
+        if self.marker_chain is not None and not self.forbidden:
+            return self.marker_chain.gaps(text)
         return _gaps_of(self.decide(text, False, False))
 
     def gaps_and_factors(self, text: object) -> tuple[Gaps, NDArray[np.float32]]:
@@ -107,7 +103,7 @@ class Decider:
         """See `Search.terms`."""
         decided: DecidedText = self.decide(text, True, False)
         queries = None
-        if self.cutter is None:
+        if self.marker_chain is None:
             words = {*decided.words(), *words_of(text, decided.chars, decided.length, decided.fine)}
             queries = {
                 "".join(pieces): (cuts_between(pieces) * np.int8(CUT)).tobytes()
@@ -127,12 +123,12 @@ class Decider:
             with NO_FORK:
                 subwords = Subwords([self.stored.vocabulary, *self.dictionaries])
                 compounds = _compounds(self.forbidden)
-                self.made_search = Search(subwords, compounds, self.forbidden, self.cutter)
+                self.made_search = Search(subwords, compounds, self.forbidden, self.marker_chain)
         return self.made_search
 
     def decide(self, text, with_odds, with_factors):  # type: ignore[no-untyped-def]
         decided: DecidedText = undecided(text, with_odds, with_factors)
-        if self.cutter is not None:
+        if self.marker_chain is not None:
             failed: cython.int
             if decided.length < GIL_FREE_LENGTH:
                 failed = _run(self.stages, decided)

@@ -1,6 +1,5 @@
 """Why a text is cut as it is. See docs/guides/explain.md."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -15,10 +14,10 @@ from crfseg.lattice.labels import UNITS_PER_NAT
 from crfseg.lattice.model import Model
 from crfseg.segmenting.decider import Decider
 from crfseg.support.terminal import aligned, printable
-from crfseg.text.cutter import Cutter
 from crfseg.text.gaps import CUT, FREE, JOIN, Gaps, words_between
+from crfseg.text.marker_chain import MarkerChain
 from crfseg.text.patterns import Patterns
-from crfseg.text.rules import rules as rule_marker
+from crfseg.text.rules import Rules, Whitespace
 
 Cause = Literal["model", "rule", "pattern", "user word", "soft word", "forbidden word", "compound"]
 
@@ -82,20 +81,15 @@ class Explanation:
         ]
 
 
-def explain(
-    text: str,
-    model: Model,
-    decider: Decider,
-    rules: bool,
-    patterns: Sequence[re.Pattern[str]],
-    top: int,
-) -> Explanation:
-    """Run the stages of `decider` one at a time. It was made with `rules` and `patterns`."""
+def explain(text: str, decider: Decider, top: int) -> Explanation:
+    """Run the stages of `decider` one at a time."""
     if top < 0:
         raise CrfsegError(f"`top` must be at least 0, not {top}")
-    unaided = decoding.read(model, [text], Cutter([rule_marker(rules)]))[0]
+    model, patterns = decider.settings.stored.model, decider.settings.patterns
+    rules = Rules() if decider.settings.rules else Whitespace()
+    unaided = decoding.read(model, [text], MarkerChain([rules]))[0]
     scored = decoding.read(model, [text], decider.stages.constrainer)[0]
-    with_patterns = Cutter([rule_marker(rules), Patterns(patterns)]).gaps(text)
+    with_patterns = MarkerChain([rules, Patterns(patterns)]).gaps(text)
     if decider.stages.in_context is not None:
         scored.apply(decider.stages.in_context)
     with_words = scored.gaps.copy()

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from crfseg.text.cutter cimport Cutter
+from crfseg.text.marker_chain cimport MarkerChain
 from crfseg.segmenting.compounds cimport Compounds
 from crfseg.segmenting.stages cimport DecidedText
 from crfseg.segmenting.subwords cimport Subwords
@@ -17,7 +17,7 @@ cdef class Search:
     cdef Subwords subwords
     cdef Compounds compounds
     cdef frozenset forbidden
-    cdef Cutter cutter
+    cdef MarkerChain marker_chain
     cdef uint64_t[:, ::1] recent
 
     cdef list terms(self, DecidedText text, type token_type, dict queries)

@@ -20,8 +20,8 @@ from cython.cimports.crfseg.segmenting.subwords import (
     smallest,
 )
 from cython.cimports.crfseg.support.kernels import Size, prefetch
-from cython.cimports.crfseg.text.cutter import Cutter, check
 from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.text.marker_chain import MarkerChain, check
 from cython.cimports.crfseg.text.offsets import new_token
 from cython.cimports.crfseg.text.slicing import BLOCK, put_words, short_key, word_at
 from cython.cimports.libc.stdint import uint16_t, uint64_t
@@ -44,7 +44,7 @@ class Search:
         subwords: Finds the words inside a word.
         compounds: The listed compounds.
         forbidden: Words that are left out.
-        cutter: What cuts a query, if the model is a marker.
+        marker_chain: What cuts a query, if the model is a marker.
     """
 
     def __init__(
@@ -52,16 +52,16 @@ class Search:
         subwords: Subwords,
         compounds: Compounds,
         forbidden: frozenset[str],
-        cutter: Cutter | None,
+        marker_chain: MarkerChain | None,
     ) -> None:
         self.subwords, self.compounds = subwords, compounds
-        self.forbidden, self.cutter = forbidden, cutter
+        self.forbidden, self.marker_chain = forbidden, marker_chain
         self.recent = np.zeros((1 << RECENT_BITS, 2), np.uint64)
 
     def terms(self, text, token_type, queries):  # type: ignore[no-untyped-def]
         """Each word of a text that has its odds, then the other terms that start within that word.
 
-        `token_type` is `str`, or for offsets too, `Token` or `tuple`. With no cutter, `queries`
+        `token_type` is `str`, or for offsets too, `Token` or `tuple`. With no chain, `queries`
         has the gaps of each of the text's words and fine words, when it is a text by itself.
         """
         places: Size = text.length + 1
@@ -149,8 +149,8 @@ class Search:
         self.subwords.find(text.chars + start, length, sizes)
         if length > LONGEST_SPAN:
             return 0
-        if self.cutter is not None:
-            self.cutter.mark(text.chars + start, cython.address(length), 1, length, gaps)
+        if self.marker_chain is not None:
+            self.marker_chain.mark(text.chars + start, cython.address(length), 1, length, gaps)
         else:
             known: bytes = queries[word_at(text.text, text.chars, start, end)]
             gaps = cython.cast(cython.p_schar, known)

@@ -1,14 +1,14 @@
 cimport cython
 
 from crfseg.lattice.markers cimport LatticeMarker, ModelMarker
-from crfseg.text.cutter cimport Cutter
+from crfseg.text.marker_chain cimport MarkerChain
 from crfseg.text.marker cimport Marker
 from crfseg.text.trie cimport Trie
 from crfseg.segmenting.compounds cimport Compounds
 
 @cython.final
 cdef class Stages(Marker):
-    cdef readonly Cutter constrainer
+    cdef readonly MarkerChain constrainer
     cdef ModelMarker model
     cdef readonly LatticeMarker in_context
     cdef Compounds compounds

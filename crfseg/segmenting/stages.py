@@ -8,8 +8,8 @@ from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
 from cython.cimports.crfseg.segmenting.compounds import Compounds
 from cython.cimports.crfseg.support.kernels import Size
-from cython.cimports.crfseg.text.cutter import Cutter, length_of
 from cython.cimports.crfseg.text.marker import Marker
+from cython.cimports.crfseg.text.marker_chain import MarkerChain, length_of
 from cython.cimports.crfseg.text.slicing import SLACK, copy_chars, words_of
 from cython.cimports.crfseg.text.trie import Trie
 from cython.cimports.libc.stdlib import calloc, free
@@ -38,7 +38,7 @@ class Stages(Marker):
         user_words: Trie | None,
         patterns: Marker | None,
     ) -> None:
-        self.constrainer = Cutter(constraints)
+        self.constrainer = MarkerChain(constraints)
         self.model, self.in_context, self.compounds = model, in_context, compounds
         self.user_words, self.patterns = user_words, patterns
 

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 import cython
 from cython.cimports.crfseg.segmenting.subwords import LONGEST_SPAN, add_span, smallest
 from cython.cimports.crfseg.support.kernels import Chars, Size
-from cython.cimports.crfseg.text.cutter import check
 from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.text.marker_chain import check
 from cython.cimports.crfseg.text.slicing import word_at
 from cython.cimports.crfseg.text.trie import Trie
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memchr, memset
 
 from crfseg.text.characters import Category, ascii_forms, categories
-from crfseg.text.rules import rules
+from crfseg.text.rules import Rules
 
 Sizes = cython.typedef(cython.pointer[uint64_t])
 
@@ -37,7 +37,7 @@ class Subwords:
     """A finder of the words of some word sets, the first of which is a model's vocabulary."""
 
     def __init__(self, tries: Sequence[Trie]) -> None:
-        self.tries, self.rules = tuple(tries), rules()
+        self.tries, self.rules = tuple(tries), Rules()
 
     def find(self, chars, length, sizes):  # type: ignore[no-untyped-def]
         """Add a word's sub-words to `sizes`.

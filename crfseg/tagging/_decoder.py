@@ -40,8 +40,8 @@ from cython.cimports.crfseg.tagging.extractor import (
     Extractor,
     Word,
 )
-from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, Cutter, length_of
 from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.text.marker_chain import GIL_FREE_LENGTH, MarkerChain, length_of
 from cython.cimports.crfseg.text.slicing import SLACK, short_key
 from cython.cimports.libc.stdint import int8_t, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
@@ -125,8 +125,8 @@ class Decoder(Extractor):
             PyMem_Free(chars)
         return result
 
-    def cut_and_tag(self, text: object, cutter: Cutter) -> list[tuple[str, str]]:
-        """`tag` for the words that `cutter` finds, with no list of them in between."""
+    def cut_and_tag(self, text: object, marker_chain: MarkerChain) -> list[tuple[str, str]]:
+        """`tag` for the words that `marker_chain` finds, with no list of them in between."""
         small = cython.declare(uint64_t[SMALL_WORDS])
         length: Size = length_of(text)
         chars: WritableChars = cython.cast(
@@ -138,7 +138,7 @@ class Decoder(Extractor):
         gaps: cython.p_schar = cython.cast(cython.p_schar, tags + length)
         try:
             PyUnicode_AsUCS4(text, chars, length, False)
-            cutter.mark(chars, cython.address(length), 1, length, gaps)
+            marker_chain.mark(chars, cython.address(length), 1, length, gaps)
             _prefetch_entries(chars, min(length, BLOCK), gaps)
             self.run(text, chars, length, gaps, CUT, tags)
             return self.pairs(text, chars, length, gaps, tags)

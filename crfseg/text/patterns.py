@@ -24,6 +24,8 @@ def compile_patterns(patterns: Iterable[Pattern]) -> list[re.Pattern[str]]:
         compiled = [re.compile(pattern) for pattern in patterns]
     except re.error as error:
         raise CrfsegError(f"{error.pattern!r} is not a regular expression: {error}") from error
+    except (OverflowError, RecursionError) as error:
+        raise CrfsegError(f"a pattern is too large: {error}") from error
     if not all(isinstance(pattern.pattern, str) for pattern in compiled):
         raise TypeError("expected patterns of str, not of bytes")
     return compiled
@@ -68,20 +70,32 @@ class Patterns(Marker):
 
     @cython.cfunc
     def mark_line(self, line: str, gaps: cython.p_schar) -> None:
-        spans = [
-            (match.start(), -match.end())
-            for pattern in self.patterns
-            for match in pattern.finditer(line)
-        ]
-        spans.sort()
-        taken: Size = 0
+        matches = [_next_match(pattern, line, 0) for pattern in self.patterns]
         start: Size
+        end: Size
         at: Size
-        for start, negated_end in spans:
-            end: Size = -negated_end
-            if taken <= start < end:
-                for at in range(start + 1, end):
-                    gaps[at] = JOIN
-                gaps[start] = JOIN if gaps[start] == JOIN else CUT
-                gaps[end] = JOIN if gaps[end] == JOIN else CUT
-                taken = end
+        while any(matches):
+            start, end = min(filter(None, matches), key=_leftmost_longest).span()
+            for at in range(start + 1, end):
+                gaps[at] = JOIN
+            gaps[start] = JOIN if gaps[start] == JOIN else CUT
+            gaps[end] = JOIN if gaps[end] == JOIN else CUT
+            # A pattern whose match lost is tried again from the winner's end.
+            matches = [
+                _next_match(match.re, line, end) if match.start() < end else match
+                for match in matches
+                if match
+            ]
+
+
+def _leftmost_longest(match: re.Match[str]) -> tuple[int, int]:
+    return match.start(), -match.end()
+
+
+@cython.cfunc
+def _next_match(pattern: object, line: str, start: Size) -> object:
+    """The first match from `start` on that is not empty, or None."""
+    for match in pattern.finditer(line, start):
+        if match.end() > match.start():
+            return match
+    return None

@@ -6,9 +6,9 @@ from crfseg.lattice import decoding
 from crfseg.lattice.chain import CERTAIN_ODDS
 from crfseg.lattice.labels import UNITS_PER_NAT
 from crfseg.lattice.model import Lattice
-from crfseg.text.cutter import Cutter
 from crfseg.text.gaps import CUT, FREE, JOIN
-from crfseg.text.rules import rules
+from crfseg.text.marker_chain import MarkerChain
+from crfseg.text.rules import Rules
 
 # Around the blocks of the best path, and the longest sentence that is worked on in the stack.
 LENGTHS = [1, 2, 3, 8, 9, 30, 31, 32, 33, 61, 62, 200, 512, 513, 1500]
@@ -68,5 +68,5 @@ def test_extreme_scores_still_give_probabilities(length):
 
 def test_a_text_has_odds_for_each_gap():
     model = Segmenter().stored_model.model
-    (scored,) = decoding.read(model, ["我们喜欢 mp3，中国"], Cutter([rules(True)]))
+    (scored,) = decoding.read(model, ["我们喜欢 mp3，中国"], MarkerChain([Rules()]))
     assert ((scored.odds() > 0) == (scored.decide() == CUT)).all()

@@ -65,3 +65,8 @@ def test_the_command_takes_patterns_and_strict(cli, tmp_path):
     options = ["-u", tmp_path / "words.txt", "--pattern", "#.+?#", "--pattern", "@.."]
     assert cli("segment", *options, input="完美的#话题#@小王\n").stdout == "完美 的 #话题# @小王\n"
     assert cli("segment", *options, "--strict", input="完美的\n").stdout == "完 美的\n"
+
+
+def test_a_pattern_whose_match_lost_is_tried_again_after_the_winner():
+    words = Segmenter(patterns=[r"#[^#]+#", "C#"]).cut("我学C#，参加#每天学一点#活动")
+    assert {"C#", "#每天学一点#"} <= set(words)

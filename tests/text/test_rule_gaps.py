@@ -9,15 +9,15 @@ import pytest
 import regex
 
 from crfseg.text.characters import Category, categories
-from crfseg.text.cutter import Cutter
-from crfseg.text.rules import rules
+from crfseg.text.marker_chain import MarkerChain
+from crfseg.text.rules import Rules, Whitespace
 
 CUT, JOIN, FREE = 127, -128, 0
 SIGNS = {CUT: "¦", FREE: "‖", JOIN: ""}
 
 
 def gaps_of(text, enabled=True):
-    return Cutter([rules(enabled)]).gaps(text)
+    return MarkerChain([Rules() if enabled else Whitespace()]).gaps(text)
 
 
 def marked(text, enabled=True):

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from crfseg import CrfsegError, Segmenter
-from crfseg.text.cutter import Cutter
-from crfseg.text.dictionary import SOFT_PUSH, soft_dictionary, word_set
+from crfseg.text.dictionary import word_set
+from crfseg.text.marker_chain import MarkerChain
+from crfseg.text.word_markers import SOFT_PUSH, SoftWords
 
 TEXT = "我们在青禾农场游客中心集合。"
 
@@ -119,8 +120,8 @@ def test_a_file_adds_and_forbids(tiny_model, tmp_path):
 @pytest.mark.parametrize("offset", [0, 253, 255])
 def test_soft_words_push_their_gaps(offset):
     text = "子" * offset + "子甲乙丙丁子戊己庚子"
-    soft = soft_dictionary(word_set(["甲乙丙丁", "乙丙", "戊己", "己庚", "子"]))
-    gaps = Cutter([soft]).gaps(text)[offset + 1 : -1]
+    soft = SoftWords(word_set(["甲乙丙丁", "乙丙", "戊己", "己庚", "子"]))
+    gaps = MarkerChain([soft]).gaps(text)[offset + 1 : -1]
     assert (gaps // SOFT_PUSH).tolist() == [1, -1, -1, -1, 1, 1, 0, 0, 1]
 
 

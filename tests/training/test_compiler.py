@@ -17,9 +17,10 @@ from crfseg.lattice.decoding import ScoredText
 from crfseg.lattice.labels import LABELS, UNITS_PER_NAT, label_ids
 from crfseg.lattice.model import Lattice
 from crfseg.models import load_model
-from crfseg.text.cutter import Cutter
-from crfseg.text.dictionary import user_dictionary, word_set
+from crfseg.text.dictionary import word_set
 from crfseg.text.gaps import CUT, FREE, JOIN
+from crfseg.text.marker_chain import MarkerChain
+from crfseg.text.word_markers import HardWords
 from crfseg.training.calibration import refit
 from crfseg.training.crfsuite import item_sequences
 from crfseg.training.float_model import FloatModel
@@ -78,9 +79,9 @@ def test_score_differences_equal_crfsuites(name, with_lexicon, sample_corpus, tm
     # The decoder skips the rows that reach no open gap, which must change nothing.
     for text, lattice in zip(texts * 5, model.lattices(texts * 5), strict=True):
         starts = rng.choices(range(len(text)), k=len(text))
-        fixed = user_dictionary(word_set([text[at : at + rng.randint(1, 6)] for at in starts]))
-        best = lattice.best(Cutter([fixed]).gaps(text))
-        assert np.array_equal(Cutter([fixed, model.decoder]).gaps(text) == CUT, best)
+        fixed = HardWords(word_set([text[at : at + rng.randint(1, 6)] for at in starts]))
+        best = lattice.best(MarkerChain([fixed]).gaps(text))
+        assert np.array_equal(MarkerChain([fixed, model.decoder]).gaps(text) == CUT, best)
 
     ours, theirs = [], []
     items = item_sequences(Extraction(load_features(FeatureSettings(**options)), texts))

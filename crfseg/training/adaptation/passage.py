@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from crfseg.crf.model import CrfModel
 from crfseg.lattice import decoding
 from crfseg.support.progress import progress
-from crfseg.text.cutter import Cutter
 from crfseg.text.gaps import CUT
-from crfseg.text.rules import rules
+from crfseg.text.marker_chain import MarkerChain
+from crfseg.text.rules import Rules
 
 # In nats. Beyond this a gap is certain, and one certainty should not outweigh many doubts.
 CERTAIN = 12.0
@@ -28,7 +28,7 @@ class Passage:
 
     @classmethod
     def read(cls, model: CrfModel, text: str) -> "Passage":
-        (scored,) = decoding.read(model, [text], Cutter([rules()]))
+        (scored,) = decoding.read(model, [text], MarkerChain([Rules()]))
         cut = (scored.gaps == CUT).astype(float)
         for start, end, lattice in scored.sentences:
             cut[start:end] = lattice.cut_probabilities(scored.gaps[start : end + 1])

@@ -11,7 +11,7 @@ cdef enum:
     GIL_FREE_LENGTH = 2048
 
 @cython.final
-cdef class Cutter:
+cdef class MarkerChain:
     cdef PyObject* markers[MAX_MARKERS]
     cdef Py_ssize_t count
     cdef object owners

@@ -1,4 +1,4 @@
-"""Marks the gaps in and around a dictionary's words."""
+"""Marks the gaps in and around a dictionary's words. See docs/guides/dictionaries.md."""
 
 import cython
 from cython.cimports.crfseg.support.kernels import Chars, Size
@@ -8,6 +8,9 @@ from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.stdlib import free
 
 from crfseg.text.characters import Category, categories
+
+# In eighths of a nat. Chosen on the dev sets; docs/guides/dictionaries.md has the figures.
+SOFT_PUSH = 14
 
 Word = cython.struct(start=Size, end=Size)
 
@@ -21,14 +24,14 @@ class HardWords(Marker):
     """A marker that keeps the leftmost word whole, then the longest, if it cuts nothing joined.
 
     `guard` says what else counts as joined. Unless `strict`, a word that may be there by chance is
-    left to `words.context`, and `mark` then returns 1.
+    left to `segmenting.context`, and `mark` then returns 1.
     """
 
     words: Trie
     guard: Marker
     strict: cython.bint
 
-    def __init__(self, words: Trie, guard: Marker | None, strict: bool) -> None:
+    def __init__(self, words: Trie, guard: Marker | None = None, strict: bool = True) -> None:
         self.words = words
         self.guard = guard
         self.strict = strict
@@ -79,9 +82,9 @@ class SoftWords(Marker):
     words: Trie
     push: cython.int
 
-    def __init__(self, words: Trie, push: int) -> None:
+    def __init__(self, words: Trie) -> None:
         self.words = words
-        self.push = push
+        self.push = SOFT_PUSH
 
     @cython.cfunc
     @cython.nogil

@@ -9,15 +9,20 @@ from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.object import PyObject
 from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH
 from cython.cimports.crfseg.support.kernels import Size, WritableChars
-from cython.cimports.crfseg.text.cutter import GIL_FREE_LENGTH, MAX_MARKERS, SMALL, SMALL_BUFFER
 from cython.cimports.crfseg.text.marker import CUT, Marker
+from cython.cimports.crfseg.text.marker_chain import (
+    GIL_FREE_LENGTH,
+    MAX_MARKERS,
+    SMALL,
+    SMALL_BUFFER,
+)
 from cython.cimports.crfseg.text.slicing import SLACK, allocate, copy_chars, words_of
 from cython.cimports.libc.string import memset
 
 
 @cython.final
 @cython.cclass
-class Cutter:
+class MarkerChain:
     """A sequence of markers, which run over a text in order."""
 
     def __init__(self, markers: Sequence[Marker]) -> None:
