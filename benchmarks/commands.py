@@ -10,7 +10,7 @@ from timing import held_out_lines, thinned
 from crfseg import Segmenter
 from crfseg.pipeline import segment_files
 
-COMMANDS = ("train", "train --algo adagrad", "learn", "adapt", "teach")
+COMMANDS = ("train", "train --algo pa", "learn", "adapt", "teach")
 
 
 def main() -> None:
@@ -26,7 +26,7 @@ def main() -> None:
         raw, words, outputs = (Path(folder, name) for name in ("raw", "words", "outputs"))
         arguments = {
             "train": [words],
-            "train --algo adagrad": [words],
+            "train --algo pa": [words],
             "learn": [raw],
             "adapt": [raw, *model],
             "teach": [words, *model],

@@ -1,4 +1,4 @@
-"""`crfseg train --algo adagrad` and `extract-features`, each beside what it is to beat.
+"""`crfseg train` and `extract-features`, each beside what it is to beat.
 
 The two runs of CRFsuite take five minutes, and the rest about one.
 """

@@ -16,7 +16,7 @@ from crfseg.training.train import TrainSettings, train
 def command(**options: Any) -> None:
     """Train a CRF on segmented corpora, or fine-tune one.
 
-    With --base or --algo adagrad, a corpus may be partly labelled.
+    A corpus may be partly labelled, except for CRFsuite's algorithms.
     """
     result = train(**options, on_progress=_report)
     click.echo(f"{options['output']}: trained on {result.characters:,} characters", err=True)

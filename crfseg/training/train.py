@@ -26,7 +26,7 @@ from crfseg.training.base_model import BaseModel
 from crfseg.training.calibration import calibrate
 from crfseg.training.crfsuite import fit_crfsuite
 from crfseg.training.iteration import Iteration
-from crfseg.training.parameters import Algorithm, Value, checked_parameters
+from crfseg.training.parameters import ALGORITHMS, Algorithm, Value, checked_parameters
 from crfseg.training.pruning import pack_within
 from crfseg.training.strongest import write_strongest
 
@@ -44,7 +44,10 @@ class TrainSettings(FeatureSettings):
     output: ModelOutput
     _: KW_ONLY
     base: Annotated[ModelSource, about('Fine-tune this CRF, or "default".', "model")] = None
-    algo: Annotated[Algorithm, about("adagrad is the fastest; the others are CRFsuite's.")] = "pa"
+    algo: Annotated[
+        Algorithm | None,
+        about("By default adagrad, or pa where an option or a feature needs CRFsuite."),
+    ] = None
     iterations: Annotated[Count | None, about("Passes over the corpus, at most.")] = None
     params: Annotated[
         dict[str, Value] | None, about("A parameter of the algorithm.", "value", "-p --param")
@@ -66,12 +69,21 @@ class TrainSettings(FeatureSettings):
             {"max_iterations": self.iterations} if self.iterations else {}
         )
 
+    def algorithm(self, features: FeatureSet | None = None) -> Algorithm:
+        """`algo`, or else adagrad, unless only CRFsuite has one of the options or features."""
+        needs_crfsuite = (
+            self.crfsuite_model is not None
+            or self.given_params.keys() - {"max_iterations", *ALGORITHMS["adagrad"]}
+            or (features and any(each.source.is_real_valued for each in features.templates))
+        )
+        return self.algo or ("pa" if needs_crfsuite else "adagrad")
+
     def report(self, iteration: Iteration) -> None:
         if self.on_progress is not None:
             self.on_progress(iteration)
 
     def check(self) -> None:
-        checked_parameters(self.algo, self.given_params)
+        checked_parameters(self.algorithm(), self.given_params)
         unused = sorted(self.changed().keys() & _FOR_A_NEW_MODEL)
         unused += ["params"] * bool(self.given_params.keys() - {"max_iterations"})
         if self.base is not None and unused:
@@ -95,11 +107,11 @@ class Training:
 def train(settings: TrainSettings) -> Training:
     """Train a CRF on segmented corpora, or fine-tune a base, which keeps its features.
 
-    With a base or the algorithm "adagrad", the corpora may be partly labelled.
+    The corpora may be partly labelled, except for CRFsuite's algorithms.
     """
     start = load_features(settings) if settings.base is None else BaseModel.open(settings.base)
     how = settings.encoding, settings.corpus_format
-    if isinstance(start, BaseModel) or settings.algo == "adagrad":
+    if isinstance(start, BaseModel) or settings.algorithm(start) == "adagrad":
         if isinstance(start, FeatureSet):
             check_features(start)
         examples = read_examples(settings.corpora, *how)
@@ -141,7 +153,7 @@ def _from_zero(
     settings: TrainSettings,
     facts: dict[str, Any],
 ) -> CrfModel:
-    algo, seed, report = settings.algo, settings.seed, settings.report
+    algo, seed, report = settings.algorithm(features), settings.seed, settings.report
     params = checked_parameters(algo, settings.given_params)
     if algo == "adagrad":
         fit = fit_adagrad(features, examples, dev, params, seed, report)
@@ -152,7 +164,8 @@ def _from_zero(
         write_strongest(fit, settings.strongest, settings.top)
     model = calibrate(fit.model, [[example.text] for example in examples], dev, fit.nats)
     del fit
-    facts = facts | {"params": params, "features": list(map(str, features.templates))}
+    templates = list(map(str, features.templates))
+    facts = facts | {"algo": algo, "params": params, "features": templates}
     words = chain(_words(examples), features.listed_words)
     return pack_within(model, words, provenance("train", **facts), settings.max_size)
 

@@ -149,7 +149,7 @@ def test_a_few_labelled_gaps_teach_what_whole_sentences_lack(start, corpus, tiny
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("partial", "adagrad"),
+        ("partial -p c=1", "adagrad"),
         ("partial --algo lbfgs", "partial, line 1"),
         ("unlabelled --algo adagrad --corpus-format partial", "no gap"),
         ("unlabelled --base {base} --corpus-format partial", "no gap"),

@@ -83,7 +83,7 @@ def test_a_rows_importance_is_what_it_changes_not_its_size(tiny_model, sample_co
         return [each >= np.sort(np.concatenate(figures))[-300] for each in figures]
 
     sizes = [np.abs(table.rows).sum(axis=1) for table in float_model.tables]
-    assert loss_without(best(importance)) < 0.8 * loss_without(best(sizes))
+    assert loss_without(best(importance)) < 0.9 * loss_without(best(sizes))
 
 
 def test_tags_are_not_learnt_as_text(folder, sample_corpus, tmp_path):

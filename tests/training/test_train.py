@@ -7,6 +7,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +18,8 @@ from crfseg.features.sets import SETS
 from crfseg.models import describe_model
 from crfseg.training.crfsuite_file import read_whole
 from crfseg.training.parameters import ALGORITHMS, checked_parameters
+
+REPRESENTATIONS = Path(__file__).parents[1] / "fixtures/representations-v1"
 
 
 @pytest.mark.parametrize("algo", ALGORITHMS)
@@ -40,18 +43,37 @@ def test_our_parameters_are_crfsuites(algo):
     assert ours == set(pycrfsuite.Trainer(algo).params())
 
 
-def test_the_seed_decides_the_model(sample_corpus, tmp_path):
+@pytest.mark.parametrize("algo", ["pa", "adagrad"])
+def test_the_seed_decides_the_model(algo, sample_corpus, tmp_path):
     rows = []
     for seed in (0, 1, 0):
-        crfseg.train(sample_corpus, tmp_path / "m", seed=seed, params={"max_iterations": 2})
+        crfseg.train(sample_corpus, tmp_path / "m", algo=algo, seed=seed, iterations=2)
         rows.append((tmp_path / "m").read_bytes()[-30_000:])
     assert rows[0] == rows[2] != rows[1]
 
 
+@pytest.mark.parametrize(
+    ("options", "algo"),
+    [
+        ({}, "adagrad"),
+        ({"params": {"rate": 1, "max_iterations": 2}}, "adagrad"),
+        ({"representations": REPRESENTATIONS, "features": "ngrams+kmeans1"}, "adagrad"),
+        ({"representations": REPRESENTATIONS, "features": "ngrams+vectors1"}, "pa"),
+        ({"params": {"c": 0.5}}, "pa"),
+        ({"crfsuite_model": "kept"}, "pa"),
+    ],
+)
+def test_what_only_crfsuite_has_selects_pa(options, algo, sample_corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    crfseg.train(sample_corpus, "m", iterations=2, **options)
+    assert describe_model("m")["algo"] == algo
+
+
+@pytest.mark.parametrize("algo", ["pa", "adagrad"])
 @pytest.mark.parametrize("corpus", ["我 爱 学习\n", "我们 学习\n"])
-def test_a_corpus_without_every_label_still_trains(corpus, tmp_path):
+def test_a_corpus_without_every_label_still_trains(algo, corpus, tmp_path):
     (tmp_path / "c").write_text(corpus, "utf-8")
-    crfseg.train(tmp_path / "c", tmp_path / "m")
+    crfseg.train(tmp_path / "c", tmp_path / "m", algo=algo)
     text = corpus.replace(" ", "").strip()
     assert crfseg.Segmenter(tmp_path / "m").cut(text) == corpus.split()
 
@@ -118,7 +140,7 @@ def test_pruning_meets_the_size_and_keeps_what_matters(sample_corpus, tmp_path):
 def test_features_too_large_for_memory_are_refused(sample_corpus, tmp_path, monkeypatch):
     monkeypatch.setattr("crfseg.training.crfsuite.available_memory", lambda: 1000)
     with pytest.raises(CrfsegError, match=r"need about [\d.]+ GB"):
-        crfseg.train(sample_corpus, tmp_path / "m")
+        crfseg.train(sample_corpus, tmp_path / "m", algo="pa")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals and pipes")
@@ -160,7 +182,7 @@ def test_the_memories_of_lbfgs_count_in_the_estimate(sample_corpus, tmp_path, mo
 def test_trainings_on_threads_repeat(sample_corpus, tmp_path):
     def train(name):
         pause = lambda _: time.sleep(0.05)  # noqa: E731 (lets the other thread run)
-        crfseg.train(sample_corpus, tmp_path / name, iterations=5, on_progress=pause)
+        crfseg.train(sample_corpus, tmp_path / name, algo="pa", iterations=5, on_progress=pause)
         return (tmp_path / name).read_bytes()
 
     with ThreadPoolExecutor(2) as pool:
@@ -205,7 +227,7 @@ def test_a_chinese_temporary_folder_under_a_gbk_locale(sample_corpus, tmp_path):
     folder.mkdir()
     settings = {"LOCPATH": tmp_path, "LC_ALL": "zh_CN.GBK", "PYTHONUTF8": "0", "TMPDIR": folder}
     command = [sys.executable, "-m", "crfseg", "train", sample_corpus, "-o", tmp_path / "m"]
-    subprocess.run([*command, "--iterations", "1"], env=os.environ | settings, check=True)
+    subprocess.run([*command, "--algo=pa", "--iterations=1"], env=os.environ | settings, check=True)
     assert describe_model(tmp_path / "m")["sentences"] > 0
 
 
