@@ -10,17 +10,17 @@ SAMPLE_BYTES = 200_000
 # What `decoder` puts where it cannot decode. A lone surrogate is in no valid text.
 BAD = "\udfff"
 
-# Damaged UTF-8 and Latin-1 can be legal GB18030, but as gibberish that scores below this.
-MIN_CONFIDENCE = 0.005
-# On short samples of the Bakeoff's corpora, chardet was wrong only with a smaller lead than
-# this, or with fewer characters.
-MIN_LEAD, MIN_CHARACTERS = 3, 4
-# The share of its non-ASCII bytes that a file may have wrong, and still be in an encoding.
-MAX_DAMAGE, MAX_UTF8_DAMAGE = 0.02, 0.25
-# A longer file may have one wrong whatever its size. So few can be valid by chance.
-SHORT_BYTES = 16
+# chardet gives up at one stray byte, so it is shown no more than it needs.
+_CHARDET_BYTES = 8000
+# On samples of the Bakeoff's corpora, chardet erred only below this confidence, with a smaller
+# lead over its second choice, or on fewer bytes.
+_MIN_CONFIDENCE, _MIN_LEAD, _MIN_BYTES = 0.02, 3, 8
+# So few bytes outside ASCII can be valid UTF-8 by chance.
+_CHANCE_BYTES = 16
 
 _ASCII = bytes(range(128))
+# The euro sign, as Windows adds it to GBK and to Big5. chardet's tables lack it.
+_EURO = re.compile(rb"\x80|\xa3\xe1")
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16's, with which it starts
     codecs.BOM_UTF32_BE: "utf-32",
@@ -34,7 +34,7 @@ _OTHER_BIG5 = {"cp950": "big5hkscs", "big5hkscs": "cp950"}
 
 
 class UnsureEncoding(Exception):
-    """What a file could be, where nothing says which."""
+    """A file does not show its encoding. The argument says what it may be."""
 
 
 def decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -51,50 +51,46 @@ def detect(data: bytes, is_start: bool) -> str:
         if is_start and data.startswith(bom):
             return encoding
     sample = data.lstrip(_ASCII)[:SAMPLE_BYTES]
-    size = len(sample.translate(None, _ASCII))
-    text = decoder("utf-8").decode(sample, len(sample) < SAMPLE_BYTES)
-    damage = len(sample) - len(text.replace(BAD, "").encode())
-    if not damage and _is_also_gbk(text, size):
-        raise UnsureEncoding("utf-8", "gbk")
+    valid, bad, _ = decoder("utf-8").decode(sample, len(sample) < SAMPLE_BYTES).partition(BAD)
+    size = len(valid.encode().translate(None, _ASCII))
+    if not bad and size <= _CHANCE_BYTES and _is_also_gbk(valid):
+        raise UnsureEncoding("utf-8 or gbk")
     # chardet would say UTF-8 too, but loading it takes as long as the rest of the start-up.
-    if not damage or (damage <= MAX_UTF8_DAMAGE * size and re.search("[一-鿿]", text)):
-        return "utf-8"
-    big5 = min(_OTHER_BIG5, key=lambda table: sample.decode(table, "replace").count("\ufffd"))
-    scores = {
-        encoding: score
-        for encoding, known_as in (("gb18030", "gb18030"), (big5, "big5hkscs"))
-        if (score := _confidence(sample, size, encoding, known_as)) is not None
-    }
-    if not any(scores.values()) and b"\0" in data:
-        raise UnsureEncoding("UTF-16 without a BOM", "a binary format, which must be saved as text")
-    if not scores:
-        return "utf-8"  # whose error then names the first line that is not
-    best, *others = sorted(scores, key=scores.__getitem__, reverse=True)
-    is_short = len(sample.strip()) < 2 * MIN_CHARACTERS
-    is_close = others and (is_short or scores[best] < MIN_LEAD * scores[others[0]])
-    if is_close or scores[best] < MIN_CONFIDENCE:
-        raise UnsureEncoding(*scores)
-    return best
+    return "utf-8" if not bad or size > _CHANCE_BYTES else _legacy_encoding(sample)
 
 
-def _confidence(sample: bytes, size: int, encoding: str, known_as: str) -> float | None:
-    """chardet's, for the sample without its few stray bytes, any one of which would defeat it."""
+def _legacy_encoding(sample: bytes) -> str:
     import chardet
 
-    text = decoder(encoding).decode(sample, len(sample) < SAMPLE_BYTES)
-    if text.count(BAD) > MAX_DAMAGE * size + (size > SHORT_BYTES):
-        return None
-    clean = text.encode(known_as, "ignore")
-    guess = chardet.detect(clean, include_encodings=["utf-8", known_as], no_match_encoding="utf-8")
-    return 0.0 if (guess["encoding"] or "utf-8") == "utf-8" else guess["confidence"]
+    evidence = b"\n".join(run for run in sample.split() if not (run.isascii() or _EURO.search(run)))
+    best, *others = chardet.detect_all(
+        evidence,
+        ignore_threshold=True,
+        max_bytes=_CHARDET_BYTES,
+        compat_names=False,
+        include_encodings=["gb18030", "big5hkscs"],
+        no_match_encoding=None,
+        empty_input_encoding=None,
+    )
+    if not best["encoding"] and b"\0" in sample:
+        raise UnsureEncoding("UTF-16 without a BOM, or a binary format that must be saved as text")
+    is_close = any(
+        len(evidence) < _MIN_BYTES or best["confidence"] < _MIN_LEAD * other["confidence"]
+        for other in others
+    )
+    if not best["encoding"] or best["confidence"] < _MIN_CONFIDENCE or is_close:
+        raise UnsureEncoding("gb18030, big5, or utf-8 with stray bytes")
+    if best["encoding"] == "gb18030":
+        return "gb18030"
+    # chardet has one name for the Big5 of Windows and that of Hong Kong.
+    return min(_OTHER_BIG5, key=lambda table: sample.decode(table, "replace").count("\ufffd"))
 
 
-def _is_also_gbk(text: str, size: int) -> bool:
+def _is_also_gbk(text: str) -> bool:
     """One word in GBK can be valid UTF-8: 学习 is ѧϰ. No Chinese text is a few such letters."""
-    if 4 <= size <= SHORT_BYTES:
-        with suppress(UnicodeError):
-            text.encode().decode("gb2312")
-            return all(len(character.encode()) == 2 for character in text.split()[0])
+    with suppress(UnicodeError):
+        is_word = len(re.findall("[^\0-\x7f]", text.encode().decode("gb2312"))) > 1
+        return is_word and all(len(character.encode()) == 2 for character in text.split()[0])
     return False
 
 

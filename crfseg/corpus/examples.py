@@ -28,10 +28,6 @@ class Example(NamedTuple):
             gaps[offset] = FREE
         return cls("".join(words), bytes(gaps))
 
-    @property
-    def is_whole(self) -> bool:
-        return FREE not in self.gaps
-
     def words(self) -> list[str]:
         """The stretches between two cuts in which every gap is labelled as a join."""
         words, start = [], 0

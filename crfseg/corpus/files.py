@@ -11,7 +11,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, NamedTuple
 
-from crfseg.corpus import encodings
+from crfseg.corpus import FormatName, encodings
 from crfseg.errors import CrfsegError
 from crfseg.support import compression
 from crfseg.support.paths import Paths, StrPath, listed, names_files
@@ -27,10 +27,11 @@ EncodingErrors = Literal["strict", "replace"]
 
 
 class Text(NamedTuple):
-    """Lines that are yet to be read, and what a message calls them."""
+    """Lines that are yet to be read, what a message calls them, and their format if it is known."""
 
     name: str
     lines: Iterator[str]
+    format: FormatName | None = None
 
 
 def display_name(path: StrPath) -> str:
@@ -68,7 +69,13 @@ def read_texts(
     if isinstance(texts, str) or names_files(items):
         paths = readable_paths(items)
         return [Text(display_name(path), read_lines(path, encoding, errors)) for path in paths]
-    return [Text("the text in memory", lines_in_memory(items))]
+    return [Text("the text in memory", lines_in_memory(items), _format_in_memory(items))]
+
+
+def _format_in_memory(items: list[Any]) -> FormatName | None:
+    """Pairs are known to be tagged, whatever their tags look like."""
+    tokens = (token for item in items if isinstance(item, list | tuple) for token in item)
+    return None if isinstance(next(tokens, ""), str) else "tagged"
 
 
 def lines_in_memory(items: Iterable[Any]) -> Iterator[str]:
@@ -143,8 +150,7 @@ def read_blocks(
             unfinished.append(text[last_end:])
     except encodings.UnsureEncoding as error:
         raise CrfsegError(
-            f"{name}: cannot tell its encoding, which may be {' or '.join(error.args)}; "
-            "name it with `encoding`"
+            f"{name}: cannot tell its encoding, which may be {error}; name it with `encoding`"
         ) from None
     except UnicodeError as error:
         advice = ", or set `encoding_errors` to replace" if errors else ""

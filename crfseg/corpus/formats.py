@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
 
 from crfseg.corpus import parsers
-from crfseg.corpus.checks import SAMPLE_SENTENCES, check_segmented, checked_plain_words
+from crfseg.corpus.checks import checked_segmented
 from crfseg.corpus.detection import Parser, choose_parser
 from crfseg.corpus.files import BOM, Text, Texts, display_name, read_lines, read_texts
 from crfseg.corpus.lines import naming_line
@@ -95,31 +94,19 @@ def training_sentences(text: Text, format: str | None = None) -> Iterator[Senten
 
 def parse_records(lines: Iterable[str], name: str, format: str | None = None) -> Iterator[Record]:
     """Each sentence with its line, and with its tags or its unlabelled gaps if it has any."""
-    with naming_line(name):
-        yield from _parse(lines, format)[1]
-
-
-def training_records(text: Text, format: str | None = None) -> Iterator[Record]:
-    """The records that have words. Text that was never segmented is refused."""
-    with naming_line(text.name):
-        parser, parsed = _parse(text.lines, format)
-        records = (record for record in parsed if record.words)
-        if parser is parsers.parse_untagged:
-            yield from checked_plain_words(records, text.name)
-            return
-        sample = list(islice(records, SAMPLE_SENTENCES))
-        if not any(record.unknown for record in sample):
-            check_segmented([record.words for record in sample], text.name)
-        yield from chain(sample, records)
-
-
-def _parse(lines: Iterable[str], format: str | None) -> tuple[Parser, Iterator[Record]]:
     if format is not None and format not in FORMATS:
         raise CrfsegError(f"unknown corpus format {format!r}: choose from {', '.join(FORMATS)}")
     # Files that were joined with cat have a byte order mark at the start of each part.
     head, numbered = parsers.peek(enumerate((line.removeprefix(BOM) for line in lines), 1))
-    parser = FORMATS[format] if format else choose_parser(head)
-    return parser, parser(numbered)
+    with naming_line(name):
+        parser = FORMATS[format] if format else choose_parser(head)
+        yield from parser(numbered)
+
+
+def training_records(text: Text, format: str | None = None) -> Iterator[Record]:
+    """The records that have words. Text that was never segmented is refused."""
+    parsed = parse_records(text.lines, text.name, format or text.format)
+    return checked_segmented((record for record in parsed if record.words), text.name)
 
 
 def _whole(records: Iterable[Record], name: str) -> Iterator[Sentence]:

@@ -3,25 +3,35 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from itertools import accumulate, chain, groupby, takewhile
 from typing import NamedTuple
 
 from crfseg.corpus.lines import BadLine
-from crfseg.corpus.markup import HAN, Notation, leftover_markup, without_readings
+from crfseg.corpus.markup import CHINESE_TAG, HAN, markup_in
 
 NumberedLines = Iterable[tuple[int, str]]
+# A line's number, and the first and last of its columns.
+LabelledRow = tuple[int, str, str]
 
 # The format is told from this much of the start of a file.
 HEAD_LINES, HEAD_CHARACTERS = 200, 20_000
 
-LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}(?:/m)?")
+LINE_ID = re.compile(r"\s*\d{8}-\d\d-\d{3}-\d{3}(?:/m)?(?!\S)")
 # B2 and B3 are the second and third characters in the six-label scheme. O belongs to entity
 # files, and is matched so that they are refused.
-LABEL = re.compile(r"(B[23]|[BIMESO?])(?:[-_].+)?", re.IGNORECASE)
+LABEL = re.compile(r"(B[23]|[BIMESO?])(?:[-_](.+))?", re.IGNORECASE)
 CONLLU_ROW = re.compile(
     r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?\t([^\t]+)\t[^\t]*\t([^\t]*)\t([^\t]*)(?:\t[^\t]*){5}"
 )
-XML = re.compile(r"\s*<[A-Za-z?][\w:-]* [\w:-]+=|.*</[\w:-]+>\s*$")
+# A tag that can be nothing else. A file that shows one may have others of any form.
+TAG = re.compile(rf"[A-Za-z][\w-]*|{CHINESE_TAG}", re.ASCII)
+# The word is matched lazily, so that in 电台/n]/nt it is 电台, and in km/h/q it is km/h.
+TAGGED = {
+    mark: re.compile(rf"(.+?){mark}([^{mark}\]]{{1,32}})(?:\](?:/?[A-Za-z][\w-]{{0,11}})?){{0,4}}")
+    for mark in "/_"
+}
+# People's Daily gives the pinyin of a character that has several: 的{de5}.
+READING = re.compile(r"(?<=[^\0-\x7f\s])\{\s*[a-zü][a-zü:1-5 ]{0,80}\}")
 # KyTea's marks for a gap: joined, cut, and two for unknown.
 GAP_MARKS = "-| ?"
 # A character, perhaps escaped; any tags of the word that it ends; and the gap after it.
@@ -51,54 +61,63 @@ def peek(lines: NumberedLines) -> tuple[list[tuple[int, str]], NumberedLines]:
     return [(number, line) for number, line in head if line.strip()], chain(head, lines)
 
 
-def tokens_of(head: NumberedLines) -> list[list[str]]:
-    return [without_readings(line[:HEAD_CHARACTERS]).split() or [""] for _, line in head]
-
-
 def parse_words(lines: NumberedLines) -> Iterator[Record]:
     return (Record(number, line.split()) for number, line in lines)
 
 
 def parse_untagged(lines: NumberedLines) -> Iterator[Record]:
-    """As `parse_words`, for a file that may yet turn to another format after its first lines."""
+    """As `parse_words`, for a file whose format was not named. Markup is refused."""
     for number, line in lines:
-        line = without_readings(line)
-        words = _without_line_id(line.split())
-        if other := _other_format(line, words):
+        line = _without_notes(line)
+        if markup := markup_in(line) or (is_partial(line) and line[:40]):
             raise BadLine(
                 number,
-                f"{other} in a file of plain words: keep one format to a file, or if it is text, "
-                "set `corpus_format` to words",
+                f"markup in a file of plain words, {markup!r}: write the whole file as words, as "
+                "word/tag or as partial labels (我-们|喜 欢), or if this is text, set "
+                "`corpus_format` to words",
             )
-        yield Record(number, words)
+        yield Record(number, line.split())
 
 
-def _without_line_id(tokens: list[str]) -> list[str]:
-    return tokens[1:] if tokens and LINE_ID.fullmatch(tokens[0]) else tokens
+def _without_notes(line: str) -> str:
+    """The line less the id and the readings that People's Daily adds."""
+    if "-" in line and (line_id := LINE_ID.match(line)):
+        line = line[line_id.end() :]
+    return READING.sub("", line) if "{" in line else line
 
 
-def _other_format(line: str, words: list[str]) -> str | None:
-    if "\t_\t" in line and CONLLU_ROW.fullmatch(line):
-        return "CoNLL-U"
-    if "<" in line and XML.match(line):
-        return "XML"
-    if token := leftover_markup(line, words):
-        return f"word/tag ({token[-40:]!r})"
-    if ("|" in line or "-" in line) and len(line) > 5 and LABELLED_GAP.search(line):
-        return "partial labels" if split_partial(line) else None
-    return None
+def tagged_tokens(lines: NumberedLines) -> list[str]:
+    return [token for _, line in lines for token in _without_notes(line[:HEAD_CHARACTERS]).split()]
+
+
+def opening_pairs(tokens: list[str]) -> tuple[str, list[tuple[str, str]]]:
+    """The mark before the tags, / or _, and each word and tag up to the first that lacks it."""
+    matches = {mark: list(takewhile(bool, map(TAGGED[mark].fullmatch, tokens))) for mark in TAGGED}
+    mark = max(matches, key=lambda mark: len(matches[mark]))
+    return mark, [(match[1], match[2]) for match in matches[mark] if match]
 
 
 def parse_tagged(lines: NumberedLines) -> Iterator[Record]:
     head, lines = peek(lines)
-    notation = Notation.of(tokens_of(head)) or Notation()
+    mark, _ = opening_pairs(tagged_tokens(head))
+    split = TAGGED[mark].fullmatch
     for number, line in lines:
-        tokens = _without_line_id(without_readings(line).split())
-        pairs = list(filter(None, map(notation.split, tokens)))
-        if len(pairs) < len(tokens):
-            bare = next(token for token in tokens if not notation.split(token))
-            raise BadLine(number, f"expected {notation.example}, found {bare[:40]!r}")
-        yield Record(number, [word for word, _ in pairs], [tag for _, tag in pairs])
+        words, tags = [], []
+        for token in _without_notes(line).split():
+            if not (match := split(token)):
+                raise BadLine(number, f"expected word{mark}tag, found {token[:40]!r}")
+            words.append(_ungrouped(match[1]) if token[0] == "[" else match[1])
+            tags.append(match[2])
+        if len(words) > 1 and all(mark in word[1:] for word in words):
+            raise BadLine(number, f"expected word{mark}tag, found more fields in {token[:40]!r}")
+        yield Record(number, words, tags)
+
+
+def _ungrouped(word: str) -> str:
+    """The word less the brackets that open groups, as in [北京/ns 大学/n]nt, unless it is one."""
+    leading = len(word) - len(word.lstrip("["))
+    unmatched = word.count("[") - word.count("]")
+    return word[max(0, min(leading, unmatched, len(word) - 1)) :]
 
 
 def parse_inline_labels(lines: NumberedLines) -> Iterator[Record]:
@@ -112,10 +131,15 @@ def parse_inline_labels(lines: NumberedLines) -> Iterator[Record]:
 def parse_bies(lines: NumberedLines) -> Iterator[Record]:
     head, lines = peek(lines)
     marks_ends = _marks_ends(line.split()[-1] for _, line in head)
-    for paragraph in _paragraphs(lines):
-        rows = [_split_labelled(number, line) for number, line in paragraph]
+    for rows in labelled_columns(lines):
         marks_ends = marks_ends or _marks_ends(label for _, _, label in rows)
         yield _join_labelled(rows[0][0], rows, marks_ends)
+
+
+def labelled_columns(lines: NumberedLines) -> Iterator[list[LabelledRow]]:
+    """The sentences of a file that has a character or word on each line, and its label last."""
+    for paragraph in _paragraphs(lines):
+        yield [_split_labelled(number, line) for number, line in paragraph]
 
 
 def _marks_ends(labels: Iterable[str]) -> bool:
@@ -130,7 +154,7 @@ def _paragraphs(lines: NumberedLines) -> Iterator[list[tuple[int, str]]]:
             yield list(paragraph)
 
 
-def _split_labelled(number: int, line: str) -> tuple[int, str, str]:
+def _split_labelled(number: int, line: str) -> LabelledRow:
     fields = line.split()
     if len(fields) > 1:
         return number, fields[0], fields[-1]
@@ -139,12 +163,12 @@ def _split_labelled(number: int, line: str) -> tuple[int, str, str]:
     raise BadLine(number, f"expected a character and its label, found {line[:40]!r}")
 
 
-def _join_labelled(line: int, rows: Iterable[tuple[int, str, str]], marks_ends: bool) -> Record:
-    units = []
+def _join_labelled(line: int, rows: Iterable[LabelledRow], marks_ends: bool) -> Record:
+    """A word's tag is the type in the label of its first character: B-nr gives nr."""
+    units, types = [], []
     gap = "|"  # what the label before says of the gap after it
     for number, character, written in rows:
-        label = match[1].upper() if (match := LABEL.fullmatch(written)) else "O"
-        if label == "O":
+        if not (match := LABEL.fullmatch(written)) or (label := match[1].upper()) == "O":
             raise BadLine(number, f"expected the label B, I, M, E, S or ?, found {written[:40]!r}")
         if label in ("B", "S"):
             gap = "|"
@@ -153,8 +177,13 @@ def _join_labelled(line: int, rows: Iterable[tuple[int, str, str]], marks_ends: 
                 raise BadLine(number, f"the label {label} continues a word that no B has begun")
             gap = "-"
         units.append((gap, character))
+        types += [match[2] or ""] * len(character.strip())
         gap = "|" if label in ("E", "S") else "-" if marks_ends and label != "?" else "?"
-    return _join_units(line, units)
+    record = _join_units(line, units)
+    if not any(types):
+        return record
+    starts = accumulate(map(len, record.words[:-1]), initial=0)
+    return record._replace(tags=[types[start] for start in starts])
 
 
 def _join_units(line: int, units: Iterable[tuple[str, str]]) -> Record:
@@ -179,6 +208,11 @@ def parse_partial(lines: NumberedLines) -> Iterator[Record]:
         if (units := split_partial(line)) is None:
             raise BadLine(number, "expected -, | or a space between every two characters")
         yield _join_units(number, units)
+
+
+def is_partial(line: str) -> bool:
+    """Whether a line has a mark between every two characters, and labels some gap."""
+    return bool(("-" in line or "|" in line) and LABELLED_GAP.search(line) and split_partial(line))
 
 
 def split_partial(line: str) -> list[tuple[str, str]] | None:

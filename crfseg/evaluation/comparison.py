@@ -95,7 +95,7 @@ class Comparison:
     def as_dict(self) -> dict[str, Any]:
         kept = ("name", "intervals", "characters_per_second", "megabytes")
         return {
-            "entrants": [
+            "systems": [
                 {name: getattr(system, name) for name in kept} | system.score.as_dict()
                 for system in self.systems
             ],

@@ -1,6 +1,6 @@
 """Scores a segmenter on a gold standard."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, tee
 from operator import eq
@@ -12,6 +12,7 @@ from crfseg.scoring.scores import Score, score
 from crfseg.scoring.sentences import Pair, Sentence, Sentences, records
 from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.progress import progress
+from crfseg.tagging.universal import universal_class
 
 BATCH_SENTENCES = 2000
 
@@ -38,10 +39,12 @@ def evaluate(
     head = list(islice(read, BATCH_SENTENCES))
     answers, questions = tee(progress(chain(head, read), desc="evaluating", unit=" lines"))
     found = resegment((each.words for each in questions), segmenter)
-    tag = _tagging_like(head, segmenter)
+    tag_set = {tag for each in head for tag in each.tags or ()} - {""}
+    tag, warning = _tagging_like(tag_set, segmenter) if tag_set else (None, None)
     if tag is None:
         plain = (each.words for each in answers)
-        return score(plain, found, words, encoding=encoding, on_pair=on_pair)
+        result = score(plain, found, words, encoding=encoding, on_pair=on_pair)
+        return replace(result, tag_warning=warning)
 
     right = 0
 
@@ -55,23 +58,25 @@ def evaluate(
 
     tagged = map(with_tags, answers)
     result = score(tagged, map(tag, found), words, encoding=encoding, on_pair=on_pair)
-    return result if result.tags_correct is None else replace(result, gold_tags_correct=right)
+    if result.tags_correct is None:
+        return result
+    return replace(result, gold_tags_correct=right, tag_warning=warning)
 
 
-def _tagging_like(gold: list[Record], segmenter: Segmenter) -> Tag | None:
-    """A way to tag words in the tag set of most of the gold's words: the tagger's own, or UD's."""
-    tags = [tag for each in gold for tag in each.tags or ()]
-    if not tags:
-        return None
+def _tagging_like(tag_set: set[str], segmenter: Segmenter) -> tuple[Tag | None, str | None]:
+    """A way to tag words in the gold's tag set, if there is one, and a warning of any gap."""
     tagger = segmenter.tagger
     classes = dict(zip(tagger.names, tagger.universal, strict=True))
-    ways: list[tuple[Container[str], Tag]] = [
-        (classes, tagger.tag),
-        (set(classes.values()), lambda words: [(w, classes[tag]) for w, tag in tagger.tag(words)]),
-    ]
-    return next(
-        (way for own, way in ways if 2 * sum(map(own.__contains__, tags)) > len(tags)), None
-    )
+    foreign = sorted(tag_set - classes.keys())
+    if not foreign:
+        return tagger.tag, None
+    if all(universal_class(tag) == tag for tag in tag_set):
+        return lambda words: [(word, classes[tag]) for word, tag in tagger.tag(words)], None
+    lacking = f"the tagger lacks {len(foreign)} of the gold's {len(tag_set)} tags"
+    lacking += f", such as {' '.join(foreign[:5])}"
+    if len(foreign) == len(tag_set):
+        return None, f"the tags are not scored, since {lacking}"
+    return tagger.tag, f"{lacking}, which count as errors"
 
 
 def resegment(

@@ -1,7 +1,7 @@
 """Precision, recall and F over words, as the SIGHAN Bakeoff defines them."""
 
 from collections.abc import Callable, Container, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from crfseg.corpus.wordlists import WordLists
@@ -37,7 +37,8 @@ class Score:
 
     The tag figures are None unless every word on both sides has a tag. `tags_correct` counts the
     correct words whose tag is right too. `gold_tags_correct`, which only `evaluate` knows, counts
-    the right tags when the tagger is given the gold's own words.
+    the right tags when the tagger is given the gold's own words. `tag_warning` says why tags
+    that were there went unscored, or could not be right.
     """
 
     gold_words: int
@@ -49,6 +50,7 @@ class Score:
     mismatched_lines: tuple[int, ...] = ()
     tags_correct: int | None = None
     gold_tags_correct: int | None = None
+    tag_warning: str | None = None
 
     @property
     def precision(self) -> float:
@@ -98,7 +100,10 @@ class Score:
         return {name: it for name, it in figures.items() if it is not None or name in kept}
 
     def warning(self) -> str | None:
-        """One line that names the mismatched lines, if there are any."""
+        """One line that names the mismatched lines and any fault of the tags, if there are any."""
+        return "; ".join(filter(None, [self._mismatch_warning(), self.tag_warning])) or None
+
+    def _mismatch_warning(self) -> str | None:
         if not self.mismatches:
             return None
         shown = self.mismatched_lines[:20]
@@ -154,8 +159,8 @@ def missed(pair: Pair) -> list[str]:
 
 
 def tagged_right(pair: Pair) -> int | None:
-    """How many gold words the system found with their tags, if both have tags."""
-    if pair.gold_tags is None or pair.system_tags is None:
+    """How many gold words the system found with their tags, if all words have tags."""
+    if not (pair.gold_tags and pair.system_tags and all(pair.gold_tags) and all(pair.system_tags)):
         return None
     if pair.same_text:
         return count_same_tags(pair.gold, pair.system, pair.gold_tags, pair.system_tags)
@@ -169,15 +174,18 @@ def tagged_right(pair: Pair) -> int | None:
 def tally(outcomes: Iterable[tuple[Pair, list[str]]], known: Container[str] | None) -> Score:
     """Sum sentences, each with its missed words, into a score."""
     gold = system = correct = iv = iv_missed = mismatches = 0
-    tags: int | None = 0
+    tags = untagged_line = 0
+    gold_has_tags = system_has_tags = False
     named: list[int] = []
     for pair, lost in outcomes:
         gold += len(pair.gold)
         system += len(pair.system)
         correct += len(pair.gold) - len(lost)
-        if tags is not None:
+        gold_has_tags |= pair.gold_tags is not None
+        system_has_tags |= pair.system_tags is not None
+        if not untagged_line:
             right = tagged_right(pair)
-            tags = None if right is None else tags + right
+            tags, untagged_line = (0, pair.line) if right is None else (tags + right, 0)
         if known is not None:
             iv += sum(map(known.__contains__, pair.gold))
             iv_missed += sum(map(known.__contains__, lost))
@@ -186,7 +194,13 @@ def tally(outcomes: Iterable[tuple[Pair, list[str]]], known: Container[str] | No
             if mismatches <= MAX_NAMED_LINES:
                 named.append(pair.line)
     oov, oov_correct = (None, None) if known is None else (gold - iv, correct - (iv - iv_missed))
-    return Score(gold, system, correct, oov, oov_correct, mismatches, tuple(named), tags)
+    result = Score(gold, system, correct, oov, oov_correct, mismatches, tuple(named))
+    if not (gold_has_tags and system_has_tags):
+        return result
+    if untagged_line:
+        warning = f"the tags are not scored, since a word on line {untagged_line} has none"
+        return replace(result, tag_warning=warning)
+    return replace(result, tags_correct=tags)
 
 
 def percent(rate: float | None) -> str:

@@ -15,7 +15,7 @@ from crfseg.corpus.parsers import HEAD_LINES, parse_tagged, peek
 from crfseg.corpus.wordlists import WordList, WordLists, parse_word_list, read_word_lists
 from crfseg.corpus.wordlists.layouts import is_corpus
 from crfseg.errors import CrfsegError
-from crfseg.support.paths import StrPath, files_or_content, listed, names_files
+from crfseg.support.paths import StrPath, files_or_content, is_path, listed
 from crfseg.text.values import is_missing
 
 # A spaced string, words, or words with their tags.
@@ -26,7 +26,7 @@ Sentences = StrPath | Iterable[Sentence]
 class Pair(NamedTuple):
     """One sentence in both segmentations. `line` counts from 1 in the gold standard.
 
-    A side has tags only if each of its words has one.
+    A side has tags if any of its words has one, and "" for those that have none.
     """
 
     line: int
@@ -65,7 +65,7 @@ def records(
     for line, (_, words, tags, _) in enumerate(whole_records(sentences, name), 1):
         if words:
             empty = False
-            yield Record(line, words, tags if tags and all(tags) else None)
+            yield Record(line, words, tags if tags and any(tags) else None)
     if empty:
         raise CrfsegError(f"{name} has no words")
 
@@ -74,7 +74,7 @@ def _in_memory(source: Iterable[Sentence], name: str, format: str | None) -> Ite
     """Strings are words or word/tag, unless `format` says otherwise: a few look like anything."""
     rest = iter(source if isinstance(source, Iterator) else listed(source))
     head = list(islice(rest, HEAD_LINES))
-    if head and names_files(head):
+    if any(map(is_path, head)):
         raise CrfsegError(f"{name} must be one file or its sentences, not a list of files")
     lines = [(number, each) for number, each in enumerate(head, 1) if isinstance(each, str)]
     with suppress(BadLine):

@@ -16,8 +16,7 @@ SPELLINGS = {
         "20000101-01-001-001/m  [我们/r  喜欢/v]nt  [图书馆/n  。/w]/nz\n"
         "20000101-01-001-002/m  他/r  来/Vg  了{le5}/u\n"
     ),
-    "readings in plain words": "我们 喜欢{xi3 huan1} 图书馆 。\n他 来(lái) 了{le5}\n",
-    "other readings": "我们[wo3men5] 喜欢(xihuan) 图书馆 。\n他(ㄊㄚ) 来{lai} 了\n",
+    "readings in plain words": "我们 喜欢{xi3 huan1} 图书馆 。\n他 来{lai} 了{le5}\n",
     "line ids": "20000101-01-001-001 我们 喜欢 图书馆 。\n20000101-01-001-002/m 他 来 了\n",
     "spaced readings": "我们/r 喜欢{ xi3huan1 }/v 图书馆/n 。/w\n他/r 来/v 了/ul\n",
     "kytea": "我-们|喜-欢|图-书-馆|。\n他|来|了\n",
@@ -51,24 +50,50 @@ def test_every_format_gives_the_same_sentences(save, spelling):
     assert read_training_corpus([save(SPELLINGS[spelling])]) == SENTENCES
 
 
-@pytest.mark.parametrize(
-    ("form", "tag"),
-    [
-        *((f"{{}}{mark}n", "n") for mark in "/_#|／\\:^@+-"),
-        ("{}(Na)", "Na"),
-        ("{}(V_2)[+nom]", "V_2"),
-        ("{}（名）", "名"),
-        ("{}[n]", "n"),
-        ("{}<n>", "n"),
-        ("{}/名词", "名词"),
-        ("{}/12", "12"),
-        ("{}/n/ci2", "n"),
-    ],
-)
-def test_whatever_sets_a_tag_off_it_is_read(save, form, tag):
-    path = save("".join(" ".join(map(form.format, words)) + "\n" for words in SENTENCES))
-    assert read_training_corpus(path) == SENTENCES
+def written_as(form):
+    return "".join(" ".join(map(form.format, words)) + "\n" for words in SENTENCES)
+
+
+@pytest.mark.parametrize("mark", "/_")
+@pytest.mark.parametrize("tag", ["n", "NN", "名词", "B-LOC"])
+def test_a_slash_or_an_underscore_sets_off_a_tag(save, mark, tag):
+    path = save(written_as(f"{{}}{mark}{tag}"))
     assert read_tagged_corpus(path) == [[(word, tag) for word in words] for words in SENTENCES]
+
+
+@pytest.mark.parametrize("tag", ["12", "名", "."])
+def test_any_tag_serves_where_the_format_is_known(save, tag):
+    tagged = [[(word, tag) for word in words] for words in SENTENCES]
+    assert read_tagged_corpus(save(written_as(f"{{}}/{tag}")), format="tagged") == tagged
+    assert read_tagged_corpus(tagged) == tagged
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *(f"{{}}{mark}n" for mark in "#|／\\:^@+-"),
+        *["{}(Na)", "{}(V_2)[+nom]", "{}（名）", "{}[n]", "{}<n>", "{}/12", "{}/n/ci2", "{}(lái)"],
+    ],
+    ids=ascii,
+)
+def test_other_notations_are_refused(save, form):
+    with pytest.raises(CrfsegError, match=r"line 1: .*word/tag"):
+        read_training_corpus(save(written_as(form)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["李 B-nr\n明 E-nr\n  S-w\n来 S-v\n", "李/B-nr 明/E-nr 来/S-v\n", "李 B_nr\n明 I_nr\n来 B_v"],
+)
+def test_the_type_in_a_label_is_a_tag(save, text):
+    assert read_tagged_corpus(save(text)) == [[("李明", "nr"), ("来", "v")]]
+
+
+@pytest.mark.parametrize("other", ["他/r 来/v 了/u", "我-们|喜 欢", '["他", "来"]', f"1\t他{ROW}"])
+@pytest.mark.parametrize("copies", [1, 500])
+def test_no_number_of_lines_outvotes_the_first(save, other, copies):
+    with pytest.raises(CrfsegError, match="line 2: markup in a file of plain words"):
+        read_training_corpus(save("我们 来 了\n" + f"{other}\n" * copies))
 
 
 def test_tags_of_conllu_jsonl_and_memory(save):
@@ -85,26 +110,15 @@ def test_tags_of_conllu_jsonl_and_memory(save):
         read_tagged_corpus(save("\n他 来 了\n"))
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "今天下雨。",
-        "我们在用 Python 写程序，很好。",
-        "今天的天气不错",
-        "国务院召开常务会议部署春耕工作",
-    ],
-)
-@pytest.mark.parametrize("before", [3, 1500])
-def test_a_line_left_unsegmented_is_refused(save, line, before):
-    path = save("我们 喜欢 图书馆 。\n" * before + f"{line}\n他 来 了\n")
-    with pytest.raises(CrfsegError, match=f"line {before + 1}: .* is not segmented"):
+@pytest.mark.parametrize("line", ["可望而不可即的事", "中国人民政治协商会议全国委员会"])
+def test_a_long_word_may_stand_alone(save, line):
+    assert read_training_corpus(save("我们 喜欢 图书馆 。\n" * 3 + line))[-1] == [line]
+
+
+def test_raw_text_is_found_after_a_segmented_start(save):
+    path = save("他们 来 了\n" * 1200 + "我们今天下午在图书馆里学习。\n" * 1200)
+    with pytest.raises(CrfsegError, match="most of the corpus is not segmented"):
         read_training_corpus(path)
-    assert read_training_corpus(path, format="words")[before] == line.split()
-
-
-def test_a_long_name_may_stand_alone_where_the_standard_has_such_words(save):
-    context = "他 昨天 到 了 北京航空航天大学计算机学院 ， 又 去 了 别 的 地方 看 了 看 。\n"
-    assert len(read_training_corpus(save(context * 9 + "中国人民政治协商会议全国委员会\n"))) == 10
 
 
 @pytest.mark.corpus
@@ -156,7 +170,8 @@ def test_plain_words_that_look_like_markup_stay_words(save, line):
             " ".join(map(form.format, SENTENCES[0]))
             for form in ["{}[n]", "{}@n", "{}-n", "n/{}", "{}n", "【{}】", "{}_名", "{}名词"]
         ),
-        "我们 r 喜欢 v 图书馆 n",
+        "他 在 学|云计算|。",
+        "(IP (NP (PN 他)) (VP (VV 来)))",
         *(
             f"他 在 {word} 读书"
             for word in ["北京[ns]", "大学/nis", "北京/B-LOC", "到(VCL)", "<LOC>北京</LOC>"]
@@ -167,7 +182,7 @@ def test_plain_words_that_look_like_markup_stay_words(save, line):
     ids=ascii,
 )
 def test_one_line_of_markup_among_plain_words_is_refused(save, line):
-    with pytest.raises(CrfsegError, match=r"line 301: .* in a file of plain words"):
+    with pytest.raises(CrfsegError, match=r"line 301: markup in a file of plain words"):
         read_training_corpus(save("他 来 了\n" * 300 + line))
 
 
@@ -187,27 +202,24 @@ def test_a_named_format_overrides_detection(save):
         ("我们 / 喜欢 / 学习\n" * 9, "separated by '/'"),
         ("我们/ 喜欢/ 学习\n" * 20, "separated by '/'"),
         ("他/r 来/v 了/u\n他/r 走 了/u\n", "line 2: expected word/tag, found '走'"),
-        ("他 来 了\n" * 300 + "他/r 来/v 了/u\n", "line 301: word/tag .* of plain words"),
-        ("他 来 了\n我们 今/Tg 晚 出发 。\n", "line 2: word/tag .'今/Tg'. in a file of plain"),
-        ("他 来 了\n[中央 电台]nt 报道 了\n", "line 2: word/tag"),
-        ("他 来 了\n" * 300 + "我-们|喜 欢\n", "line 301: partial labels in a file of plain"),
-        ("<S ID=1>\n他 来 了\n他 走 了\n", "line 1: XML"),
-        ("<w>他</w> <w>来</w>\n", "line 1: this is XML"),
+        ("他 来 了\n我们 今/Tg 晚 出发 。\n", "line 2: markup .* '今/Tg'"),
+        ("他 来 了\n[中央 电台]nt 报道 了\n", "line 2: markup"),
+        ("<S ID=1>\n他 来 了\n他 走 了\n", "line 1: markup"),
+        ("<w>他</w> <w>来</w>\n", "line 1: markup"),
         (" ".join(f"{word}〔名〕" for word in "甲乙丙丁戊己庚辛"), "line 1: markup"),
         ("r/我们 v/喜欢 n/图书 v/学习 r/他 v/来 u/了 n/天气 d/很 a/好\n", "line 1: markup"),
         ("我们r 喜欢v 图书n 学习v 他r 来v 了u 天气n 很d 好a\n", "line 1: markup"),
         ("我们 r 喜欢 v 图书 n 学习 v 他 r 来 v 了 u 天气 n 很 d 好 a\n", "line 1: tags stand"),
-        ("我们\t代词\n喜欢\t动词\n学习\t动词\n中文\t名词\n", "line 1: a table of tags"),
+        ("我们\t代词\n喜欢\t动词\n学习\t动词\n中文\t名词\n", "line 1: tags stand"),
         ("我-们|喜 欢\n", "line 1: .*partly labelled.*adagrad"),
         ("我 B\n们 E\n\n喜 ?\n欢 ?\n", "line 4: .*partly labelled.*adagrad"),
         ("我-们|喜-欢\n他|来-了\n他们 来\n", "line 3: expected -, . or a space"),
-        ("他 来 了\n" * 300 + f"1\t他{ROW}\n", "line 301: CoNLL-U in a file of plain words"),
         ("他 S\n来 E\n", "line 2: the label E continues"),
         ("他 S\n来 S\n了\n", "line 3: expected a character and its label"),
         ("北 B-LOC\n京 I-LOC\n的 O\n", "line 3: expected the label"),
-        ("我们\tr\n喜欢\tv\n学习\tv\n中文\tn\n", "line 1: a table of tags"),
-        ("B\t我\nE\t们\nS\t来\nS\t了\n", "line 1: a table of tags"),
-        ('"我" "B" 1\n"们" "E" 2\n"来" "S" 3\n"了" "S" 4\n', "line 1: a table of tags"),
+        ("我们\tr\n喜欢\tv\n学习\tv\n中文\tn\n", "line 1: tags stand"),
+        ("B\t我\nE\t们\nS\t来\nS\t了\n", "line 1: tags stand"),
+        ('"我" "B" 1\n"们" "E" 2\n"来" "S" 3\n"了" "S" 4\n', "line 1: tags stand"),
         ("1 他 _ _ _ _ _ _ _ _\n", "line 1: expected CoNLL-U"),
         ('[\n {\n  "words": [\n   "他"\n  ]\n }\n]', "line 1: expected JSON on one line"),
         (f"1\t他{ROW}\n2\t来{ROW}\n3\t了\n", "line 3: expected CoNLL-U"),

@@ -36,7 +36,7 @@ def test_labels_reach_their_gaps(tmp_path, text, labels):
 
 def test_only_labelled_stretches_are_words():
     example = Example.of(["我们", "喜欢", "他"], unknown=[3])
-    assert (example.words(), example.is_whole) == (["我们", "他"], False)
+    assert example.words() == ["我们", "他"]
 
 
 @given(st.lists(st.tuples(st.sampled_from("-| "), st.sampled_from("中文a1-|/?\\"))))

@@ -107,12 +107,14 @@ def test_short_utf8_is_read(read, text):
     ],
 )
 def test_stray_bytes_are_named_truly_or_replaced_and_counted(tmp_path, encoding, name, lines):
-    good, path = "\n".join([*lines * 3, ""]).encode(encoding), tmp_path / "novel.txt"
+    good, path = "\n".join([*lines * 300, ""]).encode(encoding), tmp_path / "novel.txt"
     path.write_bytes(good + b"\xff\n" + good + b"\xb5\n")
-    with pytest.raises(CrfsegError, match=f"line {3 * len(lines) + 1}: not valid {name};.*replace"):
+    with pytest.raises(
+        CrfsegError, match=f"line {300 * len(lines) + 1}: not valid {name};.*replace"
+    ):
         list(read_lines(path, errors="strict"))
     with pytest.warns(UnicodeWarning, match=f"not {name} in 2 places"):
-        assert list(read_lines(path, errors="replace")) == [*lines * 3, "\ufffd"] * 2
+        assert list(read_lines(path, errors="replace")) == [*lines * 300, "\ufffd"] * 2
 
 
 @pytest.mark.parametrize("encoding", [None, "gbk", "cp936"])
@@ -156,14 +158,22 @@ def test_a_bad_byte_names_its_line(read, before, bad):
 
 def test_a_short_gbk_file_is_not_called_damaged_utf8(read):
     assert read("什么\n时候\n".encode("gbk")) == ["什么", "时候"]
-    with pytest.raises(CrfsegError, match="line 2: not valid GB18030"):
-        read("我们喜欢学习，今天天气很好。\n".encode("gbk") + b"\xff")
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "big5"])
+def test_damage_near_the_start_needs_the_encoding_named(tmp_path, encoding):
+    path = tmp_path / "novel.txt"
+    path.write_bytes(b"\xff\n" + "\n".join(TRADITIONAL).encode(encoding))
+    with pytest.raises(CrfsegError, match=r"cannot tell its encoding.*`encoding`"):
+        list(read_lines(path, errors="replace"))
+    with pytest.warns(UnicodeWarning):
+        assert list(read_lines(path, encoding, "replace")) == ["\ufffd", *TRADITIONAL]
 
 
 def test_damaged_utf8_is_not_read_as_gibberish(read):
     content = "我们喜欢学".encode() + b"\xe9\n"
     content.decode("gb18030")
-    with pytest.raises(CrfsegError, match="line 1: not valid UTF-8"):
+    with pytest.raises(CrfsegError, match="cannot tell its encoding"):
         read(content)
 
 
@@ -172,8 +182,8 @@ def test_damaged_utf8_is_not_read_as_gibberish(read):
     [
         ("\ufeff一\n二\n".encode("utf-16-be") + b"\xd8\x00\x00\x41", "utf-16"),
         ("一\n二\n".encode("gbk") + b"\xff\xff\n", "gbk"),
-        ("一\n二\n三".encode()[:-1], None),
-        (b"one\ntwo\n\xff\xfe three\n\n", None),
+        ("一二三\n四五六\n七".encode()[:-1], None),
+        (b"one\ntwo\n\xff\xfe three\n\n", "utf-8"),
     ],
 )
 def test_bad_bytes_in_other_encodings_and_at_the_end(read, content, encoding):

@@ -119,7 +119,7 @@ def test_systems_with_one_file_name_are_told_apart(files, tmp_path):
 def test_command(cli, tiny_model, sample_corpus, tmp_path):
     gold, page = sample_corpus.with_name("test.txt"), tmp_path / "page.html"
     arguments = ["compare", gold, "-m", tiny_model, "-s", gold, "-o", page, "--sentences", 3]
-    model, perfect = json.loads(cli(*arguments, "--json").stdout)["entrants"]
+    model, perfect = json.loads(cli(*arguments, "--json").stdout)["systems"]
     known = {*sample_corpus.read_text(encoding="utf-8").split(), *gold.read_text(encoding="utf-8")}
     expected = evaluate(gold, tiny_model, known)
     assert (model["f1"], perfect["f1"]) == (expected.f1, 1)

@@ -31,10 +31,32 @@ def test_the_command_gives_tag_accuracy_and_joint_f(tmp_path):
 
 def test_without_tags_on_both_sides_there_are_no_tag_figures():
     tagged, plain = [("我们", "r"), ("来", "v")], ["我们", "来"]
-    for gold, system in [([tagged], [plain]), ([plain], [tagged]), ([tagged, plain], [tagged] * 2)]:
+    for gold, system in [([tagged], [plain]), ([plain], [tagged])]:
         result = crfseg.score(gold, system, words=["来"])
         assert result.f1 == 1
         assert not [name for name in result.as_dict() if "tag" in name or "joint" in name]
+
+
+def test_tags_that_some_words_lack_go_unscored_with_a_warning():
+    tagged = [("我们", "r"), ("来", "v")]
+    result = crfseg.score([tagged, ["我们", "来"]], [tagged] * 2)
+    assert result.joint_f1 is None
+    assert result.warning() == "the tags are not scored, since a word on line 2 has none"
+
+
+def test_the_types_of_labels_are_scored(tmp_path):
+    gold, system = (
+        write(tmp_path / kind, f"李 B-{kind}", f"明 E-{kind}", "来 S-v") for kind in ("nr", "ns")
+    )
+    result = crfseg.score(gold, system)
+    assert (result.f1, result.joint_f1) == (1, 0.5)
+
+
+@pytest.mark.parametrize("copies", [1, 9])
+def test_tags_that_the_tagger_lacks_are_errors_however_many(copies):
+    result = crfseg.evaluate(["我们/r" + " 喜欢/VK" * copies])
+    assert result.gold_tags_correct == 1
+    assert "lacks 1 of the gold's 2 tags, such as VK" in result.warning()
 
 
 def test_lines_whose_characters_differ_are_aligned_with_their_tags():
@@ -68,5 +90,6 @@ def test_evaluate_tags_its_own_words_and_the_golds(tmp_path):
 def test_evaluate_scores_only_tags_that_the_tagger_can_give(tmp_path):
     gold = conllu(tmp_path / "gold.conllu", ("我们", "PRON", "PN"), ("喜欢", "VERB", "VV"))
     assert crfseg.evaluate(gold).joint_f1 is None
+    assert "the tags are not scored" in crfseg.evaluate(gold).warning()
     assert crfseg.evaluate(gold, corpus_format="conllu-upos").joint_f1 == 1
     assert crfseg.score(gold, gold, corpus_format="conllu-upos").joint_f1 == 1
