@@ -1,8 +1,9 @@
 """A segmenter whose words can change, at a cost that does not grow with its user words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from crfseg.corpus.corrections import phrase_key
 from crfseg.corpus.wordlists import WordList
 from crfseg.segmenter import Segmenter
 from crfseg.segmenting.settings import SegmenterSettings
@@ -25,7 +26,10 @@ class EditableSegmenter(Segmenter):
         """Make these user words. `counts` and `tags` are for those that have one."""
         words = word_list(words)
         with NO_FORK:
-            self._with_room_for(words).add(words)
+            self._hard = _with_room(self._hard, self._entries, words)
+            self._hard.add(words)
+            for word in words if self._corrections else ():
+                self._corrections.pop(plain_form(word), None)
             self._entries.update(map(plain_form, words))
             self._forbidden.difference_update(words)
             self._soft_forbidden.difference_update(words)
@@ -40,12 +44,23 @@ class EditableSegmenter(Segmenter):
         words = word_list(words)
         with NO_FORK:
             for entry in self._entries.intersection(map(plain_form, words)):
-                self._with_room_for([entry]).discard(entry)
+                self._hard = _with_room(self._hard, self._entries, [entry])
+                self._hard.discard(entry)
                 self._entries.remove(entry)
                 self._counts.pop(entry, None)
                 if self._tags.pop(entry, None):
                     self._tagger = None
             self._forbidden.update(words)
+            self._decider = None
+
+    def correct(self, words: Iterable[str]) -> None:
+        """Cut the phrase of these words just so, in place of any earlier correction of it."""
+        phrase = " ".join(" ".join(words).split())
+        key = phrase_key(phrase)
+        with NO_FORK:
+            self._corrected = _with_room(self._corrected, self._corrections, [key])
+            self._corrected.add([key])
+            self._corrections[key] = phrase
             self._decider = None
 
     def favour(self, entries: WordList) -> None:
@@ -78,6 +93,7 @@ class EditableSegmenter(Segmenter):
                 soft_forbidden=list(self._soft_forbidden),
                 user_counts=dict(self._counts),
                 user_tags=dict(self._tags),
+                corrections=dict(self._corrections),
             )
 
     def _configure(self, settings: SegmenterSettings) -> None:
@@ -85,7 +101,9 @@ class EditableSegmenter(Segmenter):
         self._forbidden = set(settings.forbidden)
         self._soft_forbidden = set(settings.soft_forbidden)
         self._counts, self._tags = dict(settings.user_counts), dict(settings.user_tags)
+        self._corrections = dict(settings.corrections)
         shared = settings._replace(
+            corrections=self._corrections,
             forbidden=self._forbidden,
             soft_forbidden=self._soft_forbidden,
             user_counts=self._counts,
@@ -93,9 +111,10 @@ class EditableSegmenter(Segmenter):
         )
         super()._configure(shared)
 
-    def _with_room_for(self, words: list[str]) -> Trie:
-        needed = sum(map(len, words))
-        if self._hard is None or self._hard.room < needed:
-            spare = needed + 2 * len(self._entries) + _SPARE_CHARACTERS
-            self._hard = word_set(list(self._entries), spare)
-        return self._hard
+
+def _with_room(trie: Trie | None, entries: Collection[str], words: list[str]) -> Trie:
+    """The trie of `entries`, or a larger one if it has no room for `words`."""
+    needed = sum(map(len, words))
+    if trie is None or trie.room < needed:
+        return word_set(list(entries), needed + 2 * len(entries) + _SPARE_CHARACTERS)
+    return trie

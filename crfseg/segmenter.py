@@ -16,7 +16,7 @@ from crfseg.segmenting.decider import Decider
 from crfseg.segmenting.settings import Granularity, SegmenterSettings
 from crfseg.support.batches import batches
 from crfseg.support.parallel import map_on_threads
-from crfseg.support.paths import Paths, StrPath, listed
+from crfseg.support.paths import Paths, StrPath, files_in, listed
 from crfseg.text.dictionary import by_plain_form, word_list, word_set
 from crfseg.text.gaps import CUT
 from crfseg.text.patterns import Pattern, compile_patterns
@@ -53,10 +53,11 @@ class Segmenter(BaseSegmenter):
         soft_words: Words that are only favoured.
         soft_dict: One file or several, of more such words.
         forbidden: Words that are split.
+        corrections: Phrases that are spaced as they should be cut, or files of them.
         granularity: "coarse" joins the model's "fine" words into compounds, such as 招商银行.
         rules: False leaves addresses, numbers and punctuation to the model too.
         tagger: The path of a part-of-speech tagger, in place of the bundled one.
-        encoding: Of the dictionary files, if it is not to be detected.
+        encoding: Of the files of words and corrections, if it is not to be detected.
     """
 
     # The files that it was read from, which no output may replace.
@@ -73,6 +74,7 @@ class Segmenter(BaseSegmenter):
         soft_words: Iterable[str] = (),
         soft_dict: Paths | None = None,
         forbidden: Iterable[str] = (),
+        corrections: Paths | Iterable[str] = (),
         granularity: Granularity = "fine",
         rules: bool = True,
         tagger: "TaggerSource" = None,
@@ -95,9 +97,15 @@ class Segmenter(BaseSegmenter):
         user_files, soft_files = listed(user_dict), listed(soft_dict)
         if user_files or soft_files:
             settings = _with_dictionaries(settings, user_files, soft_files, encoding)
+        if phrases := listed(corrections):
+            from crfseg.corpus.corrections import read_corrections
+
+            corrections = corrections if isinstance(corrections, str) else phrases
+            settings = settings._replace(corrections=read_corrections(corrections, encoding))
         self._configure(settings.checked())
         models = [each.file.path for each in (settings.stored, settings.tagger) if each]
-        self.sources = [Path(path).absolute() for path in chain(models, user_files, soft_files)]
+        files = chain(models, user_files, soft_files, files_in(corrections))
+        self.sources = [Path(path).absolute() for path in files]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.stored_model.file.path.name}>"
@@ -214,9 +222,10 @@ class Segmenter(BaseSegmenter):
         self._settings = settings
         self._hard = word_set(settings.user_words) if settings.user_words else None
         self._soft = word_set(settings.soft_words) if settings.soft_words else None
+        self._corrected = word_set(list(settings.corrections)) if settings.corrections else None
 
     def _make_decider(self) -> Decider:
-        return Decider(self._settings, self._hard, self._soft)
+        return Decider(self._settings, self._hard, self._soft, self._corrected)
 
     def _make_tagger(self) -> "Tagger":
         settings = self._settings

@@ -1,5 +1,6 @@
 """The options that describe a segmenter, which several commands share."""
 
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -33,6 +34,13 @@ cutting_options = together(
     ),
     click.option(
         "--forbid", multiple=True, metavar="WORD", help="Never give this word. Repeatable."
+    ),
+    click.option(
+        "--corrections",
+        type=click.Path(path_type=Path),
+        multiple=True,
+        metavar="FILE",
+        help="Phrases, one a line, spaced as they should be cut. Repeatable.",
     ),
     click.option(
         "--rules/--no-rules", default=True, help="Keep addresses, numbers and so on whole."

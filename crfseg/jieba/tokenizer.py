@@ -112,15 +112,14 @@ class Tokenizer(Cutting):
     def suggest_freq(self, segment: Text | Sequence[Text], tune: bool = False) -> int:
         """The `freq` that keeps a string `segment` whole (1) or splits a tuple's word (0).
 
-        With `tune`, it is given to `add_word`.
+        With `tune`, a string becomes a user word, and a tuple a correction.
         """
-        if isinstance(segment, str | bytes):
-            word, freq = decoded(segment), 1
-        else:
-            word, freq = "".join(map(decoded, segment)), int(len(segment) == 1)
-        if tune:
-            self.add_word(word, None if freq else 0)
-        return freq
+        words = [decoded(segment)] if isinstance(segment, str | bytes) else [*map(decoded, segment)]
+        if tune and len(words) == 1:
+            self.add_word(words[0])
+        elif tune:
+            self._load().correct(words)
+        return int(len(words) == 1)
 
     def load_userdict(self, f: StrPath | Iterable[Text]) -> None:
         """Add the words of `f`: a path, an open file or a list of lines."""

@@ -127,6 +127,19 @@ class WordsInContext(LatticeMarker):
         mark_best(sentence)
 
 
+def edges_allow(size: int, start_odds: int, end_odds: int) -> bool:
+    """Whether a short match may hold, given the odds of a cut at its edges in the chain's units."""
+    return edge_cost(start_odds, end_odds) < MAX_COSTS[min(max(size, 0), MAX_IN_CONTEXT)]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def edge_cost(start_odds: cython.int, end_odds: cython.int) -> cython.int:
+    return max(-start_odds, 0) + max(-end_odds, 0)
+
+
 @cython.cfunc
 @cython.inline
 @cython.nogil
@@ -136,12 +149,12 @@ def offer(sentence: SentencePointer, start: Size, size: cython.int) -> cython.vo
     end: Size = start + size
     if sentence.joined[start] == JOIN or sentence.joined[end] == JOIN:
         return
-    cost: cython.int = max(-odds_at(sentence, start), 0)
+    start_odds: cython.int = odds_at(sentence, start)
     inner: cython.int = 0
     at: Size
     for at in range(start + 1, end):
         inner = max(inner, odds_at(sentence, at))
-    cost += max(-odds_at(sentence, end), 0)
+    cost: cython.int = edge_cost(start_odds, odds_at(sentence, end))
     if cost < MAX_COSTS[size]:
         # Between matches whose edges are equally good, the model's cuts inside them decide.
         cost += min(inner, 8 * UNITS_PER_NAT) // 16

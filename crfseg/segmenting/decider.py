@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from crfseg.crf.model import CrfModel
 from crfseg.lattice import decoding
 from crfseg.segmenting.context import WordsInContext
+from crfseg.segmenting.corrections import Corrections, LatticeOutsideCorrections, OutsideCorrections
 from crfseg.segmenting.settings import SegmenterSettings
 from crfseg.support.forks import NO_FORK
 from crfseg.text.gaps import CUT, Gaps, cuts_between
@@ -42,26 +43,40 @@ class Decider:
     """
 
     def __init__(
-        self, settings: SegmenterSettings, user_words: Trie | None, soft_words: Trie | None
+        self,
+        settings: SegmenterSettings,
+        user_words: Trie | None,
+        soft_words: Trie | None,
+        corrected: Trie | None,
     ) -> None:
         """The tries hold the settings' words. They outlive an edit, which makes a new decider."""
         self.settings, self.stored = settings, settings.stored
         self.forbidden = frozenset([*settings.forbidden, *settings.soft_forbidden])
         self.dictionaries = tuple(filter(None, [user_words, soft_words]))
         # Without the rules, whitespace is still a boundary.
-        constraints, in_context = [Rules() if settings.rules else Whitespace()], None
-        patterns = Patterns(settings.patterns) if settings.patterns else None
-        if patterns:
-            constraints.append(patterns)
+        constraints = [Rules() if settings.rules else Whitespace()]
+        patterns = corrections = in_context = None
+        if settings.patterns:
+            constraints.append(patterns := Patterns(settings.patterns))
+        if corrected:
+            guards = [Rules(), patterns] if patterns else [Rules()]
+            corrections = Corrections(corrected, settings.corrections, self.stored.model, guards)
+            constraints.append(corrections)
         if soft_words:
             constraints.append(SoftWords(soft_words))
         if user_words:
             guard = None if settings.rules else Rules()  # they respect its spans all the same
-            constraints.append(HardWords(user_words, guard, settings.strict))
+            hard = HardWords(user_words, guard, settings.strict)
             in_context = None if settings.strict else WordsInContext(user_words, guard)
+            if corrections:
+                hard = OutsideCorrections(hard, corrections)
+                in_context = in_context and LatticeOutsideCorrections(in_context, corrections)
+            constraints.append(hard)
         model = self.stored.model.decoder if isinstance(self.stored.model, CrfModel) else None
         compounds = _compounds(self.forbidden) if settings.granularity == "coarse" else None
-        self.stages = Stages(constraints, model, in_context, compounds, user_words, patterns)
+        self.stages = Stages(
+            constraints, model, in_context, compounds, user_words, patterns, corrections
+        )
         self.marker_chain = MarkerChain([self.stages]) if model else None
         self.made_search = None
         self.is_compiled = bool(model) and not self.forbidden

@@ -19,7 +19,9 @@ from crfseg.text.marker_chain import MarkerChain
 from crfseg.text.patterns import Patterns
 from crfseg.text.rules import Rules, Whitespace
 
-Cause = Literal["model", "rule", "pattern", "user word", "soft word", "forbidden word", "compound"]
+Cause = Literal[
+    "model", "rule", "pattern", "correction", "user word", "soft word", "forbidden word", "compound"
+]
 
 _WIDEST_COLUMN = 60
 
@@ -102,6 +104,8 @@ def explain(text: str, decider: Decider, top: int) -> Explanation:
     causes[_is_decided(unaided.gaps)] = "rule"
     causes[with_patterns != unaided.gaps] = "pattern"
     causes[_is_decided(with_words) & (with_words != with_patterns)] = "user word"
+    if corrections := decider.stages.corrections:
+        causes[_is_decided(MarkerChain([corrections]).gaps(text))] = "correction"
     causes[scored.gaps != with_words] = "forbidden word"
     causes[final != fine] = "compound"
 

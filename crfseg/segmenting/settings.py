@@ -33,6 +33,7 @@ class SegmenterSettings(NamedTuple):
     user_tags: Mapping[str, str] = {}
     soft_forbidden: Collection[str] = ()  # by the soft dictionary, and so replaced with it
     tagger: "Tagger | None" = None
+    corrections: Mapping[str, str] = {}  # each spaced phrase, by what it matches
 
     def checked(self) -> "SegmenterSettings":
         """The settings themselves, unless one of them is refused."""

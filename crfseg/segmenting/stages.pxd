@@ -5,6 +5,7 @@ from crfseg.text.marker_chain cimport MarkerChain
 from crfseg.text.marker cimport Marker
 from crfseg.text.trie cimport Trie
 from crfseg.segmenting.compounds cimport Compounds
+from crfseg.segmenting.corrections cimport Corrections
 
 @cython.final
 cdef class Stages(Marker):
@@ -14,6 +15,7 @@ cdef class Stages(Marker):
     cdef Compounds compounds
     cdef Trie user_words
     cdef Marker patterns
+    cdef readonly Corrections corrections
 
     cdef int decide(
         self, const Py_UCS4* chars, Py_ssize_t length, signed char* gaps, short* odds,

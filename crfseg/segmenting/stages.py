@@ -7,7 +7,8 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
 from cython.cimports.crfseg.segmenting.compounds import Compounds
-from cython.cimports.crfseg.support.kernels import Size
+from cython.cimports.crfseg.segmenting.corrections import Corrections, release
+from cython.cimports.crfseg.support.kernels import Chars, Size
 from cython.cimports.crfseg.text.marker import Marker
 from cython.cimports.crfseg.text.marker_chain import MarkerChain, length_of
 from cython.cimports.crfseg.text.slicing import SLACK, copy_chars, words_of
@@ -27,6 +28,7 @@ class Stages(Marker):
         compounds: None for fine words.
         user_words: Words that no compound swallows.
         patterns: Nor does one swallow what this marks.
+        corrections: Nor any part of a phrase that these fix.
     """
 
     def __init__(
@@ -37,10 +39,11 @@ class Stages(Marker):
         compounds: Compounds | None,
         user_words: Trie | None,
         patterns: Marker | None,
+        corrections: Corrections | None,
     ) -> None:
         self.constrainer = MarkerChain(constraints)
         self.model, self.in_context, self.compounds = model, in_context, compounds
-        self.user_words, self.patterns = user_words, patterns
+        self.user_words, self.patterns, self.corrections = user_words, patterns, corrections
 
     def mark(self, chars, length, gaps):  # type: ignore[no-untyped-def]
         return self.decide(chars, length, gaps, cython.NULL, cython.NULL) or self.coarsen(
@@ -61,13 +64,18 @@ class Stages(Marker):
         """Join fine words into compounds, if they are wanted."""
         if self.compounds is None:
             return 0
-        if self.patterns is None:
-            return self.compounds.join(chars, length, gaps, cython.NULL, self.user_words)
-        firm: cython.p_schar = cython.cast(cython.p_schar, calloc(length + 1, 1))
-        if not firm or self.patterns.mark(chars, length, firm):
-            free(firm)
-            return -1
-        failed: cython.int = self.compounds.join(chars, length, gaps, firm, self.user_words)
+        firm: cython.p_schar = cython.NULL
+        if self.patterns is not None:
+            firm = cython.cast(cython.p_schar, calloc(length + 1, 1))
+            if not firm or self.patterns.mark(chars, length, firm):
+                free(firm)
+                return -1
+        shown: Chars = chars if self.corrections is None else self.corrections.hide(chars, length)
+        failed: cython.int = -1
+        if shown:
+            failed = self.compounds.join(shown, length, gaps, firm, self.user_words)
+        if self.corrections is not None:
+            release(shown, chars)
         free(firm)
         return failed
 

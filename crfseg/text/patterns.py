@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 import cython
-from cython.cimports.cpython.exc import PyErr_SetObject
-from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
-from cython.cimports.crfseg.support.kernels import Chars, Size
-from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker
+from cython.cimports.crfseg.support.kernels import Size
+from cython.cimports.crfseg.text.marker import CUT, JOIN
+from cython.cimports.crfseg.text.text_marker import TextMarker
 
 from crfseg.errors import CrfsegError
 
@@ -33,8 +32,8 @@ def compile_patterns(patterns: Iterable[Pattern]) -> list[re.Pattern[str]]:
 
 @cython.final
 @cython.cclass
-class Patterns(Marker):
-    """A marker that keeps the leftmost match whole, then the longest. It takes the GIL.
+class Patterns(TextMarker):
+    """A marker that keeps the leftmost match whole, then the longest.
 
     An edge that is already joined stays so: `\\d+mg` keeps all of `2.5mg`. Each line is searched
     by itself, so that a file gives what its lines would.
@@ -46,27 +45,14 @@ class Patterns(Marker):
         self.patterns = tuple(patterns)
 
     @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def mark(self, chars: Chars, length: Size, gaps: cython.p_schar) -> cython.int:
-        with cython.gil:
-            return self.mark_or_fail(chars, length, gaps)
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def mark_or_fail(self, chars: Chars, length: Size, gaps: cython.p_schar) -> cython.int:
-        try:
-            text: str = PyUnicode_FromKindAndData(4, chars, length)
-            if "\n" in text or "\r" in text:
-                for line in _LINE.finditer(text):
-                    self.mark_line(line[0], gaps + cython.cast(Size, line.start()))
-            else:
-                self.mark_line(text, gaps)
-            return 0
-        except BaseException as error:  # such as Ctrl-C, in a pattern that backtracks for ever
-            failure = error
-        PyErr_SetObject(type(failure), failure)
-        return -1
+    @cython.exceptval(-1, check=False)
+    def mark_text(self, text: str, gaps: cython.p_schar) -> cython.int:
+        if "\n" in text or "\r" in text:
+            for line in _LINE.finditer(text):
+                self.mark_line(line[0], gaps + cython.cast(Size, line.start()))
+        else:
+            self.mark_line(text, gaps)
+        return 0
 
     @cython.cfunc
     def mark_line(self, line: str, gaps: cython.p_schar) -> None:
