@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from crfseg.bundled import DEFAULT, is_bundled, model_path
+from crfseg.bundled import DEFAULT, STOP_WORDS, is_bundled, model_path
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.lattice.model import Model
@@ -14,6 +14,8 @@ from crfseg.support.extras import require
 from crfseg.support.paths import StrPath, file_stamp
 from crfseg.text.folding import Folding
 from crfseg.text.trie import MAX_WORD_LENGTH, Trie
+
+_SEGMENTING_KINDS = ("crf", "neural")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,7 @@ ModelSource = StrPath | HasModel | None
 
 
 def open_model(model: ModelSource = None) -> StoredModel:
-    """Opening an unchanged file again is free. Stored pickles name this, and `_interpret`."""
+    """The model, read once while its file stays. Stored pickles name this, and `_interpret`."""
     if isinstance(model, HasModel):
         return model.stored_model
     path = model_path(model)
@@ -68,13 +70,22 @@ def load_model(model: ModelSource = None) -> Model:
 
 def describe_model(model: ModelSource = None) -> dict[str, Any]:
     """A model's kind, size, features and provenance, ready for JSON."""
-    file = model.stored_model.file if isinstance(model, HasModel) else read_model(model_path(model))
+    if isinstance(model, HasModel):
+        file = model.stored_model.file
+    elif (path := model_path(model)).resolve() == STOP_WORDS.resolve():  # text, for users to copy
+        file = ModelFile(path, "stop words", {"job": "data/stop-words/make.py"}, {})
+    else:
+        file = read_model(path)
     if file.kind == "tagger":
         from crfseg.tagging.model import TaggerModel
 
         details = TaggerModel.from_file(file).describe()
-    else:
+    elif file.kind in _SEGMENTING_KINDS:
         details = _interpret(file).model.describe()
+    else:
+        header = dict(file.header)
+        shapes = {name: "×".join(map(str, it.shape)) for name, it in sorted(file.arrays.items())}
+        details = {**header.pop("provenance", {}), **header, "arrays": shapes}
     return {
         "path": str(file.path),
         "kind": file.kind,
@@ -97,8 +108,6 @@ def _interpret(file: ModelFile) -> StoredModel:
         from crfseg.neural.model import NeuralModel
 
         return StoredModel(file, NeuralModel.from_file(file))
-    if file.kind == "tagger":
-        raise CrfsegError(
-            f"{file.path}: a part-of-speech tagger, where a segmentation model is needed"
-        )
-    raise CrfsegError(f"{file.path}: a model of the unknown kind {file.kind!r}; upgrade crfseg-zh")
+    raise CrfsegError(
+        f"{file.path}: a file of the kind {file.kind!r}, where a segmentation model is needed"
+    )

@@ -1,1 +1,1 @@
-"""The CRF: trained by CRFsuite, compiled into tables, served by a kernel."""
+"""The CRF as it is stored and decoded: a row of scores for each n-gram."""

@@ -431,7 +431,7 @@ class CrfDecoder(ModelMarker):
     @cython.nogil
     @cython.exceptval(check=False)
     def add_fourgrams(self, opened: Size, scratch: Scratch) -> Size:
-        """Gate 0 is often open, so it is read without a branch. Returns how many places remain."""
+        """Add the 4-grams' rows, with no branch on their gate. Returns how many places remain."""
         keys = cython.declare(uint64_t[BLOCK])
         rows = cython.declare(Row[BLOCK])
         lanes = cython.declare(uint8_t[FOURGRAM_LANES])

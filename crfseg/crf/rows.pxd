@@ -26,7 +26,7 @@ cdef inline const uint16_t* pilot_of(Index index, uint64_t key) noexcept nogil:
     return index.pilots + bucket_of(key, index.buckets)
 
 cdef inline uint64_t row_number(Index index, uint64_t key) noexcept nogil:
-    """Of the only row that can be the key's."""
+    """The number of the only row that can be the key's."""
     return 1 + slot_of(key, pilot_of(index, key)[0], index.slots)
 
 cdef inline Row fetch(Index index, uint64_t number) noexcept nogil:
@@ -42,7 +42,7 @@ cdef inline bint belongs_to(Row row, uint64_t key) noexcept nogil:
     return stored == fingerprint_of(key)
 
 cdef inline uint64_t last_lanes(Row row_end) noexcept nogil:
-    """Eight bytes: a single and a cut, in turn."""
+    """A row's last eight lanes: a single and a cut, in turn."""
     cdef uint64_t lanes
     memcpy(&lanes, row_end - 8, 8)
     return lanes

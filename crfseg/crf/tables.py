@@ -37,14 +37,14 @@ class Table:
         )
 
     def spanning(self, start: int, end: int) -> "Table":
-        """With zero lanes added to reach from `start` to `end`, unless it reaches past them."""
+        """The table with zero lanes added to reach from `start` to `end`, if it is shorter."""
         before, after = self.start - start, end - self.start - self.rows.shape[1]
         if before < 0 or after < 0 or before == after == 0:
             return self
         return replace(self, start=start, rows=np.pad(self.rows, [(0, 0), (before, after)]))
 
     def including(self, grams: Grams) -> "Table":
-        """With a zero row for each of `grams` that it lacks."""
+        """The table with a zero row for each of `grams` that it lacks."""
         merged, index = distinct(np.concatenate([self.grams, grams]))
         rows = np.zeros((len(merged), self.rows.shape[1]), np.float32)
         frequencies = np.zeros(len(merged))
@@ -59,7 +59,7 @@ def ngram_size(channel: Channel, shape: tuple[int, ...]) -> int:
 
 
 def empty_table(size: int) -> Table:
-    """For n-grams of `size` characters, with lanes from the cut before one to the cut after it."""
+    """A table for n-grams of this size, with lanes from the cut before one to the cut after it."""
     start, width = 0, 2 * size + 1
     grams, rows = np.empty((0, size), np.uint32), np.empty((0, width), np.float32)
     return Table(Channel.CHARS, tuple(range(size)), start, grams, rows, np.empty(0))

@@ -194,7 +194,7 @@ def _row(tag: str, number: int) -> bytes:
 
 
 def _with_trailing_spaces(tokens: list[str]) -> tuple[list[str], list[bool]]:
-    """spaCy keeps one space after a word as a flag on it, and any other whitespace as a token."""
+    """spaCy's words and flags: one space after a word is a flag, and other whitespace a token."""
     words: list[str] = []
     spaces: list[bool] = []
     for token in tokens:

@@ -391,7 +391,7 @@ def _is_alone(gaps: cython.pointer[cython.const[cython.schar]]) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _clause_end(gaps: cython.pointer[cython.const[cython.schar]], end: Size, length: Size) -> Size:
-    """Past a character that must be a word, such as a comma, nothing bears on what came before."""
+    """The end of a clause. Nothing bears on it from past a fixed word, such as a comma."""
     while end < length and not _is_alone(gaps + end - 1):
         end += 1
     return end

@@ -26,14 +26,14 @@ class Lattice:
 
     @classmethod
     def from_gaps(cls, log_odds: Floats) -> "Lattice":
-        """From the log-odds of a cut at each gap between two characters."""
+        """The lattice for the log-odds of a cut at each gap between two characters."""
         scores = np.zeros(2 * len(log_odds) + 2, np.int16)
         scores[2::2] = in_units(log_odds)
         return cls(scores, _NO_TRANSITIONS)
 
     @classmethod
     def from_labels(cls, emissions: Floats, transitions: Floats) -> "Lattice":
-        """From each character's scores for LABELS and a matrix of transitions, in nats."""
+        """The lattice for each character's scores for LABELS, and their transitions, in nats."""
         lanes = label_lanes(emissions)
         lanes[1:, 0] += lanes[:-1, 2]
         steps = in_units(legal_transitions(transitions)).astype(np.int32)

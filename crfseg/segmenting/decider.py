@@ -115,7 +115,7 @@ class Decider:
         return add_confidences(decided.words(), decided.factors)
 
     def search_terms(self, text: object, token_type: type) -> list:  # type: ignore[type-arg]
-        """See `Search.terms`."""
+        """The terms for a search index, as `Search.terms` gives them."""
         decided: DecidedText = self.decide(text, True, False)
         queries = None
         if self.marker_chain is None:
@@ -127,7 +127,7 @@ class Decider:
         return self.search().terms(decided, token_type, queries)
 
     def all_words(self, text: object) -> list[str]:
-        """See `Subwords.overlapping`."""
+        """Every known word, as `Subwords.overlapping` gives them."""
         spans: DecidedText = undecided(text, False, False)
         length: Size = spans.length
         self.stages.constrainer.mark(spans.chars, cython.address(length), 1, length, spans.gaps)

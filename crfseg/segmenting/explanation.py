@@ -56,7 +56,7 @@ class Explanation:
     gaps: list[Gap]
 
     def as_dict(self) -> dict[str, Any]:
-        """As plain data, for JSON."""
+        """The explanation as plain data, for JSON."""
         gaps = [
             gap._asdict()
             | {"for_cut": [push._asdict() for push in gap.for_cut]}

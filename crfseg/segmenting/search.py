@@ -265,7 +265,7 @@ def listed(
 @cython.cfunc
 @cython.exceptval(check=False)
 def list_cuts(gaps: cython.p_schar, length: Size, bounds: Places) -> Size:
-    """Returns the number of words, which is one less than that of the `bounds`."""
+    """List the cuts in `bounds`. Returns the number of words, which is one less."""
     count: Size = 0
     at: Size
     for at in range(length + 1):

@@ -29,7 +29,7 @@ cdef inline void add_span(uint64_t* sizes, Py_ssize_t start, Py_ssize_t end) noe
         sizes[start] |= 1ULL << (end - start)
 
 cdef inline Py_ssize_t smallest(uint64_t sizes) noexcept:
-    """Of sizes that are not empty. The usual ones take no branch."""
+    """The smallest of a set of sizes, which is not empty. The usual ones take no branch."""
     cdef Py_ssize_t size = 0
     while not sizes & 15:
         sizes >>= 4

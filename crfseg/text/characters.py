@@ -57,7 +57,7 @@ def scripts() -> NDArray[np.uint8]:
 
 @cache
 def viramas() -> NDArray[np.uint8]:
-    """1 for the signs that link two consonants into one grapheme cluster, else 0."""
+    """A flag for each code point: 1 if it links two consonants into one grapheme cluster."""
     flags = np.zeros(sys.maxunicode + 1, np.uint8)
     flags[_stored()["viramas"]] = 1
     return flags

@@ -33,12 +33,12 @@ class Folding:
     @staticmethod
     @cache
     def default() -> "Folding":
-        """Width to narrow, digits to 0, cased letters to a, traditional to simplified."""
+        """The folding that narrows, simplifies, and makes digits 0 and cased letters a."""
         return Folding(read_model(bundled.FOLDING).array("pairs", np.uint32, 2))
 
     @cached_property
     def name(self) -> str:
-        """Equal for equal foldings."""
+        """A name that is equal for equal foldings."""
         return f"crfseg-{zlib.crc32(self.pairs.astype('<u4').tobytes()):08x}"
 
     @cached_property

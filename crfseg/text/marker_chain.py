@@ -94,7 +94,7 @@ class MarkerChain:
         return check(failed)
 
     def run_markers(self, chars, lengths, texts, gaps):  # type: ignore[no-untyped-def]
-        """Returns -1 on failure, or else the highest value that a marker did."""
+        """`mark` without the GIL. Returns -1 on failure, or 1 if a marker left work for later."""
         status: cython.int = 0
         i: Size
         k: Size

@@ -114,7 +114,7 @@ def _put(token: object, index: Size, item: object) -> cython.void:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _free(token: cython.pointer[PyObject]) -> cython.void:
-    """Python's own routine first looks for finalisers, slots and weak references."""
+    """Free a token. Python's own routine first looks for finalisers, slots and weak references."""
     global _spares
     token_type: cython.pointer[PyObject] = cython.cast(cython.pointer[PyObject], token.ob_type)
     i: Size

@@ -160,7 +160,7 @@ class Rules(Marker):
 @cython.nogil
 @cython.exceptval(check=False)
 def span_end(text: TextPointer, at: Size, loose: cython.pointer[cython.bint]) -> Size:
-    """Never empty. Sets `loose` for a plain number or a single letter."""
+    """The end of a span, which is never empty. Sets `loose` for a plain number or one letter."""
     end: Size = at
     while category_at(text, at) == PREFIX and category_at(text, at + 1) != SPACE:
         at += 1
@@ -224,7 +224,7 @@ def follows_virama(text: TextPointer, at: Size) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def word_end(text: TextPointer, start: Size, loose: cython.pointer[cython.bint]) -> Size:
-    """Runs of letters and digits, with the separators that link them."""
+    """The end of runs of letters and digits, with the separators that link them."""
     whole = cython.declare(Span)
     span: SpanPointer = cython.address(whole)
     span.start = start
@@ -490,7 +490,7 @@ def path_end(text: TextPointer, at: Size, wide: cython.bint) -> Size:
 @cython.nogil
 @cython.exceptval(check=False)
 def email_end(text: TextPointer, at: Size) -> Size:
-    """Takes the `@`. If it is an address's, also joins the name, which has been passed already."""
+    """The end of the e-mail address around an `@`. Also joins its name, which lies behind."""
     if at == 0 or not (is_alphanumeric(text, at - 1) or form_at(text, at - 1) in "_-+"):
         return at
     end: Size = at
@@ -526,7 +526,7 @@ def email_end(text: TextPointer, at: Size) -> Size:
 @cython.nogil
 @cython.exceptval(check=False)
 def ipv6_end(text: TextPointer, start: Size) -> Size:
-    """Also a MAC address."""
+    """The end of an IPv6 or MAC address."""
     at: Size = start
     end: Size = start
     group: cython.int = 0

@@ -24,7 +24,7 @@ cdef inline uint64_t short_key(const Py_UCS4* chars, Py_ssize_t size) noexcept n
     return key & ((<uint64_t>(size < 4) << (21 * size & 63)) - (size < 4))
 
 cdef inline int copy_chars(object text, Py_UCS4* chars, Py_ssize_t length) except -1:
-    """Python's own copy is vectorised, which costs a clause several mispredicted branches."""
+    """Copy a text. Python's own copy is vectorised, and mispredicts branches on a clause."""
     if length > CLAUSE or PyUnicode_KIND(text) != 2:
         PyUnicode_AsUCS4(text, chars, length, False)
         return 0

@@ -75,7 +75,7 @@ class Trie:
                 self.has_singles = True
 
     def discard(self, word: str) -> None:
-        """Needs as much room as adding the word."""
+        """Remove a word, which needs as much room as adding it."""
         slot: cython.Py_ssize_t = self.insert(word)
         if slot >= 0:
             self.slots[slot] &= ~IS_WORD

@@ -6,7 +6,7 @@ from numbers import Real
 
 
 def is_missing(value: object) -> bool:
-    """True for None, NaN and pandas' NA."""
+    """Whether a value is None, NaN or pandas' NA."""
     if isinstance(value, Real):
         return value != value
     return value is None or value is getattr(sys.modules.get("pandas"), "NA", None)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from crfseg import bundled
 from crfseg.features.description import describe_representations
 from crfseg.features.folder import Representations
 from crfseg.models import load_model
@@ -57,3 +58,10 @@ def test_each_model_of_a_chain_has_a_section(cli, tiny_model, tmp_path):
         "The teacher of second.model",
     ]
     assert "news\\x1b[2J.txt" in sections[1]
+
+
+@pytest.mark.parametrize("path", sorted(bundled.FOLDER.glob("[a-z]*.*")), ids=lambda it: it.name)
+def test_every_bundled_file_is_described(cli, path):
+    facts = json.loads(cli("info", path, "--json").stdout)
+    assert facts["bytes"] == path.stat().st_size
+    assert facts["kind"] in cli("info", path).stdout

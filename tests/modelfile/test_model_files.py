@@ -48,7 +48,7 @@ def flipped(path):
         (lambda path: path.write_bytes(STORED.read_bytes()[:-1]), "truncated"),
         (lambda path: path.write_bytes(b"lCRF" + bytes(60)), "plain CRFsuite model"),
         (lambda path: safetensors.numpy.save_file({"a": np.zeros(1)}, path), "not a crfseg model"),
-        (lambda path: write_model(path, "hmm", {}, {}), "unknown kind 'hmm'"),
+        (lambda path: write_model(path, "hmm", {}, {}), "kind 'hmm', where"),
         (newer, "newer"),
         (flipped, "checksum"),
     ],

@@ -110,7 +110,7 @@ def test_a_pickle_holds_an_own_tagger_and_only_names_the_bundled_one(own_tagger)
 def test_a_model_of_the_other_kind_gets_one_line(cli, own_tagger, tiny_model):
     with pytest.raises(CrfsegError, match="a segmentation model, where a tagger is needed"):
         Segmenter(tagger=tiny_model)
-    with pytest.raises(CrfsegError, match="tagger, where a segmentation model is needed"):
+    with pytest.raises(CrfsegError, match="'tagger', where a segmentation model is needed"):
         Segmenter(own_tagger)
     assert "AS CD DEG M NN PN PU VE VV" in cli("info", own_tagger).stdout
 
