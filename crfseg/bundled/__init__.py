@@ -11,6 +11,7 @@ CHARACTERS = FOLDER / "characters.model"
 COMPOUNDS = FOLDER / "compounds.model"
 FOLDING = FOLDER / "folding.model"
 KEYWORDS = FOLDER / "keywords.model"
+RERANKER = FOLDER / "reranker.model"
 STOP_WORDS = FOLDER / "stop-words.txt"
 
 

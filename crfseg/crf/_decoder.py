@@ -44,7 +44,7 @@ from cython.cimports.crfseg.crf.rows import (
     singles_of,
 )
 from cython.cimports.crfseg.lattice.chain import CERTAIN, best_path, cut_odds, word_factors
-from cython.cimports.crfseg.lattice.markers import LatticeMarker, ModelMarker
+from cython.cimports.crfseg.lattice.markers import Grounds, LatticeMarker, ModelMarker
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.text.marker import CUT, JOIN
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
@@ -228,6 +228,7 @@ class CrfDecoder(ModelMarker):
         marker: LatticeMarker,
         odds: cython.p_short,
         confidences: cython.p_float,
+        grounds: cython.pointer[Grounds],
     ) -> cython.int:
         small = cython.declare(uint64_t[SMALL_WORDS])
         memory: cython.pointer[uint64_t] = small
@@ -261,6 +262,9 @@ class CrfDecoder(ModelMarker):
                     failed |= cut_odds(scores, self.transitions, size, own, odds + start)
                 if marker is not None:
                     failed |= marker.mark(chars + start, size, scores, self.transitions, own)
+                if grounds:
+                    memcpy(grounds.scores + 2 * start, scores, 4 * size)
+                    memcpy(grounds.constraints + start, own, size)
                 # The letters have been read, so their memory can keep the constraints.
                 kept: cython.p_schar = cython.cast(cython.p_schar, scratch.letters)
                 if confidences:

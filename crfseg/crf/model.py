@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.bundled import DEFAULT, is_bundled
 from crfseg.crf._decoder import CrfDecoder
 from crfseg.crf.packing import PackedTable
 from crfseg.lattice.model import Lattice
@@ -19,13 +20,18 @@ from crfseg.text.folding import Folding
 from crfseg.text.grams import Channel
 
 KIND = "crf"
+RERANKER = "reranker"
 _HEADER_BYTES = 20_000
 _LAYOUT = ("channel", "shape", "start", "width", "has_gates", "reads_padding")
 
 
 @dataclass(frozen=True, eq=False)
 class CrfModel:
-    """A CRF as look-up tables. `provenance` says what it was trained on, and how."""
+    """A CRF as look-up tables. `provenance` says what it was trained on, and how.
+
+    `reranker` is its second stage, still as stored: a file within its own, or "default" for the
+    bundled one.
+    """
 
     tables: Sequence[PackedTable]
     step: int
@@ -34,6 +40,7 @@ class CrfModel:
     classes: NDArray[np.uint8] | None
     packed_words: NDArray[np.uint8]
     provenance: dict[str, Any]
+    reranker: ModelFile | str | None = None
 
     @cached_property
     def decoder(self) -> CrfDecoder:
@@ -46,7 +53,7 @@ class CrfModel:
 
     @property
     def size(self) -> int:
-        """An upper bound on the bytes of its file."""
+        """An upper bound on the bytes of its file, without a reranker."""
         return sum(array.nbytes for array in self._arrays().values()) + _HEADER_BYTES
 
     def lattices(self, sentences: Sequence[str]) -> list[Lattice]:
@@ -63,7 +70,13 @@ class CrfModel:
     def save(self, path: StrPath) -> None:
         layouts = [{name: getattr(table, name) for name in _LAYOUT} for table in self.tables]
         header = {"tables": layouts, "step": self.step, "provenance": self.provenance}
-        write_model(path, KIND, header, self._arrays())
+        arrays = self._arrays()
+        if isinstance(self.reranker, ModelFile):
+            header[RERANKER] = self.reranker.header
+            arrays |= {f"{RERANKER}.{name}": it for name, it in self.reranker.arrays.items()}
+        elif self.reranker:
+            header[RERANKER] = self.reranker
+        write_model(path, KIND, header, arrays)
 
     def _arrays(self) -> dict[str, NDArray[Any]]:
         arrays: dict[str, NDArray[Any]] = {
@@ -90,6 +103,7 @@ class CrfModel:
                 classes=_read_classes(file),
                 packed_words=file.array("words", np.uint8, 1),
                 provenance=dict(file.header["provenance"]),
+                reranker=_read_reranker(file),
             )
             model.decoder  # noqa: B018 (building it is the last of the checks)
         except (LookupError, TypeError, ValueError, OverflowError) as error:
@@ -109,6 +123,17 @@ def _read_table(file: ModelFile, number: int, layout: dict[str, Any]) -> PackedT
         rows=file.array(f"{number}.rows", np.uint8, 2),
         packed_grams=file.array(f"{number}.spelling", np.uint8, 1),
     )
+
+
+def _read_reranker(file: ModelFile) -> ModelFile | str | None:
+    header = DEFAULT if is_bundled(file.path) else file.header.get(RERANKER)
+    if header is None or isinstance(header, str):
+        return header
+    prefix = f"{RERANKER}."
+    arrays = {
+        name.removeprefix(prefix): it for name, it in file.arrays.items() if name.startswith(prefix)
+    }
+    return ModelFile(file.path, RERANKER, dict(header), arrays)
 
 
 def _read_classes(file: ModelFile) -> NDArray[np.uint8] | None:

@@ -16,13 +16,14 @@ class ModelMarker(Marker):
     """A model that decides every open gap by itself, inside the kernels."""
 
     def mark(self, chars, length, gaps):  # type: ignore[no-untyped-def]
-        return self.decide(chars, length, gaps, None, cython.NULL, cython.NULL)
+        return self.decide(chars, length, gaps, None, cython.NULL, cython.NULL, cython.NULL)
 
-    def decide(self, chars, length, gaps, marker, odds, confidences):  # type: ignore[no-untyped-def]
-        """`mark`, with three extras that may each be None or NULL.
+    def decide(self, chars, length, gaps, marker, odds, confidences, grounds):  # type: ignore[no-untyped-def]
+        """`mark`, with four extras that may each be None or NULL.
 
         `odds` gets the log-odds of a cut at each of the `length + 1` gaps. Then `marker` sees each
         sentence that has an open gap. `confidences` gets a factor for each character, such that the
-        product over a word is its probability. Returns 0, or -1 when memory ran out.
+        product over a word is its probability. `grounds` are filled around each open gap. Returns
+        0, or -1 when memory ran out.
         """
         return 0

@@ -57,8 +57,10 @@ class Stages(Marker):
         if left < 0:
             return -1
         if left:
-            return self.model.decide(chars, length, gaps, self.in_context, odds, factors)
-        return self.model.decide(chars, length, gaps, None, odds, factors)
+            return self.model.decide(
+                chars, length, gaps, self.in_context, odds, factors, cython.NULL
+            )
+        return self.model.decide(chars, length, gaps, None, odds, factors, cython.NULL)
 
     def coarsen(self, chars, length, gaps):  # type: ignore[no-untyped-def]
         """Join fine words into compounds, if they are wanted."""
