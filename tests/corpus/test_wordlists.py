@@ -24,9 +24,6 @@ WORDS_ALONE = [
     "行,店名\n1,A\n2,B",
     "词语,类别\nA,地点\nB,商店",
     "类别;名称\n地点;A\n商店;B",
-    "A,地点\nB,商店",
-    "A 地点\nB 商店",
-    "A\t青禾農場\nB\t雲棲書屋",
     "A,a farm\nB,a bookshop",
     "A\tqing1 he2 nong2 chang3\t\t\nB\tyun2 qi1 shu1 wu1\t\t",
     "A qing he nong chang\nB yun qi shu wu",
@@ -34,42 +31,31 @@ WORDS_ALONE = [
     "'qing'he'nong'chang A\n'yun'qi'shu'wu B",
     "qing'he'nong'chang\tA\nyun'qi'shu'wu\tB",
     "A\n\tB\nA\t",
-    "1. A\n2. B",
     "2024-01-01,A\n2024-02-01,B",
-    "A，地点\nB，商店",
-    "A,地点\nB,独立书店",
     "W001,A\nW002,B",
     "A,-0.5\nB,-2",
-    "A,类别\nB,类别",
-    "A,术语\nB,商店",
     "领域,专业术语\n农业,A\n零售,B",
-    "A,地点,上海,新增\nB,商店,北京,新增",
-    "2024年1月1日,A\n2024年1月2日,B",
     "600519.SH,A\n000001.SZ,B",
-    "L40.001 A\nL40.002 B",
     "gtpf\tA\nfsnn\tB",
     "qhnc,1=A\nyqsw,2=B",
-    "A=qing1,he2,nong2,chang3\nB=yun2,qi1,shu1,wu1",
-    "A: qīng hé nóng chǎng\nB: yún qī shū wū",
-    "'A',\n'B'",
-    "A，\nB，",
+    "词语,,\nA,,\nB,,",
+    "关键词\n序号,词语\n1,A\n2,B\n合计,",
+    "公司名称,关键词\n青禾,A\n云栖,B",
+    "SKU,品名\nSKU-X01,A\nSKU-X02,B",
+    "编码,店铺\nX01.001x001,A\nX02.001x001,B",
+    "posts.txt:1\tA\nposts.txt:2\tB",
+    "5,A\n12,B",
 ]
 WITH_COUNTS = [
-    *(f"A{mark}5\nB{mark}12" for mark in [" ", "\t", " \t ", ",", ", ", ";", "，", "|", "："]),
+    *(f"A{mark}5\nB{mark}12" for mark in [" ", "\t", " \t ", ",", ", ", ";"]),
     "A 5.0\nB 1.2e1",
+    "导出日期,2024-01-01\n词语,词频\nA,5\nB,12",
+    "A\t5\nB 12",
     "A\t5?\nB\t12",
-    "A(5)\nB (12)",
-    "A - 5\nB - 12",
-    "A 5次\nB 12次",
-    "1. A 5\n2. B 12",
     "#词语 词频\nA 5\nB 12",
     "A qing|he|nong|chang| 5\nB yun|qi|shu|wu| 12",
     "{5} qing'he'nong'chang A\n{12} yun'qi'shu'wu B",
-    "      5 A\n     12 B",
-    "5,A\n12,B",
-    "12\tB\n5\tA",
     "0,A,5\n1,B,12",
-    "0 A 5\n1 B 12",
     "\tword\tcount\n7\tA\t5\n3\tB\t12",
     ",0,1\n0,A,5\n1,B,12",
     '"","x","n"\n"1","A",5\n"2","B",12',
@@ -78,22 +64,17 @@ WITH_COUNTS = [
     "词语 词频\nA 5\nB 12",
     "sep=;\n2024 年词表;;;\n;;;\n;序号;词语;词频\n;1;A;5\n;2;B;12\n;;;",
     "本季新店\n店名,销量\nA,5\nB,12",
-    'A,5,"两行\n备注, # 带逗号"\nB,12,',
+    '词语,词频,备注\nA,5,"两行\n备注, # 带逗号"\nB,12,',
     "A qing'he'nong'chang 5\nB yun qi shu wu 12",
-    "A 5 地点\nB 12 商店",
-    "A 5 0.3\nB 12 0.7",
-    "# Rime\n---\nname: shops\n...\nA\tqing he nong chang\t5\nB\tyun qi shu wu\t12",
 ]
-WITH_TAGS = ["A ns\nB nt", "A,ns\nB,nt", "A;;ns\nB;;nt", "A/ns\nB/nt", "ns\tA\nnt\tB"]
+WITH_TAGS = ["A ns\nB nt", "A,ns\nB,nt", "A;;ns\nB;;nt"]
 WITH_BOTH = [
     "A 5 ns\nB  12\u3000nt # 商店",
     "A\t5 ns\nB\t12 nt",
     "A ns 5\nB nt 12 n 1",
     "A\tns\t5\nB\tnt\t12",
-    "A/ns 5\nB/nt 12",
-    "ns A 5\nnt B 12",
+    "A 5 ns\nB nt 12",
     "A,5,ns,\nB,12,nt,",
-    "A 5 ns 新增\nB 12 nt 旧有",
     '"A"\t"5"\t"ns"\n"B"\t"12"\t"nt"',
     "word,count,tag,note\nA,5,ns,新增\nB,12,nt,",
     "词性,词频,词语\nns,5,A\nnt,12,B",
@@ -116,8 +97,18 @@ JIEBA_ROWS = {
     "machine learning": ["machine learning"],
     "iPhone 15 Pro": ["iPhone 15 Pro"],
     "华为 Mate": ["华为 Mate"],
-    "青禾 农场": ["青禾 农场"],
-    "360 安全卫士": ["360 安全卫士"],
+    "青禾 农场": ["青禾 农场", "青禾", "农场"],
+    "青禾、云栖、蓝湾": ["青禾、云栖、蓝湾", "青禾", "云栖", "蓝湾"],
+    "青禾，": ["青禾，", "青禾"],
+    "的，了": ["的，了", "的", "了"],
+    "一不做，二不休": ["一不做，二不休"],
+    '"360 安全卫士"': ["360 安全卫士"],
+    "360 安全卫士 5 nz": ["360 安全卫士"],
+    "5G 网络": ["5G 网络"],
+    "小米 mini": ["小米", "小米 mini"],
+    "vitamin c 5": ["vitamin", "vitamin c"],
+    "工程师 nnt 2": ["工程师"],
+    "47,XXY综合征": ["47,XXY综合征"],
     "小米 14\t5": ["小米 14"],
     "小米 14 1": ["小米 14", "小米 14 1"],
     "小米 14 5 nz": ["小米 14"],
@@ -125,7 +116,8 @@ JIEBA_ROWS = {
     "2,4,6-三硝基甲苯": ["2,4,6-三硝基甲苯"],
     "N,N-二甲基苯胺": ["N,N-二甲基苯胺"],
     "1,000元": ["1,000元"],
-    "一不做,二不休": ["一不做,二不休"],
+    "一不做,二不休": ["一不做,二不休", "一不做", "二不休"],
+    "一不做,二不休 5 i": ["一不做,二不休"],
     "2024": ["2024"],
     "n": ["n"],
     ",": [","],
@@ -151,16 +143,17 @@ def test_every_layout_gives_the_same_entries(tmp_path, text, counts, tags):
 
 @pytest.mark.parametrize(("line", "words"), JIEBA_ROWS.items(), ids=ascii)
 @pytest.mark.parametrize("others", [[], ["大数据"], ["大数据 5 n", "区块链 3"]])
-def test_a_row_of_jiebas_layout_reads_alike_among_any_others(line, words, others):
+def test_a_row_reads_alike_among_any_others(line, words, others):
     before = [row.split()[0] for row in others]
-    assert parse_word_list([*others, line], "words.txt").words == before + words
+    assert sorted(parse_word_list([*others, line], "words.txt").words) == sorted(before + words)
 
 
 @pytest.mark.parametrize(
     "words",
     [
         [A, B, "云计算", "2,4-D", "47,XXY综合征"],
-        [A, B, "名称,备注"],
+        ["名称", "关键词", A, "name", "word"],
+        [*",;\"#'[]", "》），", "，也", "e.g.,", "&nbsp;", '",', "according to", "的"],
         [",", "0", ",0", "的", "了", "0,1"],
         ["---", "--", "...", "的"],
     ],
@@ -170,11 +163,14 @@ def test_a_stray_row_makes_no_table_or_title_of_bare_words(words):
     assert parse_word_list(words, "words.txt").words == words
 
 
-def test_a_few_rows_with_columns_among_bare_words():
-    assert parse("A\nB\n云计算\t术语").words == [A, B, "云计算"]
-    assert parse("A\nB\n工程师 nnt 2").tags == {"工程师": "nnt"}
-    assert parse("A n 1\nB n 3\n云计算 nz").tags[A] == "n"
-    assert parse_word_list([A, B, "云计算,待定"], "words.csv").words == [A, B, "云计算"]
+def test_a_table_may_give_both_scripts():
+    assert parse("农场\t農場\n中文\t中文").words == ["农场", "中文"]
+
+
+def test_a_csv_file_of_one_column(tmp_path):
+    (tmp_path / "words.csv").write_text('词语\n360 安全卫士\n"一不做,二不休"\n小米 14\n', "utf-8")
+    words = read_word_lists(tmp_path / "words.csv").words
+    assert words == ["360 安全卫士", "一不做,二不休", "小米 14"]
 
 
 def test_quotation_marks_are_words_in_a_list_of_counts():
@@ -193,7 +189,6 @@ def test_cells_as_spreadsheets_write_them():
     entries = parse('"1,2-二氯乙烷","1,234"\n卡拉OK,\n小米 14,12%\n云计算,n\n" ",7\n大数据,NaN')
     assert entries.words == ["1,2-二氯乙烷", "卡拉OK", "小米 14", "云计算", "大数据"]
     assert entries.counts == {"1,2-二氯乙烷": 1234, "小米 14": 12}
-    assert parse("iPhone,品牌\nA,品牌").words == ["iPhone", A]
     assert parse("所属行业,关键词\n信息技术,芯片\n信息技术,算法").words == ["芯片", "算法"]
     assert parse("A,#DIV/0!\nB,5").words == WORDS
     assert parse("A;1.200\nB;0,5").counts == {A: 1200, B: 0.5}
@@ -207,7 +202,7 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
     entries = parse("中将 0\n中出 0 n\n卡拉OK 0\niPhone 0\n阿司匹林 0 drug\n台南 10 ns")
     assert entries.words == ["台南"]
     assert entries.forbidden == ["中将", "中出", "卡拉OK", "iPhone", "阿司匹林"]
-    for text in ["A\t0\nB\t3", "A,0\nB,3", "A ns 0\nB nt 3", "0 A\n3 B"]:
+    for text in ["A\t0\nB\t3", "A,0\nB,3", "A ns 0\nB nt 3"]:
         entries = parse(text)
         assert (entries.words, entries.counts, entries.forbidden) == (WORDS, {A: 0, B: 3}, [])
 
@@ -215,21 +210,19 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("A,5\nB,3\n云计算,很多", "line 3: '云计算,很多' does not fit.*count in column 2"),
-        ("A\t5\nB\t3\n云计算,4", "line 3: .* does not fit"),
-        ("A,5\nB,3\n云计算 4 n", "line 3: .* does not fit"),
-        ("0,A\n1,B\n云计算", "line 3: .* does not fit"),
-        ("A 5 ns\nB 3 nt\n云计算,4", "line 3: .* does not fit"),
-        ("A 5 ns\nB 3 nt\n云计算 nz 4", "line 3: .* does not fit"),
-        ("A 5 ns\nB 3 nt\n云计算 4 n #新词", "line 3: .* does not fit"),
-        ("A ns 5\nB nt 3\n云计算 4 n", "line 3: .* does not fit.*word tag count"),
+        ("词语,词频\nA,5\n云计算,很多", "line 3: '很多' is no count"),
+        ("A,5\nB,3\n云计算,很多", "line 3: cannot tell which cell.*such as 'word,note'"),
+        ("A,术语\nB,商店", "line 1: cannot tell which cell"),
+        ("A,分词\nB,分词", "line 1: cannot tell which cell"),
+        ("国药准字Z90001,A\n国药准字Z90002,B", "line 1: cannot tell which cell"),
+        ("产品名称,公司名称\nA,青禾", "line 2: cannot tell which cell"),
+        ("A\nB\n云计算\t术语", "line 3: cannot tell which cell"),
+        ("的,了,是", "line 1: cannot tell which cell"),
+        ("A\tB\t云计算", "line 1: cannot tell which cell"),
+        ("A\t1.0\t1.0\tn\nB\t1.0\t1.0\t!", "line 2: to delete a word"),
         ('A,5\n"B,3\n云计算,4', "line 2: a quoted cell is not closed"),
-        ("\n我们 喜欢 学习\n今天 天气 很 好", "line 2: cannot tell whether"),
-        ("一不做,二不休\n人往高处走,水往低处流", "line 1: cannot tell whether"),
-        ("A,B,云计算,大数据", "line 1: several words on a line"),
-        ("A、B、云计算、大数据", "line 1: several words on a line"),
-        ("A B 云计算", "line 1: several words on a line"),
-        ("A\tB\t云计算", "line 1: several words on a line"),
+        ('A,5\n"青禾\n农场",3', "line 2: the cell .* has several lines"),
+        ("\n我们 喜欢 学习\n今天 天气 很 好", "line 2: .* may be several words"),
         ('["A", "B"]', "line 1: this is JSON"),
         ('{\n  "A": 5\n}', "line 1: this is JSON"),
         ("青禾\n" + "长" * 1001, "line 2: longer than the limit of 1,000"),
@@ -240,6 +233,19 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
 def test_a_row_that_does_not_fit_is_named(text, message):
     with pytest.raises(CrfsegError, match=rf"words\.txt, {message}"):
         parse(text)
+
+
+UNCLEAR_ROWS = """360 安全卫士|      5 A|ISO9001 认证|L40.001 A|0 A 5|1. A|1、A|- A|'A',|n A
+; 自定义词|A(5)|A - 5|A 5次|A：5|A，5|A/ns|A 5 地点|A 5 0.3|A 1.0 1.0 n|A 1.0 1.0 !
+A 5 ns 新增|A 4 n #新词"""
+
+
+@pytest.mark.parametrize("row", UNCLEAR_ROWS.replace("\n", "|").split("|"), ids=ascii)
+@pytest.mark.parametrize("others", ["\n\n", "云计算\n大数据\n", "云计算 5 n\n大数据 3 n\n"])
+def test_an_unclear_row_is_refused_among_any_others_until_it_is_quoted(row, others):
+    with pytest.raises(CrfsegError, match=r"line 3: cannot tell which part.*double quotes"):
+        parse(others + row)
+    assert parse(f'{others}"{row}"').words[-1] == row.strip().replace("A", A)
 
 
 def test_the_later_of_an_entry_and_its_deletion_wins(tmp_path):
@@ -314,4 +320,6 @@ def test_real_lists_give_their_first_column(data_dir):
 
     for path in [*data_dir.glob("words/*"), *data_dir.glob("icwb2-data/gold/*words.utf8")]:
         expected = {line.split("\t")[0].strip() for line in read_lines(path)} - {""}
-        assert set(read_word_lists(path).words) == set(read_words(path)) == expected, path
+        assert set(read_word_lists(path, parts=False).words) == set(read_words(path)) == expected, (
+            path
+        )

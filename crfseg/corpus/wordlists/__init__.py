@@ -28,13 +28,21 @@ WordLists = Paths | Iterable[str]
 _BINARY_SUFFIXES = (".xls", ".xlsx", ".ods", ".scel")
 
 
-def read_word_lists(lists: WordLists | None, encoding: str | None = None) -> WordList:
-    """The entries of all the lists. A later count or tag replaces an earlier one."""
+def read_word_lists(
+    lists: WordLists | None, encoding: str | None = None, *, parts: bool = True
+) -> WordList:
+    """The entries of all the lists. A later count or tag replaces an earlier one.
+
+    A row such as 东、西 gives the words on either side as well as itself, unless `parts` is False.
+    """
     if isinstance(lists, Mapping):
         return words_in_memory(lists)
     merged = WordList()
-    for part in files_or_content(lists):
-        merged.extend(words_in_memory(part) if isinstance(part, list) else _read(part, encoding))
+    for source in files_or_content(lists):
+        if isinstance(source, list):
+            merged.extend(words_in_memory(source))
+        else:
+            merged.extend(_read(source, encoding, parts))
     return merged
 
 
@@ -55,20 +63,20 @@ def words_in_memory(words: Iterable[Any] | None) -> WordList:
     return WordList(list(filter(None, map(str.strip, items))))
 
 
-def parse_word_list(lines: Iterable[str], name: str) -> WordList:
+def parse_word_list(lines: Iterable[str], name: str, *, parts: bool = True) -> WordList:
     """The entries of one list, from its lines without their ends."""
     from crfseg.corpus.wordlists.layouts import parse
 
-    return parse(lines, name)
+    return parse(lines, name, parts)
 
 
-def _read(path: StrPath, encoding: str | None) -> WordList:
+def _read(path: StrPath, encoding: str | None, parts: bool) -> WordList:
     from crfseg.corpus.files import check_readable, display_name, read_lines
 
     check_readable(path)
     if PurePath(path).suffix.lower() in _BINARY_SUFFIXES:
         raise CrfsegError(f"{path}: this is not a text file: save it as CSV or as plain text")
-    return parse_word_list(read_lines(path, encoding), display_name(path))
+    return parse_word_list(read_lines(path, encoding), display_name(path), parts=parts)
 
 
 def _with_values(words: list[str], values: Iterable[object]) -> WordList:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from crfseg.corpus.lines import BadLine
-
 MAX_WORD_LENGTH = 1000
 
 
@@ -17,7 +15,7 @@ class WordList:
     forbidden: list[str] = field(default_factory=list)  # jieba deletes a word with a count of 0
 
     def add(self, word: str, count: float | None = None, tag: str | None = None) -> None:
-        """A negative number, such as a sentiment score, is no count."""
+        """Add an entry. A negative number, such as a sentiment score, is no count."""
         self.words.append(word)
         if count is not None and count >= 0:
             self.counts[word] = count
@@ -42,7 +40,3 @@ class WordList:
         for word in self.forbidden:
             self.counts.pop(word, None)
             self.tags.pop(word, None)
-
-
-def misfit(number: int, line: str, layout: str) -> BadLine:
-    return BadLine(number, f"{line.strip()[:40]!r} does not fit the list's layout, {layout}")

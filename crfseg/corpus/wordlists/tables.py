@@ -1,197 +1,223 @@
-"""Lists that are tables, as spreadsheets and pandas save them."""
+"""Lists that are tables, as spreadsheets and pandas save them.
+
+The words are the column that a header names, or the only column of text, or the only one with
+Chinese. Any other table is refused.
+"""
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise, zip_longest
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import islice
 
-from crfseg.corpus.lines import BadLine, most
-from crfseg.corpus.markup import KNOWN_TAGS
-from crfseg.corpus.wordlists.cells import (
-    KNOWN_TAG,
-    NUMBER,
-    as_count,
-    has_chinese,
-    is_id,
-    is_reading,
-    is_tag,
-    role_of,
-)
-from crfseg.corpus.wordlists.entries import WordList, misfit
-from crfseg.corpus.wordlists.headers import TOP_ROWS, Row
-from crfseg.corpus.wordlists.separators import SEPARATORS
+from crfseg.corpus.delimited import TOP_ROWS, Row, find_header
+from crfseg.corpus.lines import BadLine
+from crfseg.corpus.markup import HAN, KNOWN_TAGS
+from crfseg.corpus.wordlists.cells import KNOWN_TAG, NUMBER, as_count, has_chinese, is_tag, role_of
+from crfseg.corpus.wordlists.entries import WordList
+from crfseg.corpus.wordlists.rows import ONE_A_LINE, SAYING, marked_entries, read_rows
 
-SAMPLE_ROWS = 1000
+Cells = tuple[str, ...]  # which the garbage collector need not visit, unlike lists
+Column = Sequence[str]
 
+MAX_COLUMNS = 256
+
+_HEADER_LINES = 30
 _SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "inf")
 _MISSING = {"", "-", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", *_SHEET_ERRORS}
-_OTHER_COLUMNS = re.compile(
-    rf"[^\0-\x7f](?:[\t,;] ?(?:{NUMBER}|{KNOWN_TAG})| +(?:{NUMBER} +)?{KNOWN_TAG}\b| +{NUMBER})"
-    r"(?:[\t,;]|$)"
+# A comma or semicolon beside Chinese or a quoted cell, or before a last count or tag. In 1,000元,
+# 2,4-D and N,N-二甲基苯胺 it is part of the word.
+_DELIMITER = re.compile(
+    rf'(?:[{HAN}]|\w") *([,;])[,; ]*[^,; ]|[^,; ] *([,;])[,; ]*"?[{HAN}]|[{HAN}]([,;]){{2}}'
+    rf"|[A-Za-z{HAN}][^,;]*([,;]) *(?:{NUMBER}|{KNOWN_TAG})[,;]*$"
 )
-_is_keys = re.compile("[a-z]{1,4}").fullmatch  # as typed in Wubi or Cangjie
+_is_jieba_row = re.compile(rf"\S*[^\s,;] +[0-9]+(?: +{KNOWN_TAG})?").fullmatch
 _has_point_groups = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+").fullmatch
 
 
-class Columns(NamedTuple):
-    """Which columns hold the word, the count and the tag."""
+def known_header(lines: Sequence[str], is_csv: bool) -> Row | None:
+    """The first row of names with a well-known one. A lone name may be a title or an entry."""
+    top, lone = list(lines[:_HEADER_LINES]), None
+    while row := find_header(top, role_of):
+        above = list(filter(str.strip, lines[: row.start]))
+        names = list(filter(None, row.cells))
+        if len(names) > 1 or not row.cells[0]:
+            if _is_header(row, above, lines[row.end : row.end + TOP_ROWS]):
+                return row
+        elif not above and role_of(names[0]) in ("word", "name"):
+            lone = row if is_csv or lines[row.start].strip() != names[0] else None
+        top[row.start : row.end] = [""] * (row.end - row.start)
+    return lone
 
-    word: int
-    count_at: int | None
-    tag: int | None
+
+def _is_header(row: Row, above: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether a row that has a column's name is no entry, such as `名称,5` or `区块链,术语`."""
+    names = list(filter(None, row.cells))
+    if all(map(role_of, names)):
+        return not above or any(row.delimiter in line for line in below)
+    titles = ([cell for cell in line.split(row.delimiter) if cell.strip()] for line in above)
+    has_value = any(as_count(name) is not None or name in KNOWN_TAGS for name in names)
+    is_category = names[1] in ("术语", "新词") and has_chinese(names[0]) and not role_of(names[0])
+    recurs = any(
+        cells[1:] == row.cells[1:] and cells != row.cells
+        for cells in (line.strip().split(row.delimiter) for line in below)
+    )
+    return not (has_value or is_category or recurs) and all(len(t) < len(names) for t in titles)
 
 
-def sample_of(rows: Sequence[object]) -> slice:
-    return slice(None, None, len(rows) // SAMPLE_ROWS + 1)
+def find_delimiter(lines: Sequence[str], is_csv: bool) -> str | None:
+    """What parts the cells of the first row that has several, if any row has. Tabs come first."""
+    text = "".join(lines)
+    if "\t" in text and any("\t" in line.strip() for line in lines):
+        return "\t"
+    if "," not in text and ";" not in text:
+        return None
+    rows = [line.strip() for line in lines if "," in line or ";" in line]
+    for row in rows:
+        match = _DELIMITER.search(row)
+        may_be_entry = not is_csv and (SAYING.fullmatch(row) or _is_jieba_row(row))
+        if match and not may_be_entry and not marked_entries(row):
+            return match[match.lastindex or 0]
+    return "," if is_csv and any("," in row for row in rows) else None
 
 
-def read_table(lines: Sequence[str], separator: str, header: Row | None) -> WordList:
-    """`lines` no longer hold the `header`, if one was known by its names, nor any title over it."""
-    rows = [(number, row) for number, row in _split(lines, separator) if any(row)]
-    if not rows:
-        return WordList()
-    sample = [row for _, row in rows[sample_of(rows)]]
-    columns = _choose_columns(sample, header or [])
-    if header is None and (start := _after_header([row for _, row in rows[:TOP_ROWS]], columns)):
-        header, rows = rows[start - 1][1], rows[start:]
-        columns = _choose_columns([row for _, row in rows[sample_of(rows)]], header)
-    width = 1 + max(column or 0 for column in columns)
-    word_at, count_at, tag_at = columns
-    layout = f"columns parted by {SEPARATORS[separator]}, with the word in column {word_at + 1}"
-    if count_at is not None:
-        layout += f" and its count in column {count_at + 1}"
+def read_table(lines: Sequence[str], delimiter: str, header: Row | None, parts: bool) -> WordList:
+    """The entries below the header. A row without a delimiter is read as in any other list."""
+    names = tuple(header.cells) if header else ()
+    rows = _split(lines, delimiter, header.end if header else 0)
+    if not header and (end := _end_of_unknown_header(list(rows.values()))):
+        names = [rows.pop(number) for number in list(islice(rows, end))][-1]
+    bare = [number for number, cells in rows.items() if len(cells) == 1 != len(names)]
+    repeated_headers = [number for number, cells in rows.items() if cells == names]
+    for number in bare + repeated_headers:
+        del rows[number]
+    entries = _entries(rows, names, delimiter) if rows else WordList()
+    entries.extend(read_rows(((number, lines[number - 1]) for number in bare), parts))
+    return entries
+
+
+def _split(lines: Sequence[str], delimiter: str, first: int) -> dict[int, Cells]:
+    """The cells of each row that has any from `lines[first]` on, by its line's number."""
+    lines = lines[first:]
+    if '"' in "".join(lines):
+        ended = (f"{line}\n" for line in lines)
+        reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
+        rows, start = {}, first + 1
+        try:
+            for row in reader:
+                if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in row):
+                    raise csv.Error  # two stray quotation marks, and the rows between them
+                if any(cells := tuple(map(str.strip, row))):
+                    rows[start] = cells
+                start = first + reader.line_num + 1
+            return rows
+        except csv.Error:
+            if delimiter != "\t":  # programs that write tabs seldom escape a quotation mark
+                raise BadLine(start, "a quoted cell is not closed, or text follows it") from None
+    split = (tuple(map(str.strip, line.split(delimiter))) for line in lines)
+    return {number: cells for number, cells in enumerate(split, first + 1) if any(cells)}
+
+
+def _end_of_unknown_header(rows: list[Cells]) -> int:
+    """How many rows are titles and a header of unknown names, which has text above numbers."""
+    for index, names in enumerate(rows[:TOP_ROWS]):
+        numbered = tuple(map(str, range(len(names))))
+        if names in (("", *numbered[:-1]), numbered) and len(names) > 1:  # as pandas names columns
+            return index + 1
+        if sum(map(bool, names)) > 1:
+            tags = KNOWN_TAGS if any(map(has_chinese, names)) else ()
+            columns_under_text = (
+                [row[at] for row in rows[index + 1 :] if at < len(row)]
+                for at, name in enumerate(names)
+                if name not in _MISSING and name not in tags and _count_in(name) is None
+            )
+            return index + 1 if any(map(_holds_counts, columns_under_text)) else 0
+    return 0
+
+
+def _entries(rows: dict[int, Cells], names: Cells, delimiter: str) -> WordList:
+    numbers, blank = list(rows), [""] * len(rows)
+    if (width := max(map(len, rows.values()))) > MAX_COLUMNS:
+        widest = next(number for number in numbers if len(rows[number]) == width)
+        raise BadLine(widest, f"more than the limit of {MAX_COLUMNS} columns: {ONE_A_LINE}")
+    columns: list[Column] = [
+        [cells[at] if at < len(cells) else "" for cells in rows.values()]
+        for at in range(max(width, len(names)))
+    ]
+    roles = [role_of(name) for name in names] + [None] * (len(columns) - len(names))
+    word_at = _word_column(columns, roles, numbers, delimiter)
+    later = [at for at in range(word_at + 1, len(columns)) if not roles[at]]
+    counts = [at for at, role in enumerate(roles) if role == "count"]
+    counts = counts or [at for at in later if _holds_counts(columns[at])]
+    tags = [at for at, role in enumerate(roles) if role == "tag"]
+    tags = tags or [at for at in later if _holds_tags(columns[at], at - 1 in counts)]
 
     entries = WordList()
-    for number, row in rows:
-        if row == header:  # of a second file, joined to the first
-            continue
-        is_bare = len(row) == 1
-        row += [""] * (width - len(row))
-        word = row[word_at]
-        written = "" if count_at is None else row[count_at]
-        tag = "" if tag_at is None else row[tag_at]
-        if separator == ";" and _has_point_groups(written):  # where the comma is decimal
+    chosen = [columns[found[0]] if found else blank for found in ([word_at], counts, tags)]
+    for number, word, written, tag in zip(numbers, *chosen, strict=True):
+        if delimiter == ";" and _has_point_groups(written):  # where the comma is decimal
             written = written.replace(".", "")
         count = _count_in(written) if written else None
-        if count is None and written in KNOWN_TAGS and not tag:  # the count is optional
-            written, tag = "", written
-        if (
-            (count is None and written not in _MISSING)
-            or (is_bare and (word_at or _OTHER_COLUMNS.search(word)))
-            or (not word and any(map(has_chinese, row)))
-            or "\n" in word
-        ):
-            raise misfit(number, lines[number - 1], layout)
+        if count is None and written in KNOWN_TAGS:  # the count is optional
+            tag = tag or written
+        elif count is None and written not in _MISSING:
+            raise BadLine(number, f"{written[:40]!r} is no count: give a number, or none")
+        if "\n" in word:
+            raise BadLine(number, f"the cell {word[:40]!r} has several lines: give each a row")
+        if tag == "!":
+            raise BadLine(number, "to delete a word, list it in jieba's layout with a count of 0")
         if word:
             entries.add(word, count, tag if tag not in _MISSING and " " not in tag else None)
     return entries
 
 
-def _count_in(cell: str) -> float | None:
-    """In a column of counts, a slip such as THUOCL's 3? and 125472s is still one."""
-    count = as_count(cell)
-    return as_count(cell[:-1]) if count is None and cell.isascii() and len(cell) > 1 else count
-
-
-def _split(lines: Sequence[str], separator: str) -> Iterator[tuple[int, Row]]:
-    """Each row's cells, after the number of its first line."""
-    if any('"' in line for line in lines):
-        ended = (f"{line}\n" for line in lines)
-        reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
-        rows, start = [], 1
-        try:
-            for row in reader:
-                if separator == "\t" and any("\t" in cell and "\n" in cell for cell in row):
-                    raise csv.Error  # two stray quotation marks, and the rows between them
-                rows.append((start, [cell.strip() for cell in row]))
-                start = reader.line_num + 1
-            return iter(rows)
-        except csv.Error:
-            if separator != "\t":  # programs that write tabs seldom escape a quotation mark
-                raise BadLine(start, "a quoted cell is not closed, or text follows it") from None
-    return enumerate((list(map(str.strip, line.split(separator))) for line in lines), 1)
-
-
-def _choose_columns(rows: Sequence[Row], header: Row) -> Columns:
-    columns = list(zip_longest(*rows, fillvalue=""))
-    filled = [at for at, column in enumerate(columns) if any(column)]
-    roles = dict(enumerate(role_of(name) if name else "index" for name in header))
-
-    def named(role: str) -> int | None:
-        return next((at for at in roles if roles[at] == role), None)
-
-    def mostly(test: Callable[[str], object], at: int) -> bool:
-        cells = [cell for cell in columns[at] if cell not in _MISSING]
-        return 2 * sum(bool(test(cell)) for cell in cells) >= len(cells) > 0
-
-    numbers = [at for at in filled if mostly(lambda cell: as_count(cell) is not None, at)]
-    texts = [at for at in filled if at not in numbers or mostly(has_chinese, at)] or filled
-    unnamed = [at for at in texts if roles.get(at) is None] or texts
-    word, *others = [at for at in roles if roles[at] == "word"] or unnamed
-    for later in others:
-        if later in filled and mostly(has_chinese, later):
-            if word in filled and not _describes(columns[word], columns[later]):
-                break
-            word = later
-
-    free = [at for at in filled if at != word and roles.get(at) is None]
-    if (count := named("count")) is None:
-        after = [at for at in free if at > word and _holds_counts(columns[at])]
-        before = [at for at in free if at < word and at in numbers and not _counts_up(columns[at])]
-        count = next(iter(after + before[::-1]), None)
-    if (tag := named("tag")) is None:
-        for at in free:
-            is_third = count == word + 1 == at - 1
-            repeats = 2 * len(set(columns[at])) <= len(columns[at])
-            is_own = (is_third or repeats) and mostly(is_tag, at)
-            if at != count and (is_own or mostly(KNOWN_TAGS.__contains__, at)):
-                return Columns(word, count, at)
-    return Columns(word, count, tag)
-
-
-def _describes(first: Sequence[str], later: Sequence[str]) -> bool:
-    """Whether the `first` column is the `later` one's reading, tag, id, date or category."""
-    pairs = list(zip(first, later, strict=True))
-    return (
-        most(is_reading(a, b) or a in KNOWN_TAGS for a, b in pairs)
-        or (most(is_id(a) or _is_keys(a) for a in first) and not _are_kinds(later, first))
-        or 2 * len(set(first)) <= len(set(later))
+def _word_column(
+    columns: list[Column], roles: list[str | None], numbers: list[int], delimiter: str
+) -> int:
+    found = [at for at, role in enumerate(roles) if role == "word"]
+    found = found or [at for at, role in enumerate(roles) if role == "name"]
+    found = found or [at for at, column in enumerate(columns) if has_chinese("".join(column))]
+    found = found or [at for at, column in enumerate(columns) if any(map(_is_text, column))]
+    if len(found) == 1 or (len(found) == 2 and _are_scripts(*(columns[at] for at in found))):
+        return found[0]
+    # The row to show is the first that has text in the last of the rival columns.
+    last = columns[found[-1]] if found else ()
+    place = next((at for at, cell in enumerate(last) if has_chinese(cell)), 0)
+    row = delimiter.join(column[place] for column in columns)
+    names = ("word" if at == min(found, default=0) else "note" for at in range(len(columns)))
+    raise BadLine(
+        numbers[place],
+        f"cannot tell which cell of {row[:40]!r} is the word: give the table a header such as "
+        f"{delimiter.join(names)[:40]!r}, or write one entry a line, quoted if it has a comma",
     )
 
 
-def _are_kinds(cells: Sequence[str], words: Sequence[str]) -> bool:
-    """As in RTX4090,显卡 and java,语言."""
-    return 2 * len(set(cells)) <= len(set(words)) or max(map(len, cells)) <= 2
+def _is_text(cell: str) -> bool:
+    return cell not in _MISSING and cell not in KNOWN_TAGS and as_count(cell) is None
 
 
-def _holds_counts(column: Sequence[str]) -> bool:
-    cells = [cell for cell in column if cell not in _MISSING and cell not in KNOWN_TAGS]
-    return 2 * sum(as_count(cell) is not None for cell in cells) >= len(cells) > 0
+def _are_scripts(first: Column, second: Column) -> bool:
+    """Whether two columns spell the same words: always as long, and sometimes alike."""
+    are_as_long = list(map(len, first)) == list(map(len, second))
+    return are_as_long and any(a == b != "" for a, b in zip(first, second, strict=True))
 
 
-def _counts_up(column: Sequence[str]) -> bool:
-    """Whether these are the numbers of rows, of which a sample has every so manieth."""
-    numbers = [int(cell[:18]) for cell in column if cell.isdecimal()]
-    steps = {b - a for a, b in pairwise(numbers)}
-    return len(steps) == 1 and min(steps) > 0 and numbers[0] <= 1
+def _holds_counts(column: Column) -> bool:
+    others = {cell for cell in column if not cell.isdecimal()} - _MISSING - KNOWN_TAGS
+    are_counts = all(_count_in(cell) is not None for cell in others)
+    return are_counts and any(as_count(cell) is not None for cell in column)
 
 
-def _after_header(top: Sequence[Row], columns: Columns) -> int:
-    """The number of rows up to a header of unknown names, which shows by having no count."""
-    if columns.count_at is None:
-        typed = [at for at in range(columns.word) if top[-1][at : at + 1] != [""]][:1]
-    else:
-        typed = [columns.count_at]
-    for index, row in enumerate(top[:-1]):
-        if sum(map(bool, row)) > 1:
-            cells = [row[at] for at in typed if at < len(row)]
-            tags = KNOWN_TAGS if any(map(has_chinese, row)) else ()
-            names = [cell for cell in cells if cell not in _MISSING and cell not in tags]
-            is_header = names and _count_in(names[0]) is None and _is_numeric(top[index + 1], typed)
-            return index + 1 if is_header else 0
-    return 0
+def _holds_tags(column: Column, follows_counts: bool) -> bool:
+    """Whether these are tags, and not translations: they follow counts, recur or are known."""
+    if not all(is_tag(cell) or cell in _MISSING or cell == "!" for cell in column):
+        return False
+    cells = [cell for cell in column if cell not in _MISSING]
+    tags = set(cells)
+    is_marked = follows_counts or len(tags) < len(cells) or not tags.isdisjoint(KNOWN_TAGS)
+    return is_marked and bool(cells)
 
 
-def _is_numeric(row: Row, columns: Sequence[int]) -> bool:
-    return all(at < len(row) and as_count(row[at]) is not None for at in columns)
+def _count_in(cell: str) -> float | None:
+    """The cell's count. A slip such as THUOCL's 3? and 125472s is still one."""
+    count = as_count(cell)
+    return as_count(cell[:-1]) if count is None and cell.isascii() and len(cell) > 1 else count
