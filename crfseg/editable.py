@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from crfseg.corpus.corrections import phrase_key
-from crfseg.corpus.wordlists import WordList
+from crfseg.corpus.wordlists import WordList, stripped_words
 from crfseg.segmenter import Segmenter
 from crfseg.segmenting.settings import SegmenterSettings
 from crfseg.support.forks import NO_FORK
-from crfseg.text.dictionary import by_plain_form, plain_form, word_list, word_set
+from crfseg.text.dictionary import by_plain_form, plain_form, word_set
 from crfseg.text.trie import Trie
 
 _SPARE_CHARACTERS = 4096
@@ -24,7 +24,7 @@ class EditableSegmenter(Segmenter):
         tags: Mapping[str, str] | None = None,
     ) -> None:
         """Make these user words. `counts` and `tags` are for those that have one."""
-        words = word_list(words)
+        words = stripped_words(words)
         with NO_FORK:
             self._hard = _with_room(self._hard, self._entries, words)
             self._hard.add(words)
@@ -41,7 +41,7 @@ class EditableSegmenter(Segmenter):
 
     def forbid(self, words: Iterable[str]) -> None:
         """Split these from now on, even if they were user words."""
-        words = word_list(words)
+        words = stripped_words(words)
         with NO_FORK:
             for entry in self._entries.intersection(map(plain_form, words)):
                 self._hard = _with_room(self._hard, self._entries, [entry])

@@ -17,7 +17,7 @@ from crfseg.segmenting.settings import Granularity, SegmenterSettings
 from crfseg.support.batches import batches
 from crfseg.support.parallel import map_on_threads
 from crfseg.support.paths import Paths, StrPath, files_in, listed
-from crfseg.text.dictionary import by_plain_form, word_list, word_set
+from crfseg.text.dictionary import by_plain_form, word_set
 from crfseg.text.gaps import CUT
 from crfseg.text.patterns import Pattern, compile_patterns
 from crfseg.text.tokens import Token
@@ -47,6 +47,7 @@ class Segmenter(BaseSegmenter):
         model: The path of a model of any kind, or another segmenter, whose model is shared.
             None and "default" are the bundled model.
         user_words: Words that hold, unless they would cut into a word that the model is sure of.
+            A mapping gives them counts or tags.
         user_dict: One file or several, of more such words, with any counts and tags.
         strict: True makes the user words hold wherever they occur.
         patterns: Regular expressions whose matches stay whole.
@@ -82,9 +83,9 @@ class Segmenter(BaseSegmenter):
     ) -> None:
         settings = SegmenterSettings(
             stored=open_model(model),
-            user_words=word_list(user_words),
-            soft_words=word_list(soft_words),
-            forbidden=word_list(forbidden),
+            user_words=[],
+            soft_words=[],
+            forbidden=[],
             rules=rules,
             strict=strict,
             granularity=granularity,
@@ -95,8 +96,10 @@ class Segmenter(BaseSegmenter):
             tagger=None if tagger is None else _open_tagger(tagger),
         )
         user_files, soft_files = listed(user_dict), listed(soft_dict)
-        if user_files or soft_files:
-            settings = _with_dictionaries(settings, user_files, soft_files, encoding)
+        in_memory = user_words, soft_words, forbidden
+        # A plain segmenter starts without the readers. A column has no truth value.
+        if user_files or soft_files or any(not isinstance(w, tuple) or w for w in in_memory):
+            settings = _with_words(settings, in_memory, (user_files, soft_files), encoding)
         if phrases := listed(corrections):
             from crfseg.corpus.corrections import read_corrections
 
@@ -179,7 +182,7 @@ class Segmenter(BaseSegmenter):
         """
         if isinstance(texts, str):
             raise TypeError("expected a list of texts, not one string")
-        texts, decider = list(texts), self.decider
+        texts, decider = listed(texts), self.decider
         missing = missing_places(texts)
         for place in missing:
             texts[place] = ""
@@ -258,24 +261,29 @@ def default_segmenter() -> Segmenter:
     return Segmenter()
 
 
-def _with_dictionaries(
+def _with_words(
     settings: SegmenterSettings,
-    user_files: list[StrPath],
-    soft_files: list[StrPath],
+    in_memory: Sequence[Iterable[str]],
+    files: Sequence[list[StrPath]],
     encoding: str | None,
 ) -> SegmenterSettings:
-    from crfseg.corpus.files import readable_paths
-    from crfseg.corpus.wordlists import read_word_lists
+    """The settings with user, soft and forbidden words, and with user and soft dictionaries."""
+    from crfseg.corpus.wordlists import WordList, read_word_lists, words_in_memory
 
-    checked = readable_paths(user_files), readable_paths(soft_files)
-    hard, soft = (read_word_lists(paths, encoding) for paths in checked)
+    hard, soft, forbidden = map(words_in_memory, in_memory)
+    hard_read = soft_read = WordList()
+    if any(files):
+        from crfseg.corpus.files import readable_paths
+
+        checked = list(map(readable_paths, files))
+        hard_read, soft_read = (read_word_lists(paths, encoding) for paths in checked)
     return settings._replace(
-        user_words=settings.user_words + hard.words,
-        soft_words=settings.soft_words + soft.words,
-        forbidden=[*settings.forbidden, *hard.forbidden],
-        user_counts=by_plain_form(hard.counts),
-        user_tags=by_plain_form(hard.tags),
-        soft_forbidden=soft.forbidden,
+        user_words=hard.words + hard_read.words,
+        soft_words=soft.words + soft_read.words,
+        forbidden=forbidden.words + forbidden.forbidden + hard.forbidden + hard_read.forbidden,
+        user_counts=by_plain_form(hard_read.counts | hard.counts),
+        user_tags=by_plain_form(hard_read.tags | hard.tags),
+        soft_forbidden=soft.forbidden + soft_read.forbidden,
     )
 
 

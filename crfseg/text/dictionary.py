@@ -1,6 +1,6 @@
 """The entries of a user's dictionary, which match in any case and width."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TypeVar
 
@@ -8,13 +8,6 @@ from crfseg.text.characters import case_changes
 from crfseg.text.trie import Trie
 
 Value = TypeVar("Value")
-
-
-def word_list(words: Iterable[str]) -> list[str]:
-    """A user's words. Whitespace around one is no part of it."""
-    if isinstance(words, str):
-        raise TypeError(f"expected a list of words, not the one string {words[:20]!r}")
-    return list(filter(None, map(str.strip, words)))
 
 
 def word_set(words: Sequence[str], spare: int = 0) -> Trie:

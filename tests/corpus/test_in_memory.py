@@ -73,3 +73,34 @@ def test_a_corpus_in_memory_serves_as_the_vocabulary(sample_corpus):
 def test_a_mapping_gives_counts_and_tags():
     entries = read_word_lists({"云计算": 5, "大数据": "nz"})
     assert (entries.counts, entries.tags) == ({"云计算": 5}, {"大数据": "nz"})
+
+
+@pytest.mark.parametrize("argument", ["user_words", "soft_words", "forbidden"])
+def test_a_segmenter_takes_words_as_every_call_does(argument):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"word": [" 青禾农场", None, "a.txt"]})
+    for words in (frame["word"], {"青禾农场": None, "a.txt": None}, iter(frame["word"])):
+        state = crfseg.Segmenter(**{argument: words}).__getstate__()
+        assert list(state[argument]) == ["青禾农场", "a.txt"]
+    with pytest.raises(TypeError, match="not a whole DataFrame"):
+        crfseg.Segmenter(**{argument: frame})
+    with pytest.raises(TypeError, match="not a whole DataFrame"):
+        crfseg.Segmenter().cut_batch(frame)
+
+
+def test_a_mapping_gives_user_words_their_counts_and_tags():
+    segmenter = crfseg.Segmenter(user_words={"青禾农场": "farm", "云栖书屋": 5})
+    assert segmenter.tag("青禾农场") == [("青禾农场", "farm")]
+    assert segmenter.user_counts == {"云栖书屋": 5}
+    with pytest.raises(TypeError, match="a count or a tag for '云栖书屋'"):
+        crfseg.Segmenter(user_words={"云栖书屋": [5]})
+
+
+def test_stop_words_may_mix_the_bundled_list_words_and_files(tmp_path):
+    terms = crfseg.Segmenter(user_words=["蛋挞", "奶茶"]).terms
+    path = tmp_path / "stop.txt"
+    path.write_text("奶茶", "utf-8")
+    assert terms("我们的蛋挞和奶茶", ["default", "蛋挞", None]) == ["奶茶"]
+    assert terms("我们的蛋挞和奶茶", ["default", str(path)]) == ["蛋挞"]
+    path.write_text("蛋挞\n奶茶", "utf-8")
+    assert terms("我们的蛋挞和奶茶", ["default", str(path)]) == []

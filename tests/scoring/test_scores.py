@@ -142,6 +142,6 @@ def test_evaluate_takes_the_options_of_segment(cli, tiny_model, write, tmp_path)
     assert json.loads(result.stdout)["f1"] == 1
 
 
-@pytest.mark.parametrize("rows", ["5,喜欢\n9,学习", "0,喜欢,5\n1,学习,9"])
+@pytest.mark.parametrize("rows", ["词频,词语\n5,喜欢\n9,学习", "0,喜欢,5\n1,学习,9"])
 def test_a_vocabulary_with_other_columns_is_read(write, rows):
     assert read_words(write("words", rows)) == {"喜欢": 5, "学习": 9}

@@ -8,7 +8,7 @@ from numbers import Real
 from pathlib import PurePath
 from typing import Any
 
-from crfseg.corpus.wordlists.entries import MAX_WORD_LENGTH, WordList
+from crfseg.corpus.wordlists.entries import MAX_WORD_LENGTH, WordList, stripped_words
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import Paths, StrPath, files_or_content, listed
 from crfseg.text.values import is_missing, missing_places
@@ -19,6 +19,7 @@ __all__ = [
     "WordLists",
     "parse_word_list",
     "read_word_lists",
+    "stripped_words",
     "words_in_memory",
 ]
 
@@ -60,7 +61,7 @@ def words_in_memory(words: Iterable[Any] | None) -> WordList:
         return _with_values(items, words.values())
     if items and all(item.endswith("\n") for item in items[:-1] or items):
         return parse_word_list((line.rstrip("\r\n") for line in items), "the list in memory")
-    return WordList(list(filter(None, map(str.strip, items))))
+    return WordList(stripped_words(items))
 
 
 def parse_word_list(lines: Iterable[str], name: str, *, parts: bool = True) -> WordList:

@@ -1,5 +1,6 @@
 """What a word list holds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 MAX_WORD_LENGTH = 1000
@@ -40,3 +41,8 @@ class WordList:
         for word in self.forbidden:
             self.counts.pop(word, None)
             self.tags.pop(word, None)
+
+
+def stripped_words(words: Iterable[str]) -> list[str]:
+    """The words without the whitespace around them, and without those that are only that."""
+    return list(filter(None, map(str.strip, words)))
