@@ -3,10 +3,12 @@
 import sys
 from typing import Any
 
+import numpy as np
+
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource
 from crfseg.pipeline.arrow import cut_column, pa
-from crfseg.segmenter import as_segmenter
+from crfseg.segmenter import Segmenter, as_segmenter
 
 
 def cut(column: Any, segmenter: ModelSource = None, threads: int | None = None) -> Any:
@@ -27,12 +29,20 @@ def cut(column: Any, segmenter: ModelSource = None, threads: int | None = None) 
     if _is_series(column, "polars"):
         return type(column)(column.name, cut(column.to_arrow(), segmenter, threads))
     if _is_series(column, "pandas"):
-        from crfseg.integrations._pandas import texts_of, words_series
-
-        return words_series(cut(texts_of(column), segmenter, threads), like=column)
+        return _cut_pandas(column, segmenter, threads)
     raise CrfsegError(
         f"expected an Arrow array or a Series of pandas or Polars, not {type(column).__name__}"
     )
+
+
+def _cut_pandas(column: Any, segmenter: Segmenter, threads: int | None) -> Any:
+    """Python's own lists are the only ones that all of pandas handles."""
+    try:
+        rows = segmenter.cut_batch(column.to_numpy(object), threads)
+    except TypeError as error:
+        raise CrfsegError(f"expected a column of strings: {error}") from error
+    words = np.fromiter(rows, object, len(rows))
+    return sys.modules["pandas"].Series(words, column.index, object, column.name, copy=False)
 
 
 def _is_series(column: Any, library: str) -> bool:

@@ -114,6 +114,22 @@ def test_a_pandas_column_keeps_its_index_and_reads_like_lists(dtype):
     assert "".join(words.explode().dropna()) == "".join(filter(None, TEXTS))
 
 
+def test_what_people_do_next_with_a_frame():
+    frame = pd.DataFrame({"id": [1, 1, 2], "text": ["我们喜欢学习", "中国人民", None]})
+    plain = frame.assign(words=expected(["我们喜欢学习", "中国人民", None]))
+    frame["words"] = cut(frame["text"], SEGMENTER)
+    pd.testing.assert_frame_equal(frame, plain)
+    first = SEGMENTER.cut("我们喜欢学习")
+    assert frame.iloc[0]["words"] == next(frame.iterrows())[1]["words"] == first
+    assert frame.apply(lambda row: row["words"], axis=1)[0] == first
+    assert frame["words"].map(set, na_action="ignore")[0] == set(first)
+    assert frame["words"].str.len()[0] == len(first)
+    assert frame.explode("words")["words"].tolist()[: len(first)] == first
+    assert frame.groupby("id")["words"].sum()[1] == first + SEGMENTER.cut("中国人民")
+    assert pd.concat([frame, plain]).merge(frame[["id"]])["words"][0] == first
+    assert cut(frame["text"][:0], SEGMENTER).tolist() == []
+
+
 def test_pandas_reads_its_own_parquet_file_back(tmp_path):
     cut(pd.Series(TEXTS), SEGMENTER).to_frame("words").to_parquet(tmp_path / "words.parquet")
     rows = pd.read_parquet(tmp_path / "words.parquet")["words"]

@@ -84,6 +84,27 @@ def test_a_column_saves_to_parquet(client, tmp_path):
     assert words.to_pylist() == [["我们", "喜欢"], [], None, None]
 
 
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda frame: frame.shuffle("key"),
+        lambda frame: frame.merge(frame[["id"]], on="id"),
+        lambda frame: frame.sort_values("id", ascending=False),
+        lambda frame: dask.dataframe.concat([frame[frame["id"] < 1], frame[frame["id"] > 0]]),
+    ],
+)
+def test_a_column_is_shuffled_and_saved_for_pandas(client, tmp_path, step):
+    table = {"id": range(4), "key": [1] * 4, "text": ["我们喜欢", "", None, "喜欢"]}
+    frame = dask.dataframe.from_dict(table, npartitions=4)  # a shuffle leaves three of them empty
+    frame = step(frame.assign(words=crfseg_dask.cut(frame["text"])))
+    frame.to_parquet(tmp_path)
+    saved = pd.read_parquet(tmp_path), dask.dataframe.read_parquet(tmp_path).compute()
+    for result in (frame.compute(), *saved):
+        rows = [row if row is None else list(row) for row in result.sort_values("id")["words"]]
+        assert rows == [["我们", "喜欢"], [], None, ["喜欢"]]
+    assert frame["words"].explode().value_counts().compute().to_dict() == {"我们": 1, "喜欢": 2}
+
+
 def test_the_segmenter_travels_once_to_each_worker(client, tiny_model, lines, tmp_path):
     class Traveller(Segmenter):
         """Notes each process in which it is unpickled."""
