@@ -1,9 +1,10 @@
 """A tokenizer for scikit-learn's vectorisers."""
 
+import re
 from typing import Any
 
 from crfseg.models import ModelSource
-from crfseg.segmenter import as_segmenter
+from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.segmenting.terms import TermFilter
 
@@ -12,6 +13,7 @@ class Tokenizer:
     """A tokenizer for `CountVectorizer(tokenizer=Tokenizer(), token_pattern=None)` and its kin.
 
     It drops whitespace, punctuation and stop words, and pickles with a fitted pipeline.
+    The vectorisers lower the text first, so patterns match in any case, as user words do.
 
     Args:
         segmenter: A segmenter, or the path of a model. None is the bundled model.
@@ -19,7 +21,7 @@ class Tokenizer:
     """
 
     def __init__(self, segmenter: ModelSource = None, stop_words: StopWords = ()) -> None:
-        self.segmenter = as_segmenter(segmenter)
+        self.segmenter = _ignoring_case(as_segmenter(segmenter))
         self._filter = term_filter(stop_words)
 
     @property
@@ -38,5 +40,13 @@ class Tokenizer:
         self._filter = TermFilter(state["stop_words"], state.get("exact", True))
 
     def __sklearn_clone__(self) -> "Tokenizer":
-        """It learns nothing, so a grid search need not copy its model for every fit."""
+        """A tokenizer learns nothing, so a grid search need not copy its model each time."""
         return self
+
+
+def _ignoring_case(segmenter: Segmenter) -> Segmenter:
+    patterns = segmenter.decider.settings.patterns
+    if not patterns:
+        return segmenter
+    caseless = [[pattern.pattern, pattern.flags | re.IGNORECASE.value] for pattern in patterns]
+    return Segmenter.from_state(segmenter.__getstate__() | {"patterns": caseless})

@@ -33,6 +33,14 @@ def test_only_terms_are_counted(tokenizer):
     }
 
 
+def test_a_pattern_with_capitals_holds_in_lowered_text(tiny_model):
+    tokenizer = Tokenizer(Segmenter(tiny_model, patterns=[r"[A-Z]\d+号线"]))
+    vectoriser = CountVectorizer(
+        tokenizer=pickle.loads(pickle.dumps(tokenizer)), token_pattern=None
+    )
+    assert "s1号线" in vectoriser.fit(["我坐S1号线上班"]).vocabulary_
+
+
 def test_a_pipeline_clones_and_pickles(tokenizer):
     pipeline = make_pipeline(
         TfidfVectorizer(tokenizer=tokenizer, token_pattern=None), MultinomialNB()
