@@ -1,6 +1,7 @@
 """The command line: one thin module per command, imported when it is run."""
 
 import errno
+import io
 import os
 import signal
 import sys
@@ -42,6 +43,10 @@ class Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         if sys.stderr is None:  # click would print errors among the results instead
             sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Redirected on Windows, it would have a code page, which may lack Chinese.
+            encoding = None if sys.stdout.isatty() else "utf-8"
+            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         return super().main(*args, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -74,6 +79,8 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from error
         except MemoryError as error:
             raise click.ClickException("out of memory") from error
+        except OverflowError as error:
+            raise click.ClickException(f"a number is too large ({error})") from error
         except OSError as error:
             if _is_closed_pipe(error):
                 raise BrokenPipeError(errno.EPIPE, "") from error  # on which click ends quietly

@@ -1,3 +1,5 @@
+"""`crfseg explain`."""
+
 from typing import Any
 
 import click

@@ -8,6 +8,7 @@ import click
 
 from crfseg.cli.options import PATH, encoding_errors_option, encoding_option, naming_flags
 from crfseg.cli.segmenter_options import cutting_options, make_segmenter
+from crfseg.corpus.delimited import tsv_row
 from crfseg.corpus.files import EncodingErrors
 from crfseg.keywords import extract_keywords, read_documents
 from crfseg.segmenting.stop_words import term_filter
@@ -59,6 +60,6 @@ def command(
             keywords = [[keyword, round(weight, 4)] for keyword, weight in found]
             rows = [json.dumps({"document": name, "keywords": keywords}, ensure_ascii=False)]
         else:
-            first = f"{name}\t" if by_line or len(files) > 1 else ""
-            rows = [f"{first}{keyword}\t{weight:.4f}" for keyword, weight in found]
+            first = [name] if by_line or len(files) > 1 else []
+            rows = [tsv_row([*first, keyword, f"{weight:.4f}"]) for keyword, weight in found]
         click.echo("".join(f"{row}\n" for row in rows).encode(errors="replace"), nl=False)

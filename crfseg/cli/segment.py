@@ -8,9 +8,9 @@ import click
 
 from crfseg.cli.options import PATH, encoding_errors_option, naming_flags
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
-from crfseg.corpus.files import readable_paths
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
+from crfseg.pipeline.inputs import checked_inputs
 from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
 from crfseg.pipeline.plan import check_output, plan_outputs
 
@@ -43,6 +43,7 @@ from crfseg.pipeline.plan import check_output, plan_outputs
     metavar="NAME",
     help="Add the words of this column to a CSV, TSV, JSON Lines or Parquet table.",
 )
+@click.option("--prefix", metavar="TEXT", help="Before the names of a table's new columns.")
 @click.option(
     "--encoding", metavar="NAME", help="Of the text. [default: detected; a pipe is UTF-8]"
 )
@@ -62,7 +63,7 @@ def command(
 
     Reads standard input when no FILE is given. Output is UTF-8.
     """
-    inputs = readable_paths(files or "-")
+    inputs = checked_inputs(files or "-", options["column"])
     reading = {name: options.pop(name) for name in ("encoding", "encoding_errors")}
     options["tags"] |= options["tagger"] is not None
     with naming_flags({"encoding": "--dict-encoding"}):
@@ -70,7 +71,7 @@ def command(
             options.pop("format"),
             **{
                 key: options.pop(key)
-                for key in ("separator", "confidence", "tags", "terms", "column")
+                for key in ("separator", "confidence", "tags", "terms", "column", "prefix")
             },
             stop_words=list(map(Path, stop_words)) or None,
             encoding=options["dict_encoding"],

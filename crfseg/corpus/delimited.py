@@ -1,7 +1,7 @@
 """Tables whose cells are parted by commas, tabs or semicolons."""
 
 import csv
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -46,6 +46,21 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
             start = reader.line_num
 
 
-def escape_formula(cell: str) -> str:
-    """The cell, after an apostrophe if a spreadsheet would compute it."""
-    return f"'{cell}" if cell[:1] in _FORMULA_STARTS else cell
+def escaped_cells(cells: Iterable[str], delimiter: str) -> list[str]:
+    """The cells as they are written: quoted if need be, and never the start of a formula.
+
+    Only at a cell's start does a quotation mark mislead a reader of TSV.
+    """
+    is_csv = delimiter != "\t"
+    texts = [f"'{cell}" if cell[:1] in _FORMULA_STARTS else cell for cell in cells]
+    return [
+        '"' + text.replace('"', '""') + '"'
+        if delimiter in text or "\n" in text or ('"' in text and (is_csv or text[0] == '"'))
+        else text
+        for text in texts
+    ]
+
+
+def tsv_row(cells: Iterable[str]) -> str:
+    """A line of TSV, without its end."""
+    return "\t".join(escaped_cells(cells, "\t"))

@@ -1,4 +1,4 @@
-"""Dask, for corpora past one machine.
+"""Segmenting and counting with Dask, for corpora past one machine.
 
 A segmenter enters the graph as one node, so it travels to each worker once, and the scheduler
 can send it again when a worker dies.
@@ -14,10 +14,12 @@ from typing import Any
 from cluster_tools import Counts, Representations, Work, count_chunks, encode, merge_counts
 from cluster_tools.counts import add_tallies
 from crfseg.corpus.files import EncodingErrors, display_name, readable_paths
+from crfseg.corpus.reading import ReadOptions
 from crfseg.errors import CrfsegError
 from crfseg.learning import folded_lines, learn
 from crfseg.models import ModelSource
 from crfseg.pipeline import WORDS, OutputFormat, plan_outputs, segment_files
+from crfseg.pipeline.tables import with_shared_prefix
 from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.atomic import discard_partials
 from crfseg.support.extras import require
@@ -41,9 +43,9 @@ def cut(texts: Any, segmenter: ModelSource = None) -> Any:
     if isinstance(texts, require("dask.bag", "dask").Bag):
         return texts.map_partitions(_cut_partition, shared)
     if isinstance(texts, require("dask.dataframe", "dask").Series):
-        from crfseg.integrations import _pandas, arrow
+        from crfseg.integrations import _dask_meta, arrow
 
-        meta = texts.name, _pandas.WordsDtype()
+        meta = texts.name, _dask_meta.WordListsDtype()
         return texts.map_partitions(arrow.cut, shared, threads=1, meta=meta)
     raise CrfsegError(
         f"expected a Dask bag or one column of a data frame, not {type(texts).__name__}"
@@ -65,9 +67,10 @@ def segment_on_cluster(
     encoding_errors: EncodingErrors = "strict",
     jobs: int = 1,
 ) -> list[Path]:
-    """`pipeline.segment_each`, a file a task. The workers must see the same paths as we do."""
+    """Do `pipeline.segment_each`, a file a task. The workers must see the same paths as we do."""
     plan = plan_outputs(inputs, folder, format, segmenter.sources)
     _check_shareable(plan)
+    format = with_shared_prefix(format, list(plan), ReadOptions(encoding, encoding_errors))
     shared = dask.delayed(segmenter, traverse=False)
     task = dask.delayed(partial(segment_files, format=format, encoding=encoding, jobs=jobs))
     tasks = [
@@ -87,7 +90,7 @@ def learn_on_cluster(
     encoding: str | None = None,
     **options: Any,
 ) -> Representations:
-    """`learning.learn`, with the chunks counted on the cluster, a file a task."""
+    """Do `learning.learn`, with the chunks counted on the cluster, a file a task."""
     named = readable_paths(raw)
     _check_shareable(named)
     paths = [Path(path).absolute() for path in named]

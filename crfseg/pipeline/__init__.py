@@ -8,15 +8,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from crfseg.corpus.files import EncodingErrors, readable_paths
+from crfseg.corpus.files import EncodingErrors
+from crfseg.corpus.reading import ReadOptions
+from crfseg.corpus.table_kinds import is_parquet
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource
-from crfseg.pipeline.inputs import ReadOptions, progress_through
+from crfseg.pipeline.inputs import checked_inputs, progress_through
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.pipeline.plan import check_output, plan_outputs
+from crfseg.pipeline.tables import table_tasks, with_shared_prefix
 from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.atomic import atomic_bytes, is_stream
-from crfseg.support.compression import plain_suffix
 from crfseg.support.parallel import Task, in_order
 from crfseg.support.paths import Paths, StrPath
 
@@ -41,11 +43,12 @@ def segment_files(
     is detected unless it is given. With `encoding_errors` "replace", bytes that are not valid in
     it become U+FFFD, and a `UnicodeWarning` says how often. `jobs` is the number of cores to use.
     """
-    segmenter, paths = as_segmenter(segmenter), readable_paths(inputs)
+    segmenter, paths = as_segmenter(segmenter), checked_inputs(inputs, format.column)
     check_output(output, paths, segmenter, format, encoding_errors)
+    reading = ReadOptions(encoding, encoding_errors)
+    format = with_shared_prefix(format, paths, reading)
     with progress_through(paths, printing=is_stream(output)) as on_read:
-        reading = ReadOptions(encoding, encoding_errors, on_read)
-        _segment(segmenter, paths, output, format, reading, jobs)
+        _segment(segmenter, paths, output, format, reading._replace(on_read=on_read), jobs)
 
 
 def segment_each(
@@ -61,28 +64,12 @@ def segment_each(
     """As `segment_files`, but into a file for each input, in `folder`. Returns those files."""
     segmenter = as_segmenter(segmenter)
     plan = plan_outputs(inputs, folder, format, segmenter.sources)
+    reading = ReadOptions(encoding, encoding_errors)
+    format = with_shared_prefix(format, list(plan), reading)
     with progress_through(list(plan), printing=False) as on_read:
-        reading = ReadOptions(encoding, encoding_errors, on_read)
         for path, output in plan.items():
-            _segment(segmenter, [path], output, format, reading, jobs)
+            _segment(segmenter, [path], output, format, reading._replace(on_read=on_read), jobs)
     return list(plan.values())
-
-
-def text_blocks(path: StrPath, column: str | None, reading: ReadOptions) -> Iterator[str]:
-    """The text that would be segmented, in blocks of whole lines."""
-    if column is None:
-        yield from reading.blocks(path)
-    elif _is_parquet(path):
-        from crfseg.pipeline.parquet import column_blocks
-
-        yield from column_blocks(path, column)
-    else:
-        from crfseg.pipeline.tables import TableReader
-
-        yield from (
-            rows.column()
-            for rows in TableReader(path, OutputFormat(column=column), reading).blocks()
-        )
 
 
 def _segment(
@@ -95,9 +82,9 @@ def _segment(
 ) -> None:
     if jobs < 1:
         raise CrfsegError(f"jobs must be at least 1, not {jobs}")
-    if any(map(_is_parquet, paths)):
-        if format.column is None:
-            raise CrfsegError("Parquet is a table: name the `column` to segment")
+    if segmenter.decider.settings.patterns:
+        jobs = 1  # `re` holds the GIL, and only on the main thread does Ctrl-C stop it
+    if any(map(is_parquet, paths)):
         from crfseg.pipeline.parquet import segment_parquet
 
         segment_parquet(segmenter, paths, output, format, jobs, reading.on_read)
@@ -105,8 +92,6 @@ def _segment(
     if format.column is None:
         tasks = _line_tasks(segmenter, paths, format, reading)
     else:
-        from crfseg.pipeline.tables import table_tasks
-
         tasks = table_tasks(segmenter, paths, output, format, reading)
     with atomic_bytes(output) as stream:
         awaited = is_stream(output)
@@ -128,7 +113,3 @@ def _line_tasks(
             yield partial(format.segment, segmenter, text, line_number)
             if format.name == "conllu":
                 line_number += text.count("\n")
-
-
-def _is_parquet(path: StrPath) -> bool:
-    return plain_suffix(path) == ".parquet"

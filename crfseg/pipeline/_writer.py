@@ -28,7 +28,7 @@ def is_space(code: cython.uint) -> cython.bint:
 
 @cython.cclass
 class Writer:
-    """One block in one format. A subclass writes a line, from the pieces offered here."""
+    """A writer of one block. A subclass writes a line in its format, from these pieces."""
 
     chars: cython.pointer[cython.Py_UCS4]
     length: cython.Py_ssize_t
@@ -166,7 +166,7 @@ class Writer:
     @cython.nogil
     @cython.exceptval(check=False)
     def put_number(self, number: cython.size_t, digits: cython.Py_ssize_t = 1) -> cython.void:
-        """In decimal, padded with zeros to so many digits."""
+        """Write a number in decimal, padded with zeros to so many digits."""
         size: cython.Py_ssize_t = 1
         rest: cython.size_t = number
         while rest >= 10:
@@ -314,7 +314,7 @@ class Conllu(Writer):
 @cython.final
 @cython.cclass
 class Jsonl(Writer):
-    """For each line, an object with its text and some lists; or those lists as bare members."""
+    """For each line, an object with some lists, and perhaps the line's text."""
 
     factors: cython.const[cython.float][::1]
     with_text: cython.bint
@@ -340,8 +340,9 @@ class Jsonl(Writer):
     @cython.nogil
     @cython.exceptval(-1)
     def line(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+        self.put("{")
         if self.with_text:
-            self.put('{"text":')
+            self.put('"text":')
             self.put_string(start, end)
         opening = cython.cast(cython.p_const_char, cython.address(self.openings[0]))
         i: cython.Py_ssize_t
@@ -353,9 +354,7 @@ class Jsonl(Writer):
             opening += strlen(opening) + 1
             self.put_list(start, end, self.fields[i])
             self.put("]")
-        if self.with_text:
-            self.put("}")
-        self.put("\n")
+        self.put("}\n")
         return 0
 
     @cython.cfunc
@@ -364,7 +363,7 @@ class Jsonl(Writer):
     def put_list(
         self, line_start: cython.Py_ssize_t, end: cython.Py_ssize_t, field: cython.char
     ) -> cython.int:
-        """The items of "words", "offsets", "tags" or "confidences", by its first letter."""
+        """Write the items of "words", "offsets", "tags" or "confidences", by the initial."""
         if (field == "t" and not self.is_tagged) or (
             field == "c" and self.factors.shape[0] < self.length
         ):

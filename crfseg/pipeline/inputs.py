@@ -1,29 +1,34 @@
-"""The files of one run, and how they are read."""
+"""The inputs of one run, and the progress through them."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from crfseg.corpus.files import EncodingErrors, read_blocks
-from crfseg.support.paths import StrPath
+from crfseg.corpus.files import readable_paths
+from crfseg.corpus.reading import OnRead
+from crfseg.corpus.table_kinds import EXCEL, kind_by_suffix, parts_of, readable_tables
+from crfseg.errors import CrfsegError
+from crfseg.support.paths import Paths, StrPath
 from crfseg.support.progress import on_terminal, progress
 
-OnRead = Callable[[int], object]
+
+def checked_inputs(inputs: Paths, column: str | None) -> list[StrPath]:
+    """The inputs as a list: tables if a `column` is named, and otherwise files of text."""
+    if column is not None:
+        return readable_tables(inputs)
+    paths = readable_paths(inputs)
+    for path in paths:
+        if kind := kind_by_suffix(path):
+            advice = "save the sheet as CSV, and " * (kind == EXCEL)
+            raise CrfsegError(f"{path} is a table: {advice}name the `column` to segment")
+    return paths
 
 
-class ReadOptions(NamedTuple):
-    """How a run's files are decoded, and whom to tell of the bytes that were read."""
-
-    encoding: str | None = None
-    errors: EncodingErrors = "strict"
-    on_read: OnRead | None = None
-
-    def blocks(self, path: StrPath, keep_line_ends: bool = False) -> Iterator[str]:
-        return read_blocks(
-            path, self.encoding, self.on_read, self.errors, keep_line_ends=keep_line_ends
-        )
+def files_of(inputs: Sequence[StrPath]) -> list[StrPath]:
+    """The inputs, with each folder replaced by its files."""
+    return [part for path in inputs for part in parts_of(path)]
 
 
 @contextmanager
@@ -33,6 +38,7 @@ def progress_through(paths: Sequence[StrPath], printing: bool) -> Iterator[OnRea
     if not on_terminal() or typed or (printing and sys.stdout and sys.stdout.isatty()):
         yield None
         return
+    paths = files_of(paths)
     sizes = [Path(path).stat().st_size for path in paths if path != "-" and Path(path).is_file()]
     total = sum(sizes) if len(sizes) == len(paths) else None
     bar: Any

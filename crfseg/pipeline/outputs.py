@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 OUTPUT_FORMATS = ("words", "jsonl", "conllu", "bies")
 NO_FACTORS = np.empty(0, np.float32)
 
+Cells = Sequence[str | None]
+
 
 @dataclass(frozen=True)
 class OutputFormat:
@@ -36,6 +38,8 @@ class OutputFormat:
         stop_words: The words, or files of them, in place of the bundled list. It implies `terms`.
         encoding: Of those files, if it is not to be detected.
         column: The input is a table, and the words of this column are added to it.
+        prefix: Before the names of the new columns. By default nothing, or where the table has
+            such names, `column` and an underscore.
     """
 
     name: str = "words"
@@ -47,6 +51,7 @@ class OutputFormat:
     stop_words: StopWords = None
     encoding: str | None = None
     column: str | None = None
+    prefix: str | None = None
     filter: TermFilter | None = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -67,26 +72,37 @@ class OutputFormat:
             raise CrfsegError("`terms` needs `format` words or jsonl")
         if self.column is not None and self.name in ("conllu", "bies"):
             raise CrfsegError(f"with `column`, a table keeps its format, and is not {self.name}")
+        if self.prefix is not None and self.column is None:
+            raise CrfsegError("`prefix` needs a `column`")
         if has_terms:
             object.__setattr__(self, "filter", term_filter(self.stop_words, self.encoding))
 
     @property
     def sources(self) -> list[StrPath]:
-        """The files that it was read from, which no output may replace."""
+        """The files that the stop words were read from, which no output may replace."""
         return [] if isinstance(self.stop_words, TermFilter) else files_in(self.stop_words)
 
-    def segment(
-        self, segmenter: Segmenter, text: str, first_line: int = 1, keys: Sequence[str] = ()
-    ) -> bytes:
-        """Whole lines, segmented and rendered. With `keys`, jsonl is only those members."""
-        factors = NO_FACTORS
-        if self.confidence:
-            gaps, factors = segmenter.decider.gaps_and_factors(text)
-            cuts = gaps == CUT
-        else:
-            cuts = segmenter.cuts(text)
-        tagger = segmenter.tagger if self.tags else None
-        return self.render(text, cuts, first_line, factors, tagger, keys)
+    def fields(self, as_text: bool = False) -> list[str]:
+        """What is added to each row of a table. A cell `as_text` has its tags among its words."""
+        if as_text:
+            return ["words"]
+        return ["words", *["tags"] * self.tags, *["confidences"] * self.confidence]
+
+    def segment(self, segmenter: Segmenter, text: str, first_line: int = 1) -> bytes:
+        """Whole lines of a file, segmented and rendered."""
+        cuts, factors = self._decide(segmenter, text)
+        return self.render(text, cuts, first_line, factors, self._tagger(segmenter))
+
+    def columns(self, segmenter: Segmenter, cells: Cells) -> list[list[str]]:
+        """For each of `fields(as_text=True)`, its text for each cell."""
+        words = self._segment_cells(segmenter, cells).decode("utf-8", "surrogateescape")
+        return [words.split("\n")[:-1]]
+
+    def objects(self, segmenter: Segmenter, cells: Cells, keys: Sequence[str]) -> list[bytes]:
+        """For each cell, a JSON object with the `fields` under these `keys`."""
+        lines = self._segment_cells(segmenter, cells, keys).split(b"\n")[:-1]
+        nulls = json.dumps(dict.fromkeys(keys), ensure_ascii=False, separators=(",", ":")).encode()
+        return [nulls if cell is None else line for cell, line in zip(cells, lines, strict=True)]
 
     def render(
         self,
@@ -96,8 +112,13 @@ class OutputFormat:
         factors: NDArray[np.float32] = NO_FACTORS,
         tagger: "Tagger | None" = None,
         keys: Sequence[str] = (),
+        lines: str | None = None,
     ) -> bytes:
-        """Lines as UTF-8. A word's confidence is the product of its characters' `factors`."""
+        """Lines as UTF-8. A word's confidence is the product of its characters' `factors`.
+
+        With `keys`, a line is an object of the `fields` alone. `lines` is `text` with spaces for
+        those of its line ends that are not to end a line of the output.
+        """
         writer: _writer.Writer
         if self.name == "jsonl" or keys:
             writer = _writer.Jsonl(factors, self._lists(keys), with_text=not keys)
@@ -109,11 +130,27 @@ class OutputFormat:
             writer.set_tags(tagger.tag_ids(text, cuts), self._labels(tagger, bool(keys)))
         if self.filter:
             writer.set_kept(self.filter.kept(text, cuts).view(np.uint8))
-        return writer.write(text, cuts.view(np.uint8), first_line)
+        return writer.write(lines or text, cuts.view(np.uint8), first_line)
 
-    def fields(self) -> list[str]:
-        """What is listed for each word, in a table of objects."""
-        return ["words", *["tags"] * self.tags, *["confidences"] * self.confidence]
+    def _segment_cells(self, segmenter: Segmenter, cells: Cells, keys: Sequence[str] = ()) -> bytes:
+        """A line for each cell. No word or tag depends on what lies beyond a line end."""
+        texts = [cell or "" for cell in (*cells, None)]
+        lines = text = "\n".join(texts)
+        if text.count("\n") > len(cells):
+            lines = "\n".join([each.replace("\n", " ") for each in texts])
+        cuts, factors = self._decide(segmenter, text)
+        return self.render(text, cuts, 1, factors, self._tagger(segmenter), keys, lines)
+
+    def _decide(
+        self, segmenter: Segmenter, text: str
+    ) -> tuple[NDArray[np.bool_], NDArray[np.float32]]:
+        if not self.confidence:
+            return segmenter.cuts(text), NO_FACTORS
+        gaps, factors = segmenter.decider.gaps_and_factors(text)
+        return gaps == CUT, factors
+
+    def _tagger(self, segmenter: Segmenter) -> "Tagger | None":
+        return segmenter.tagger if self.tags else None
 
     def _lists(self, keys: Sequence[str]) -> list[tuple[str, bytes]]:
         """Each field, with the JSON that opens its list."""

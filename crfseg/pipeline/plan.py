@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from crfseg.corpus.files import EncodingErrors, display_name, readable_paths
+from crfseg.corpus.files import EncodingErrors, display_name
+from crfseg.corpus.table_kinds import kind_by_suffix
 from crfseg.errors import CrfsegError
+from crfseg.pipeline.inputs import checked_inputs, files_of
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.segmenter import Segmenter
 from crfseg.support import compression
@@ -27,13 +29,15 @@ def check_output(
 
     A lone input may be replaced, if the output will hold all of its text.
     """
-    sources = [*segmenter.sources, *format.sources]
+    sources, inputs = [*segmenter.sources, *format.sources], files_of(inputs)
     drops_words = format.filter and format.name == "words" and format.column is None
     is_lossy = drops_words or encoding_errors == "replace"
     check_outputs([output], sources)
     if is_stream(output):
         _check_no_feedback([*inputs, *sources], output)
-    elif output is not None and (len(inputs) > 1 or is_lossy):
+    elif output is not None and format.column is None and kind_by_suffix(output):
+        _check_no_feedback(inputs, output)  # a table that comes as standard input
+    if not is_stream(output) and output is not None and (len(inputs) > 1 or is_lossy):
         for path in inputs:
             if path != "-" and identity(path) == identity(output):
                 reason = "one of several inputs" if len(inputs) > 1 else "the input, and lose text"
@@ -48,13 +52,16 @@ def plan_outputs(
     An output keeps the input's path below the folder that all the inputs share. None may replace
     an input, another output or one of the `sources`.
     """
-    named = readable_paths(inputs)
+    named = checked_inputs(inputs, format.column)
     if not named or "-" in named:
         raise CrfsegError("one output for each input needs files, not standard input")
     paths = [Path(os.path.abspath(path)) for path in named]  # noqa: PTH100 (links keep their names)
+    # All the subfolders of a folder of parts are kept, since their names may be its columns.
+    roots = [path / "part" for path in paths if path.is_dir()]
+    files = list(map(Path, files_of(paths)))
     plan = {
-        path: Path(folder).absolute() / _rename(relative, format)
-        for path, relative in zip(paths, below_shared_folder(paths), strict=True)
+        file: Path(folder).absolute() / _rename(relative, format)
+        for file, relative in zip(files, below_shared_folder([*files, *roots]), strict=False)
     }
     taken = {identity(path): f"the input {path}" for path in plan}
     for path, output in plan.items():
@@ -73,7 +80,7 @@ def plan_outputs(
 
 
 def below_shared_folder(paths: Sequence[PurePath]) -> list[PurePath]:
-    """Absolute paths made relative. Drives share no folder, so each becomes one: C:\\a is C\\a."""
+    """The absolute `paths` made relative. A drive that differs becomes a folder, such as C."""
     for folder in paths[0].parents:
         if all(path.parent.is_relative_to(folder) for path in paths):
             return [path.relative_to(folder) for path in paths]

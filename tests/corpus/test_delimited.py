@@ -1,6 +1,6 @@
 import pytest
 
-from crfseg.corpus.delimited import escape_formula, find_header
+from crfseg.corpus.delimited import escaped_cells, find_header
 
 
 @pytest.mark.parametrize(
@@ -21,4 +21,4 @@ def test_the_header_is_the_first_row_that_names_the_column(table, header):
 
 def test_no_cell_starts_a_formula():
     cells = ["=1+1", "＠青禾", "-3", "1-3", ""]
-    assert list(map(escape_formula, cells)) == ["'=1+1", "'＠青禾", "'-3", "1-3", ""]
+    assert escaped_cells(cells, ",") == ["'=1+1", "'＠青禾", "'-3", "1-3", ""]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from crfseg import CrfsegError, Segmenter
 from crfseg.corpus import files
-from crfseg.corpus.lines import BadLine
-from crfseg.pipeline import OutputFormat, _delimited, _json_lines, segment_files, tables
+from crfseg.corpus.tables import csv_table, read_column
+from crfseg.pipeline import OutputFormat, segment_each, segment_files
 
 BOM = "\ufeff"
 cells = st.text('我们喜欢学习𠮷a1 ,;\t"\r\n=+-@＝\\', max_size=8)
@@ -50,10 +50,8 @@ def test_a_csv_keeps_its_bytes_and_gets_a_last_column(extend, encoding):
 @pytest.mark.parametrize("delimiter", ",;\t")
 @given(rows=st.lists(st.tuples(cells, cells), max_size=4), block_bytes=st.integers(1, 60))
 def test_any_table_reads_back_with_its_words(extend, segmenter, delimiter, rows, block_bytes):
-    if delimiter == "\t":  # there a cell with a tab and a line end is taken for rows
-        rows = [
-            [cell.replace("\t", "") if {*"\r\n"} & {*cell} else cell for cell in r] for r in rows
-        ]
+    if delimiter == "\t":  # there a row of several lines may be refused, if each has a tab
+        rows = [[c.replace("\t", "") for c in r] if {*"\r\n"} & {*"".join(r)} else r for r in rows]
     written = io.StringIO()
     csv.writer(written, delimiter=delimiter).writerows([("note", "text"), *rows])
     with pytest.MonkeyPatch.context() as patch:
@@ -69,10 +67,10 @@ def test_any_table_reads_back_with_its_words(extend, segmenter, delimiter, rows,
 
 
 def test_quotation_marks_in_tsv_that_was_never_quoted(extend):
-    table = 'text\tid\n"我们\t1\n学习"\t2\n"学习"我们\t3\n'
+    table = 'text\tid\n"我们\t1\n学习"了\t2\n"学习"我们\t3\n"好\t4\n'
     rows = [line.split("\t") for line in extend(table, "in.tsv").splitlines()]
     assert [row[:2] for row in rows] == [line.split("\t") for line in table.splitlines()]
-    assert rows[2][2] == '学习 "'
+    assert rows[2][2] == '学习 " 了'
 
 
 @given(
@@ -130,7 +128,8 @@ def test_jobs_change_nothing(extend, monkeypatch):
     [
         ("label,review\n1,好\n", "no column 'text'; it has 'label', 'review'"),
         ('{"label": 1, "review": "好"}', "no column 'text'; it has 'label', 'review'"),
-        ("label,review\n1,text\n", "no column 'text'"),
+        ("label,review\n1,text\n", "no column 'text'.* If line 2 is the header"),
+        ('text\tid\n"我们\t1\n学习"\t2\n', "line 2: this may be one row .* or 2 rows"),
         ("text,text\n", "2 columns named 'text'"),
         (" \n", "is empty"),
         ('\nid,text\n1,"好\n吃"\n2,好,吃\n', "line 5: the row has more cells"),
@@ -138,7 +137,7 @@ def test_jobs_change_nothing(extend, monkeypatch):
         ('id,text\n2,"好\n3,"吃"\n', "line 2: a quoted cell is not closed"),
         ('[{"text": "好"}]', "line 1: expected one JSON object"),
         ('{"text": "好"}\n{"text": "好"', "line 2: expected one JSON object"),
-        ('{"text": "好"}\n{"text": ["好"]}', "line 2: the value to segment is not a string"),
+        ('{"text": "好"}\n{"text": ["好"]}', "line 2: the value in the column is not a string"),
     ],
 )
 def test_bad_tables_are_refused(extend, text, message):
@@ -147,7 +146,7 @@ def test_bad_tables_are_refused(extend, text, message):
 
 
 def test_an_open_quote_is_refused_at_the_limit(extend, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_ROW_BYTES", 1000)
+    monkeypatch.setattr(csv_table, "MAX_CELL_LENGTH", 1000)
     with pytest.raises(CrfsegError, match="line 2: a quoted cell passes the limit"):
         extend('id,text\n1,"' + "a\n" * 1000)
 
@@ -165,52 +164,114 @@ def test_several_tables_share_one_header(segmenter, tmp_path):
         segment_files(segmenter, a, tmp_path / "out.jsonl", format)
 
 
-def test_scanning_any_bytes_keeps_them_or_names_a_line():
-    rng = random.Random(0)
-    pieces = [*'{}[]",:\t\r\n\\ u中', '{"a":', '"a"', "\\ud83d", "\\u00e9", "null", '{"a":"中"}\n']
-    outcomes = set()
-    for _ in range(6000):
-        data = "".join([*rng.choices(pieces, k=rng.randrange(12)), "\n"]).encode()
-        kinds = [_delimited.Delimited(mark, 1, 3) for mark in ",\t"]
-        rows = rng.choice([*kinds, _json_lines.JsonLines("a", ["u"], b"null")])
+def test_any_text_is_kept_or_refused_with_a_line(extend):
+    rng, outcomes = random.Random(0), set()
+    pieces = [*'{}[]",:\t\r\n\\ u中', '{"text":', '"a"', "\\ud83d", "NaN", '{"text":"中"}\n']
+    for _ in range(300):
+        header = rng.choice(["a,text,b\n", "a\ttext\n", '{"text": null}\n'])
+        table = header + "".join(rng.choices(pieces, k=rng.randrange(8)))
         try:
-            rows.scan(data, 1, rng.random() < 0.5)
-        except BadLine:
-            outcomes.add("refused")
-            continue
-        outcomes.add("read")
-        assert rows.column().count("\n") == rows.count
-        remaining = iter(rows.extended(b'"=\n' * rows.count))
-        assert all(byte in remaining for byte in data[: rows.consumed])
-    assert outcomes == {"read", "refused"}
+            remaining = iter(extend(table, "in.txt"))
+        except CrfsegError as error:
+            outcomes.add(str(error).split(", ")[1][:4])
+        else:
+            outcomes.add("read")
+            assert all(char in remaining for char in table)
+    assert outcomes == {"read", "line"}
 
 
-@pytest.mark.parametrize("options", [{}, {"stop_words": ["我们"], "tags": True}])
-def test_parquet(segmenter, tmp_path, options):
-    pa, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
-    table = pa.table({"text": ["我们 喜欢学习", None, ""], "id": [1, 2, 3]})
-    source, output = tmp_path / "in.parquet", tmp_path / "out.parquet"
-    parquet.write_table(table, source, row_group_size=2)
-    segment_files(segmenter, [source] * 2, output, OutputFormat(column="text", **options))
-    result = parquet.read_table(output)
-    assert result.select(["text", "id"]) == pa.concat_tables([table] * 2)
-    words = words_of(segmenter, "我们 喜欢学习")[bool(options) :]
-    assert result["words"].to_pylist() == [words, None, []] * 2
-    if options:
-        assert result["tags"][0].as_py() == [tag for _, tag in segmenter.tag("我们 喜欢学习")[2:]]
-    for column, message in {"id": "strings", "review": "it has 'text', 'id'"}.items():
-        with pytest.raises(CrfsegError, match=message):
-            segment_files(segmenter, source, output, OutputFormat(column=column))
-    source.write_text("text\n")
-    with pytest.raises(CrfsegError, match=r"in\.parquet: "):
-        segment_files(segmenter, source, output, OutputFormat(column="text"))
+def test_json_as_python_writes_it(extend):
+    table = '{"text": NaN}\r\n\r\n{"text": "学习", "x": Infinity} \r\n{ }\r\n'
+    assert extend(table, "in.jsonl") == (
+        '{"text": NaN,"words":null}\r\n\r\n{"text": "学习", "x": Infinity,"words":["学习"]} \r\n'
+        '{ "words":null}\r\n'
+    )
+
+
+def test_a_key_that_shows_late_is_refused_with_its_cure(extend, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 20)
+    table = '{"text": "a"}\n' * 5 + '{"text": "b", "words": 1}\n'
+    with pytest.raises(CrfsegError, match=r"line 6: .* key 'words' already.*`prefix`"):
+        extend(table)
+    assert extend(table, prefix="new_").endswith('"words": 1,"new_words":["b"]}\n')
+
+
+def test_shards_get_the_same_keys_and_may_be_empty(segmenter, tmp_path):
+    shards = ["", '{"text": "我们"}\n', '{"text": "学习", "tags": []}\n']
+    paths = [tmp_path / f"part-{number}.jsonl" for number in range(3)]
+    for path, shard in zip(paths, shards, strict=True):
+        path.write_text(shard, "utf-8")
+    format = OutputFormat(column="text", tags=True)
+    segment_files(segmenter, paths, tmp_path / "all.jsonl", format)
+    each = "".join(
+        p.read_text("utf-8") for p in segment_each(segmenter, paths, tmp_path / "out", format)
+    )
+    assert each == (tmp_path / "all.jsonl").read_text("utf-8")
+    assert [json.loads(line)["text_words"] for line in each.splitlines()] == [["我们"], ["学习"]]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.TSV.gz", "a.jsonl", "a.json", "a.parquet", "a.xlsx"])
+def test_a_table_needs_a_column(segmenter, tmp_path, name):
+    (tmp_path / name).write_text("id,text\n")
+    with pytest.raises(CrfsegError, match=r"is a table: .*`column`"):
+        segment_files(segmenter, tmp_path / name, tmp_path / name)
+    assert (tmp_path / name).read_text() == "id,text\n"
+
+
+def test_a_table_on_standard_input_is_not_replaced_by_its_words(segmenter, tmp_path, monkeypatch):
+    (tmp_path / "a.csv").write_text("id,text\n")
+    with (tmp_path / "a.csv").open() as table:
+        monkeypatch.setattr("sys.stdin", table)
+        with pytest.raises(CrfsegError, match="also the output"):
+            segment_files(segmenter, "-", tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".parquet"])
+@pytest.mark.parametrize("granularity", ["fine", "coarse"])
+def test_every_kind_gives_a_cell_the_words_and_tags_of_the_call(tmp_path, suffix, granularity):
+    pd, rng = pytest.importorskip("pandas"), random.Random(0)
+    pieces = [
+        "进行",
+        "研究很难",
+        "到了",
+        "对了",
+        "招商",
+        "银行",
+        "3",
+        ".5",
+        "a",
+        *"\n\n\r \u0301\u200d👍",
+    ]
+    texts = ["".join(rng.choices(pieces, k=rng.randrange(1, 6))) for _ in range(300)]
+    source, output = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
+    frame, segmenter = pd.DataFrame({"text": texts}), Segmenter(granularity=granularity)
+    options = {"sep": "," if suffix == ".csv" else "\t"}
+    if suffix == ".parquet":
+        frame.to_parquet(source)
+    elif suffix == ".jsonl":
+        frame.to_json(source, orient="records", lines=True)
+    else:
+        frame.to_csv(source, lineterminator="\r\n", **options)
+    assert list(read_column(source, "text")) == texts
+    segment_files(segmenter, source, output, OutputFormat(column="text", tags=True))
+    if suffix in (".csv", ".tsv"):
+        written = pd.read_csv(output, keep_default_na=False, **options)["words"].tolist()
+    else:
+        frame = pd.read_json(output, lines=True) if suffix == ".jsonl" else pd.read_parquet(output)
+        pairs = map(zip, frame["words"], frame["tags"])
+        written = [" ".join(map("/".join, row)) for row in pairs]
+    tagged = ([pair for pair in segmenter.tag(text) if pair[0].strip()] for text in texts)
+    assert written == [" ".join(map("/".join, row)) for row in tagged]
 
 
 @pytest.mark.parametrize(
     ("name", "rows"),
     [
         ("a.tsv", [["id", "text", "stars"], ["1", "好\n好\t好", "5"]]),
+        ("a.tsv", [["id", "text", "stars"], ["1", "第一段。\n\t第二段。\n第三段。", "5"]]),
         ("a.csv", [["{id}", "text"], ["1", "好，好"]]),
+        ("a.csv", [["", "type", "text"], ["0", "text", "今天下雨"]]),
+        ("a.csv", [["id", "text"], ["1", "点赞;text;转发"], ["2", "好" * 200_000]]),
     ],
 )
 def test_cells_that_look_like_other_syntax_are_kept(tmp_path, name, rows):

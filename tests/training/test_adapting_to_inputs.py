@@ -5,7 +5,7 @@ import pytest
 
 from crfseg import CrfsegError, Segmenter
 from crfseg.corpus.formats import read_training_corpus
-from crfseg.pipeline.inputs import ReadOptions
+from crfseg.corpus.reading import ReadOptions
 from crfseg.training.adaptation import for_inputs
 
 NAME = "阚灵霄"

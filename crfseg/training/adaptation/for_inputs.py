@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crfseg.corpus.files import EncodingErrors, display_name, readable_paths
+from crfseg.corpus.reading import ReadOptions
+from crfseg.corpus.tables import read_column
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource, open_model
-from crfseg.pipeline import text_blocks
-from crfseg.pipeline.inputs import ReadOptions
 from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.paths import Paths, StrPath
 from crfseg.training.adaptation.adapt import adapt
@@ -59,7 +59,8 @@ def _starts(paths: list[StrPath], column: str | None, reading: ReadOptions) -> l
     blocks, left = [], MAX_CHARACTERS
     for done, path in enumerate(sorted(paths, key=lambda path: Path(path).stat().st_size)):
         floor = left - left // (len(paths) - done)
-        for block in text_blocks(path, column, reading):
+        cells = read_column(path, column or "", reading.encoding, reading.errors)
+        for block in reading.blocks(path) if column is None else (f"{c}\n" for c in cells if c):
             blocks.append(block[: left - floor])
             left -= len(blocks[-1])
             if left == floor:

@@ -1,0 +1,57 @@
+"""Which files are tables, and of what kind."""
+
+from pathlib import Path
+
+from crfseg.corpus.files import readable_paths
+from crfseg.errors import CrfsegError
+from crfseg.support.compression import plain_suffix
+from crfseg.support.paths import Paths, StrPath, listed
+
+CSV, TSV, JSON_LINES, PARQUET, EXCEL = "CSV", "TSV", "JSON Lines", "Parquet", "Excel's format"
+_BY_SUFFIX = {
+    ".csv": CSV,
+    ".tsv": TSV,
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], JSON_LINES),
+    **dict.fromkeys([".parquet", ".parq", ".pq"], PARQUET),
+    **dict.fromkeys([".xls", ".xlsx"], EXCEL),
+}
+
+
+def readable_tables(tables: Paths) -> list[StrPath]:
+    """One table or several as a list, all checked before any is read."""
+    paths = listed(tables)
+    for path in paths:
+        readable_paths(parts_of(path))
+    return paths
+
+
+def kind_by_suffix(path: StrPath) -> str | None:
+    """The kind of table that a file's name promises, if any."""
+    return _BY_SUFFIX.get(plain_suffix(path))
+
+
+def is_parquet(path: StrPath) -> bool:
+    """Whether a table is a Parquet file or a folder of them."""
+    return kind_by_suffix(path) == PARQUET or _is_folder(path)
+
+
+def parts_of(path: StrPath) -> list[StrPath]:
+    """A file itself, or the Parquet files of a folder, without the likes of `_SUCCESS`."""
+    if not _is_folder(path):
+        return [path]
+    parts: list[StrPath] = [
+        file
+        for file in sorted(Path(path).rglob("*"))
+        if file.is_file() and not any(map(_is_hidden, file.relative_to(path).parts))
+    ]
+    if not parts or not all(map(is_parquet, parts)):
+        raise CrfsegError(f"cannot read {path}: it is a directory, and not one of .parquet files")
+    return parts
+
+
+def _is_folder(path: StrPath) -> bool:
+    return path != "-" and Path(path).is_dir()
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "_")) and "=" not in name
