@@ -111,7 +111,7 @@ class Window:
     @cython.nogil
     @cython.exceptval(check=False)
     def cheapest_merge(self) -> cython.int:
-        """The two slots, as `a * slots + b`."""
+        """The two slots whose merge loses least, as `a * slots + b`."""
         a: cython.int
         b: cython.int
         for a in range(self.slots):
@@ -170,7 +170,7 @@ class Window:
     def update_gains(
         self, a: cython.int, parallel: cython.p_longlong, old: cython.longlong, new: cython.longlong
     ) -> cython.void:
-        """One count of `a` changes, which a merge with `b` would add to `parallel[b]`."""
+        """Update the gains for a count of `a` that a merge with `b` would add to `parallel[b]`."""
         alone: cython.double = self.f(new) - self.f(old)
         b: cython.int
         for b in range(self.slots):
@@ -192,7 +192,7 @@ class Window:
     @cython.nogil
     @cython.exceptval(check=False)
     def inner_gain(self, a: cython.int, b: cython.int) -> cython.double:
-        """The four counts within `a` and `b` become one, where `update_gains` took them by twos."""
+        """The gain of joining the four counts within `a` and `b`, which `update_gains` paired."""
         aa: cython.longlong = self.pairs[0, a, a]
         ab: cython.longlong = self.pairs[0, a, b]
         ba: cython.longlong = self.pairs[1, a, b]

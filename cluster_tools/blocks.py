@@ -19,7 +19,7 @@ class Work:
     report: Callable[[float], object] = lambda fraction: None
 
     def part(self, index: int, parts: int) -> "Work":
-        """For one of several equal passes."""
+        """The `Work` of one of several equal passes."""
         return Work(self.threads, lambda fraction: self.report((index + fraction) / parts))
 
     def blocks(self, length: int, task: Callable[[int, int], Result]) -> Iterator[Result]:

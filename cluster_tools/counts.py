@@ -79,7 +79,7 @@ def chunk_rows(text: Codes, chunks: Chunks, work: Work = DEFAULT_WORK) -> Rows:
 
 
 def row_blocks(text: Codes, chunks: Chunks, work: Work = DEFAULT_WORK) -> Iterator[Rows]:
-    """The same, a block at a time."""
+    """The sequence of `chunk_rows`, a block at a time."""
 
     def look_up(start: int, end: int) -> Rows:
         keys, whole = _block_windows(text, chunks.size, start, end)

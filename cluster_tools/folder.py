@@ -133,7 +133,7 @@ class Representations:
         return self._read(BrownClusters, "brown", size)
 
     def frequencies(self, table: Chunks) -> NDArray[np.float64]:
-        """Of the table's chunks, per character of text. An uncounted one is taken as rare."""
+        """Each chunk's count per character of text. An uncounted chunk is taken as rare."""
         frequencies = np.full(len(table), UNKNOWN_FREQUENCY)
         if f"counts-{table.size}" in self.stages:
             counted = self.vocabulary(table.size)

@@ -81,7 +81,7 @@ def read_paths(lines: Iterable[str], name: str, fold: Fold = str) -> list[BrownC
 
 
 def _writable(tokens: list[str]) -> dict[str, int]:
-    """Neither format can hold a token with a separator in it."""
+    """The tokens that can be written: neither format can hold one with a separator in it."""
     return {token: row for row, token in enumerate(tokens) if not {*token} & {*" \t\r\n"}}
 
 
@@ -107,7 +107,7 @@ def _records(lines: Iterable[str], name: str) -> Iterator[tuple[str, list[str]]]
 def _by_size(
     entries: list[tuple[str, Value]], name: str
 ) -> Iterator[tuple[int, Keys, list[Value]]]:
-    """Longer tokens are left out. Of tokens that are alike, the first is kept."""
+    """The tokens by size, less the longer ones. Of tokens that are alike, the first is kept."""
     groups = {size: [entry for entry in entries if len(entry[0]) == size] for size in SIZES}
     if not any(groups.values()):
         raise ClusterError(f"{name}: no token has 1 to {max(SIZES)} characters")

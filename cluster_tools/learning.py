@@ -93,7 +93,7 @@ def learn(
 
 @contextmanager
 def _scratch_in(folder: Path) -> Iterator[None]:
-    """Beside the output, since the system's temporary folder may be small or in memory."""
+    """A scratch folder beside the output, since the system's may be small or in memory."""
     is_new = not folder.is_dir()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / SCRATCH).mkdir(exist_ok=True)

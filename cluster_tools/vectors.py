@@ -15,7 +15,7 @@ from cluster_tools.blocks import DEFAULT_WORK, Work
 from cluster_tools.chunks import Chunks
 from cluster_tools.counts import BREAK, RARE, Counts, Rows
 
-# Text is shuffled in pieces, so that the last file does not have the last word. A piece is also
+# Text is shuffled in pieces, so that the last file does not outweigh the others. A piece is also
 # the longest line: gensim skips the part of a batch's last line that lies beyond 10,000 tokens.
 PIECE = 2048
 # Drawing negatives takes most of gensim's time: two cost less than half as much as its usual five.
@@ -94,7 +94,7 @@ def skip_gram(
 
 
 def _corpus_argument(path: Path) -> dict[str, Any]:
-    """Unlike an iterable, a file is read without the GIL, and so keeps every core busy.
+    """The text as gensim's argument. A file is read without the GIL, and so uses every core.
 
     gensim hands its name to C++, as UTF-8 unless it is bytes, and never returns if that fails.
     """

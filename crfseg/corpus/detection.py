@@ -16,7 +16,7 @@ _CONLLU = re.compile(r"(?:#.*\n)*[0-9][0-9.-]*(?:(?:\t[^\t\n]+){9}| .* _ _)")
 
 
 def choose_parser(head: list[tuple[int, str]]) -> Parser:
-    """`head` is the first lines that have text. A layout that no parser reads is refused."""
+    """The parser for a file whose first lines with text are `head`."""
     lines = [line.strip() for _, line in head]
     opening = "\n".join(lines)
     if _JSON.match(opening):
@@ -42,7 +42,7 @@ def choose_parser(head: list[tuple[int, str]]) -> Parser:
 
 
 def _is_bies(rows: list[list[str]]) -> bool:
-    """Whether it opens with two labelled characters, or is one. A question ends in ? too."""
+    """Whether the first two rows are labelled characters. The label ? alone proves nothing."""
     rows = [row for row in rows if not (len(row) == 1 and LABEL.fullmatch(row[0]))]  # of spaces
     labelled = list(
         takewhile(lambda row: len(row) > 1 and len(row[0]) == 1 and LABEL.fullmatch(row[-1]), rows)

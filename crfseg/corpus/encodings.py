@@ -87,7 +87,7 @@ def _legacy_encoding(sample: bytes) -> str:
 
 
 def _is_also_gbk(text: str) -> bool:
-    """One word in GBK can be valid UTF-8: 学习 is ѧϰ. No Chinese text is a few such letters."""
+    """Whether a short text in UTF-8 may be a word in GBK, as ѧϰ is 学习."""
     with suppress(UnicodeError):
         is_word = len(re.findall("[^\0-\x7f]", text.encode().decode("gb2312"))) > 1
         return is_word and all(len(character.encode()) == 2 for character in text.split()[0])

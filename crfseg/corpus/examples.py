@@ -48,7 +48,7 @@ def read_examples(
 
 
 def examples_of(text: Text, format: str | None = None) -> Iterator[Example]:
-    """`read_examples` for one text, in flat memory."""
+    """The examples of one text, in flat memory."""
     return (Example.of(record.words, record.unknown) for record in training_records(text, format))
 
 

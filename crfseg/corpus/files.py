@@ -73,13 +73,13 @@ def read_texts(
 
 
 def _format_in_memory(items: list[Any]) -> FormatName | None:
-    """Pairs are known to be tagged, whatever their tags look like."""
+    """The format that the items' type shows: pairs are tagged, whatever their tags look like."""
     tokens = (token for item in items if isinstance(item, list | tuple) for token in item)
     return None if isinstance(next(tokens, ""), str) else "tagged"
 
 
 def lines_in_memory(items: Iterable[Any]) -> Iterator[str]:
-    """A missing value is a blank line, and a string may hold several lines."""
+    """The items as lines. A missing value is a blank line, and a string may hold several."""
     for place, item in enumerate(items):
         if isinstance(item, str):
             yield from re.split(r"\r\n?|\n", item.rstrip("\r\n"))
@@ -242,7 +242,7 @@ class _TextFile:
 
 
 def _is_regular(stream: BinaryIO) -> bool:
-    """`seekable` will not do: on Windows it is true of a pipe."""
+    """Whether the stream is a file. `seekable` will not do: on Windows it is true of a pipe."""
     try:
         return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
     except io.UnsupportedOperation:  # bytes in memory

@@ -1,5 +1,6 @@
 """Reading segmented corpora, in the formats in which they circulate."""
 
+import math
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -76,7 +77,7 @@ def read_tagged_corpus(
 
 
 def corpus_texts(corpora: Texts | None, encoding: str | None = None) -> list[Text]:
-    """As `read_texts`, but only None may stand for no corpus."""
+    """The texts of the corpora. Only None may stand for no corpus."""
     texts = read_texts(corpora, encoding)
     if not texts and corpora is not None:
         raise CrfsegError("no corpus was given")
@@ -88,18 +89,25 @@ def parse_corpus(lines: Iterable[str], name: str, format: str | None = None) -> 
 
 
 def training_sentences(text: Text, format: str | None = None) -> Iterator[Sentence]:
-    """`read_training_corpus` for one text, in flat memory."""
+    """The sentences of one text, which must be segmented, in flat memory."""
     return _whole(training_records(text, format), text.name)
 
 
-def parse_records(lines: Iterable[str], name: str, format: str | None = None) -> Iterator[Record]:
-    """Each sentence with its line, and with its tags or its unlabelled gaps if it has any."""
+def parse_records(
+    lines: Iterable[str], name: str, format: str | None = None, *, checked_lines: float = math.inf
+) -> Iterator[Record]:
+    """Each sentence with its line, and with its tags or its unlabelled gaps if it has any.
+
+    In plain words whose format is not named, the first `checked_lines` may have no markup.
+    """
     if format is not None and format not in FORMATS:
         raise CrfsegError(f"unknown corpus format {format!r}: choose from {', '.join(FORMATS)}")
     # Files that were joined with cat have a byte order mark at the start of each part.
     head, numbered = parsers.peek(enumerate((line.removeprefix(BOM) for line in lines), 1))
     with naming_line(name):
         parser = FORMATS[format] if format else choose_parser(head)
+        if parser is parsers.parse_untagged:
+            parser = partial(parsers.parse_untagged, checked_lines=checked_lines)
         yield from parser(numbered)
 
 

@@ -50,15 +50,18 @@ _MARKUP = re.compile(
         ]
     )
 )
-# All of that has one of these signs, and few lines of plain words do.
-_SIGN = re.compile(rf"[A-Za-z词詞{_MARKS}](?:(?<=[<_{{])|(?<={_WIDE}.)|(?={_WIDE}))")
+# Every line with markup has one of these signs, and few lines of plain words do.
+SIGN = re.compile(
+    rf"[A-Za-z词詞{_MARKS}]"
+    rf"(?:(?<=[<_{{])|(?<=[名动動容副代介连連助量数數][词詞])|(?<![词詞])(?:(?<={_WIDE}.)|(?={_WIDE})))"
+)
 _TAG_CELL = re.compile(f'["/_(]?(?:[A-Za-z][A-Za-z0-9_-]{{0,11}}|{CHINESE_TAG})[")]?')
 _MIN_TABLE_ROWS = 4
 
 
 def markup_in(line: str) -> str | None:
     """The first words of a line that show markup, if any do."""
-    if not (_SIGN.search(line) and (match := _MARKUP.search(line))):
+    if not (match := _MARKUP.search(line)):
         return None
     before, after = line[: match.start()][-20:], line[match.end() :][:20]
     return (re.split(r"\s", before)[-1] + match[0] + re.split(r"\s", after)[0])[:40].strip()

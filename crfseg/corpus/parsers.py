@@ -1,13 +1,14 @@
 """A parser for each format of corpus, from numbered lines to `Record`s."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, groupby, takewhile
 from typing import NamedTuple
 
 from crfseg.corpus.lines import BadLine
-from crfseg.corpus.markup import CHINESE_TAG, HAN, markup_in
+from crfseg.corpus.markup import CHINESE_TAG, HAN, SIGN, markup_in
 
 NumberedLines = Iterable[tuple[int, str]]
 # A line's number, and the first and last of its columns.
@@ -65,18 +66,23 @@ def parse_words(lines: NumberedLines) -> Iterator[Record]:
     return (Record(number, line.split()) for number, line in lines)
 
 
-def parse_untagged(lines: NumberedLines) -> Iterator[Record]:
-    """As `parse_words`, for a file whose format was not named. Markup is refused."""
+def parse_untagged(lines: NumberedLines, checked_lines: float = math.inf) -> Iterator[Record]:
+    """The words of a file whose format was not named. Markup is refused."""
     for number, line in lines:
         line = _without_notes(line)
-        if markup := markup_in(line) or (is_partial(line) and line[:40]):
-            raise BadLine(
-                number,
-                f"markup in a file of plain words, {markup!r}: write the whole file as words, as "
-                "word/tag or as partial labels (我-们|喜 欢), or if this is text, set "
-                "`corpus_format` to words",
-            )
+        if number <= checked_lines and SIGN.search(line):
+            _refuse_markup(number, line)
         yield Record(number, line.split())
+
+
+def _refuse_markup(number: int, line: str) -> None:
+    if markup := line[:40] if is_partial(line) else markup_in(line):
+        raise BadLine(
+            number,
+            f"markup in a file of plain words, {markup!r}: write the whole file as words, as "
+            "word/tag or as partial labels (我-们|喜 欢), or if this is text, set "
+            "`corpus_format` to words",
+        )
 
 
 def _without_notes(line: str) -> str:
@@ -187,7 +193,7 @@ def _join_labelled(line: int, rows: Iterable[LabelledRow], marks_ends: bool) -> 
 
 
 def _join_units(line: int, units: Iterable[tuple[str, str]]) -> Record:
-    """From each character with the mark of the gap before it. Whitespace is a cut."""
+    """A sentence, from each character with the mark of the gap before it. Whitespace is a cut."""
     pieces, unknown = [" "], []
     offset = 0
     for gap, character in units:
@@ -230,7 +236,7 @@ def split_partial(line: str) -> list[tuple[str, str]] | None:
 
 
 def parse_conllu(lines: NumberedLines, use_xpos: bool | None = None) -> Iterator[Record]:
-    """By default the tags are XPOS, or UPOS in a file whose first sentence has no XPOS."""
+    """The sentences of CoNLL-U. By default the tags are XPOS, or UPOS if the first has none."""
     for paragraph in _paragraphs(lines):
         rows = list(_conllu_words(paragraph))
         if rows:

@@ -1,1 +1,1 @@
-"""Scores, comparisons and experiments."""
+"""Scoring a segmenter, listing its errors, and comparing several."""

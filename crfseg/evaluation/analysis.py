@@ -37,7 +37,7 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Disagreement:
-    """A sentence that not all cut alike."""
+    """A sentence that the systems do not all cut alike."""
 
     line: int
     stretches: list[Stretch]
@@ -48,7 +48,7 @@ def errors_by_length(comparison: Comparison) -> list[Band]:
 
 
 def errors_by_frequency(comparison: Comparison) -> list[Band]:
-    """By the vocabulary's counts if it has any, and otherwise by those of the gold text."""
+    """Missed words by frequency: the vocabulary's counts if it has any, or else the gold's."""
     counts = comparison.frequencies if has_counts(comparison) else _gold_words(comparison)
     return _bands(comparison, lambda word: counts.get(word, 0), FREQUENCY_BANDS)
 

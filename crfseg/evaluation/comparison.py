@@ -170,13 +170,13 @@ def compare(
 
 
 def compact(number: float) -> str:
-    """Three significant digits, with k or M."""
+    """A number to three significant digits, with k or M."""
     scale, suffix = (1e6, "M") if number >= 999_500 else (1e3, "k") if number >= 999.5 else (1, "")
     return f"{number / scale:.3g}{suffix}"
 
 
 def _named(entries: Any) -> list[tuple[str, Any]]:
-    """A path is named by as little of its end as tells it from the others: pages get shared."""
+    """Each entry with a name. Pages get shared, so a path gives only the end that it needs."""
     if isinstance(entries, Mapping):
         return list(entries.items())
     items = [entries] if isinstance(entries, Segmenter) else listed(entries)

@@ -59,7 +59,7 @@ class JobSettings:
         return {name: value for name, value in vars(self).items() if value != defaults[name]}
 
     def record(self) -> dict[str, Any]:
-        """For a model's provenance. It is shared, so a file is known by its name alone."""
+        """The options, for a model's provenance. That is shared, so files go by name alone."""
         record: dict[str, Any] = {}
         for option in options_of(type(self)):
             value = getattr(self, option.name)

@@ -18,7 +18,7 @@ Role = Literal["value", "input", "inputs", "model", "output", "folder", "python"
 
 
 def about(help: str, role: Role = "value", flags: str = "", metavar: str | None = None) -> Meta:
-    """`flags` are the command's, if they are more than the option's own name."""
+    """An option's description. `flags` are the command's, if more than the option's name."""
     return Meta(description=help, extra={"role": role, "flags": flags, "metavar": metavar})
 
 

@@ -46,7 +46,7 @@ class ModelFile:
         return CrfsegError(f"{self.path}: damaged model file: {reason}")
 
     def digest(self) -> str:
-        """Equal for equal content, wherever it lies."""
+        """A hash of the content, which is the same wherever the file lies."""
         import hashlib
 
         digest = hashlib.sha256(json.dumps(self.header).encode())
@@ -55,7 +55,7 @@ class ModelFile:
         return digest.hexdigest()[:16]
 
     def to_plain(self) -> dict[str, Any]:
-        """In Python's built-in types, which every system and release reads alike."""
+        """The content in Python's built-in types, which every system and release reads alike."""
         arrays = {name: (it.dtype.str, it.shape, it.tobytes()) for name, it in self.arrays.items()}
         return {**vars(self), "path": self.path.name, "arrays": arrays, "version": self.version}
 
@@ -116,7 +116,7 @@ def read_model(path: StrPath) -> ModelFile:
 
 
 def _read_arrays(path: Path, stored: Any) -> dict[str, NDArray[Any]]:
-    """Views of one numpy buffer. It gets huge pages, and the decoder reads all over its tables."""
+    """The arrays as views of one buffer, which gets the huge pages that random reads need."""
     content = np.fromfile(path, np.uint8)
     arrays, end = {}, len(content)
     # safetensors has checked that the arrays follow one another up to the end of the file.

@@ -7,7 +7,7 @@ from crfseg.version import __version__
 
 
 def provenance(job: str, **facts: Any) -> dict[str, Any]:
-    """A fact that is a model, such as the base, brings its own record: its terms carry over."""
+    """The record of these facts. A model among them brings its own, as its terms carry over."""
     known = {name: _expanded(fact) for name, fact in facts.items() if fact is not None}
     return {"crfseg": __version__, "job": job, **known}
 

@@ -55,7 +55,7 @@ class Recipe:
 
 
 def read_recipe(path: StrPath, data: StrPath | None = None) -> Recipe:
-    """`data` takes the place of the folder in which the recipe looks for relative paths."""
+    """Read and check a recipe. `data` replaces the folder in which it looks for relative paths."""
     try:
         text = "\n".join(read_lines(path))
     except CrfsegError:  # a recipe has no option for its encoding, and TOML's own is UTF-8
@@ -173,7 +173,7 @@ class _Reader:
         return self.runs[name[1:]]
 
     def _folder(self, name: str) -> Input | None:
-        """Where other paths are looked for, or else in the working directory."""
+        """The folder of this name, if any: among the data, or else in the working directory."""
         for place in (name, str(Path(name).absolute())):
             with suppress(CrfsegError):
                 return self._input(place)

@@ -1,4 +1,4 @@
-"""What the runs came to, each alone and averaged over seeds."""
+"""The results of runs, each alone and averaged over seeds."""
 
 import re
 import statistics
@@ -41,7 +41,7 @@ class Group:
 
     @property
     def label(self) -> str:
-        """`seed 1` and `seed 2` make `seed {1,2}`."""
+        """One label for the group: `seed 1` and `seed 2` make `seed {1,2}`."""
         labels = list(dict.fromkeys(result.label for result in self.results.values()))
         parts = [re.split(r"(\d+)", label) for label in labels]
         if any(each[::2] != parts[0][::2] for each in parts):

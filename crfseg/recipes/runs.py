@@ -27,12 +27,12 @@ class Input:
         return content_key(self.path)
 
     def has_changed(self) -> bool:
-        """Whether `key` no longer tells the content."""
+        """Whether the content has changed since `key` was taken."""
         key = self.key
         return self.stamp() != self._hashed_at and content_key(self.path) != key
 
     def stamp(self) -> list[tuple[int, ...]]:
-        """Changes with every write, even one that is undone, and costs no reading."""
+        """A value that changes with every write, even one that is undone, and costs no reading."""
         statuses = (file.stat() for file in _files(self.path))
         return [(each.st_ino, each.st_size, each.st_mtime_ns) for each in statuses]
 
@@ -69,12 +69,12 @@ class Run:
 
     @cached_property
     def key(self) -> str:
-        """Changes with the settings, the inputs' contents and the release, but with no name."""
+        """A hash of the settings, the inputs' contents and the release, but of no name."""
         return key_of([__version__, self.kind_name, self._with_sources(lambda source: source.key)])
 
     @cached_property
     def group(self) -> str:
-        """Equal for runs that differ only in their seeds, or in those of the runs they need."""
+        """A key shared by runs that differ only in their seeds, or in those of runs they need."""
         settings = self._with_sources(lambda s: s.group if isinstance(s, Run) else str(s.path))
         return key_of([self.kind_name, settings | {"seed": None}, self.tags | {"seed": None}])
 

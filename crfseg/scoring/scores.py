@@ -80,7 +80,7 @@ class Score:
 
     @property
     def tag_accuracy(self) -> float | None:
-        """Among the words that were cut right."""
+        """The share of right tags among the words that were cut right."""
         return _ratio(self.tags_correct, self.correct)
 
     @property
@@ -93,7 +93,7 @@ class Score:
         return _ratio(self.tags_correct, (self.gold_words + self.system_words) / 2)
 
     def as_dict(self) -> dict[str, Any]:
-        """Rates and counts, ready for JSON; those of a vocabulary or of tags only given them."""
+        """The rates and counts, for JSON. Those that need a vocabulary or tags may be absent."""
         figures = {name: getattr(self, name) for name in RATES | TAG_RATES} | asdict(self)
         figures["mismatched_lines"] = list(self.mismatched_lines)
         kept = RATES if self.oov_words is not None else {}

@@ -1,5 +1,6 @@
 """What the scorers take: segmented sentences and vocabularies, from files or from Python."""
 
+import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -53,12 +54,17 @@ def as_record(sentence: Sentence) -> Record:
 
 
 def records(
-    source: Sentences, role: str, encoding: str | None = None, corpus_format: str | None = None
+    source: Sentences,
+    role: str,
+    encoding: str | None = None,
+    corpus_format: str | None = None,
+    checked_lines: float = math.inf,
 ) -> Iterator[Record]:
     """The sentences that are not blank, with their line numbers. There must be some."""
     name = name_of(source, role)
     if isinstance(source, str | os.PathLike):
-        sentences = parse_records(read_lines(source, encoding), name, corpus_format)
+        lines = read_lines(source, encoding)
+        sentences = parse_records(lines, name, corpus_format, checked_lines=checked_lines)
     else:
         sentences = _in_memory(source, name, corpus_format)
     empty = True
@@ -71,7 +77,7 @@ def records(
 
 
 def _in_memory(source: Iterable[Sentence], name: str, format: str | None) -> Iterator[Record]:
-    """Strings are words or word/tag, unless `format` says otherwise: a few look like anything."""
+    """Sentences in memory. Strings are words or word/tag, unless `format` says otherwise."""
     rest = iter(source if isinstance(source, Iterator) else listed(source))
     head = list(islice(rest, HEAD_LINES))
     if any(map(is_path, head)):
@@ -87,7 +93,7 @@ def _in_memory(source: Iterable[Sentence], name: str, format: str | None) -> Ite
 def numbered(
     source: Sentences, role: str, encoding: str | None = None, corpus_format: str | None = None
 ) -> Iterator[tuple[int, list[str]]]:
-    """`records` without the tags."""
+    """The line number and the words of each sentence that is not blank."""
     return ((each.line, each.words) for each in records(source, role, encoding, corpus_format))
 
 
@@ -102,10 +108,11 @@ def pairs(
     if gold_name == system_name == display_name("-"):
         raise CrfsegError("only one of the two files can be standard input")
     gold_count = system_count = first_difference = 0
+    # Markup later in the output shows as characters that differ from the gold's.
+    checked_lines = 0 if corpus_format == "words" else HEAD_LINES
     sides = (
         records(gold, gold_name, encoding, corpus_format),
-        # Both must read the same column of CoNLL-U, and any other format is told from the file.
-        records(system, system_name, encoding, _same_column(system, corpus_format)),
+        records(system, system_name, encoding, _same_column(system, corpus_format), checked_lines),
     )
     for right, found in zip_longest(*sides, fillvalue=Record(0, [])):
         gold_count += bool(right.words)
@@ -125,6 +132,7 @@ def pairs(
 
 
 def _same_column(system: Sentences, gold_format: str | None) -> str | None:
+    """The output's format: the gold's column of CoNLL-U, or else None, to be told from the file."""
     is_conllu = ".conllu" in name_of(system, "")
     return gold_format if gold_format == "conllu-upos" and is_conllu else None
 

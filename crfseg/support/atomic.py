@@ -46,7 +46,7 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | 
 
 
 def identity(path: StrPath) -> Hashable:
-    """Equal for all the names of one file, through links of both kinds. It need not exist yet."""
+    """A key that all the names and links of one file share. The file need not exist yet."""
     with suppress(OSError):
         status = Path(path).stat()
         if status.st_ino:  # some file systems number no files
@@ -109,7 +109,7 @@ def atomic_bytes(path: StrPath | None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def atomic_text(path: StrPath | None) -> Iterator[TextIO]:
-    r"""As `atomic_bytes`, for text in UTF-8 with "\n" line ends."""
+    r"""A stream like that of `atomic_bytes`, for text in UTF-8 with "\n" line ends."""
     with atomic_bytes(path) as stream:
         text = io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="\n")
         try:

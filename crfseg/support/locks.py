@@ -3,8 +3,7 @@
 The system frees a lock when its process ends, so a killed run never blocks the next.
 """
 
-import os
-import sys
+import errno
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +12,8 @@ from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath
 
 LOCK = ".crfseg.lock"
+# What a network file system that has no locks answers. A run there goes ahead without one.
+_NO_LOCKS = (errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 def locked_file(path: StrPath) -> AbstractContextManager[None]:
@@ -23,7 +24,7 @@ def locked_file(path: StrPath) -> AbstractContextManager[None]:
 
 @contextmanager
 def locked_folder(path: StrPath) -> Iterator[None]:
-    """The same for a folder. A missing one is made, and removed again if it stays empty."""
+    """Claim a folder in the same way. A missing one is made, and removed if it stays empty."""
     folder = Path(path)
     if folder.exists() and not folder.is_dir():
         raise CrfsegError(f"cannot write into {path}: it is not a folder")
@@ -42,37 +43,23 @@ def locked_folder(path: StrPath) -> Iterator[None]:
 
 
 @contextmanager
-def _locked(lock: Path, name: StrPath) -> Iterator[None]:
+def _locked(path: Path, name: StrPath) -> Iterator[None]:
+    from filelock import FileLock, Timeout  # which takes as long to load as crfseg
+
+    lock = FileLock(path, timeout=0)
     try:
-        descriptor = _acquire(lock)
-    except (BlockingIOError, FileExistsError):
+        lock.acquire()
+    except Timeout:
         raise CrfsegError(
             f"{name} is in use by another run: wait for it, or choose another output"
         ) from None
     except OSError as error:
-        raise CrfsegError(f"cannot write {name}: {error.strerror}") from error
+        if error.errno not in _NO_LOCKS:
+            raise CrfsegError(f"cannot write {name}: {error.strerror}") from error
     try:
         yield
     finally:
+        # On Unix filelock leaves the file. Removed while it is held, it can get no second holder.
         with suppress(OSError):
-            lock.unlink()
-        os.close(descriptor)
-
-
-def _acquire(lock: Path) -> int:
-    if sys.platform == "win32":  # which deletes such a file when it is closed, or its process dies
-        return os.open(lock, os.O_CREAT | os.O_EXCL | os.O_RDWR | os.O_TEMPORARY)
-    import fcntl
-
-    while True:
-        descriptor = os.open(lock, os.O_CREAT | os.O_RDWR, 0o666)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(descriptor)
-            raise
-        except OSError:
-            return descriptor  # some network file systems have no locks
-        if os.fstat(descriptor).st_nlink:  # or else its last holder removed it meanwhile
-            return descriptor
-        os.close(descriptor)
+            path.unlink()
+        lock.release()

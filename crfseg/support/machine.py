@@ -16,7 +16,7 @@ def usable_cores() -> int:
 
 
 def available_memory() -> int:
-    """In bytes: what the system has free, or less under a container's or the shell's limit."""
+    """The bytes that the system has free, or fewer under a container's or the shell's limit."""
     import psutil
 
     room = [psutil.virtual_memory().available]
@@ -56,7 +56,7 @@ def _control_groups(controller: str) -> Iterator[Path]:
 
 
 def _cached_files(group: Path) -> int:
-    """They count as used, but are given up on demand."""
+    """The bytes of cached files, which count as used but are given up on demand."""
     figures = dict(line.split() for line in _read(group / "memory.stat").splitlines())
     names = ("active_file", "inactive_file")
     return sum(int(figures.get(f"total_{name}", figures.get(name, 0))) for name in names)

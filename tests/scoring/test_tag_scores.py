@@ -59,6 +59,13 @@ def test_tags_that_the_tagger_lacks_are_errors_however_many(copies):
     assert "lacks 1 of the gold's 2 tags, such as VK" in result.warning()
 
 
+def test_text_that_looks_tagged_is_scored_once_the_format_is_named(tmp_path):
+    path = write(tmp_path / "gold.txt", "他 在 北京/n 读书")
+    with pytest.raises(crfseg.CrfsegError, match="line 1: markup"):
+        crfseg.score(path, path)
+    assert crfseg.score(path, path, corpus_format="words").correct == 4
+
+
 def test_lines_whose_characters_differ_are_aligned_with_their_tags():
     gold = [[("他", "r"), ("很", "d"), ("高兴", "a")]]
     assert crfseg.score(gold, [[("她", "r"), ("很", "a"), ("高兴", "a")]]).tags_correct == 1

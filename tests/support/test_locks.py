@@ -1,5 +1,8 @@
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -13,6 +16,22 @@ def test_a_lock_is_exclusive_and_leaves_nothing(locked, tmp_path):
         for _ in range(2):  # a refusal must not free it
             with pytest.raises(CrfsegError, match="in use by another"), locked(tmp_path / "out"):
                 pass
+    assert not any(tmp_path.iterdir())
+
+
+def test_racing_runs_never_share_a_lock(tmp_path):
+    holders, counts = [], []
+
+    def race(_):
+        with suppress(CrfsegError), locked_file(tmp_path / "out"):
+            holders.append(None)
+            time.sleep(0)
+            counts.append(len(holders))
+            holders.pop()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(race, range(400)))
+    assert set(counts) == {1}
     assert not any(tmp_path.iterdir())
 
 

@@ -21,7 +21,7 @@ from crfseg.neural.training import calibrated  # noqa: E402
 
 
 class Neural(JobKind):
-    """A network."""
+    """A run that trains a network."""
 
     settings, job = TrainNeuralSettings, train_neural
     figures = ("million_weights",)
