@@ -56,7 +56,8 @@ SIGN = re.compile(
     rf"(?:(?<=[<_{{])|(?<=[名动動容副代介连連助量数數][词詞])|(?<![词詞])(?:(?<={_WIDE}.)|(?={_WIDE})))"
 )
 _TAG_CELL = re.compile(f'["/_(]?(?:[A-Za-z][A-Za-z0-9_-]{{0,11}}|{CHINESE_TAG})[")]?')
-_MIN_TABLE_ROWS = 4
+_CHINESE = re.compile(f"[{HAN}]")
+_MIN_TAGS, _STRETCH_ROWS = 4, 30
 
 
 def markup_in(line: str) -> str | None:
@@ -68,12 +69,16 @@ def markup_in(line: str) -> str | None:
 
 
 def has_tag_column(lines: Sequence[str]) -> bool:
-    """Whether every line of Chinese, a header aside, has something like a tag at the same place.
+    """Whether a stretch of lines of Chinese all have something like a tag at the same place.
 
-    In one long line, that place is after each word.
+    A short file is one stretch, less its header. In one long line, the place is after each word.
     """
-    rows = [line.split() for line in dict.fromkeys(lines) if re.search(f"[{HAN}]", line)]
-    if rows and len(tags := rows[0][1::2]) >= _MIN_TABLE_ROWS and KNOWN_TAGS.issuperset(tags):
+    rows = [line.split() for line in dict.fromkeys(lines) if _CHINESE.search(line)]
+    if rows and len(tags := rows[0][1::2]) >= _MIN_TAGS and KNOWN_TAGS.issuperset(tags):
         return True
-    columns = zip(*rows[1:], strict=False)
-    return len(rows) >= _MIN_TABLE_ROWS and any(all(map(_TAG_CELL.fullmatch, c)) for c in columns)
+    starts = range(1, max(2, len(rows) - _STRETCH_ROWS), _STRETCH_ROWS // 2)
+    return len(rows) >= _MIN_TAGS and any(
+        all(map(_TAG_CELL.fullmatch, column))
+        for start in starts
+        for column in zip(*rows[start : start + _STRETCH_ROWS], strict=False)
+    )

@@ -186,6 +186,12 @@ def test_one_line_of_markup_among_plain_words_is_refused(save, line):
         read_training_corpus(save("他 来 了\n" * 300 + line))
 
 
+def test_a_table_of_tags_is_refused_despite_titles_and_a_damaged_row(save):
+    rows = [f"{chr(0x4E00 + n)}们\tn" for n in range(100)]
+    with pytest.raises(CrfsegError, match="tags stand among the words"):
+        read_training_corpus(save("\n".join(["词性 表", "词语\t词性", *rows, "缺失"])))
+
+
 def test_a_named_format_overrides_detection(save):
     assert list(read_corpus(save("元/kg"), format="words")) == [["元/kg"]]
     with pytest.raises(CrfsegError, match="unknown corpus format"):
