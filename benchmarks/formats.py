@@ -14,6 +14,7 @@ PEER = Path(__file__).with_name("rjieba_segment.py")
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--size", type=float, default=20, help="in MB")
+    options.add_argument("--tables", action="store_true", help="time only the tables")
     args = options.parse_args()
     print("| Input | Options | crfseg, s | rjieba, s | Ratio | Ratio of CPU time |")
     print("|---|---|--:|--:|--:|--:|")
@@ -27,9 +28,9 @@ def main() -> None:
             (text, "--granularity coarse", "words"),
             (text, "--tags", "tags"),
             (text, "--terms", "terms"),
-            *((table, "--column text", "column") for table in write_tables(text)),
         ]
-        for source, flags, peer_job in jobs:
+        tables = [(table, "--column text", "column") for table in write_tables(text)]
+        for source, flags, peer_job in tables if args.tables else jobs + tables:
             output = source.with_stem("output")
             commands = [
                 [*CRFSEG, "segment", source, "-o", output, *flags.split(), *model],

@@ -8,6 +8,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from crfseg.corpus.files import read_lines
 
 CRFSEG = [sys.executable, "-m", "crfseg"]
@@ -75,18 +77,23 @@ def write_text(sources: list[Path], megabytes: float, path: Path) -> None:
                 return
 
 
-def write_tables(text: Path) -> tuple[Path, Path]:
-    """A CSV and a Parquet file beside `text`, with the columns "id" and "text"."""
+def write_tables(text: Path) -> list[Path]:
+    """A CSV, a JSON Lines and a Parquet file beside `text`, with the columns "id" and "text"."""
     import pyarrow as pa
     import pyarrow.csv
     import pyarrow.parquet as pq
 
-    paths = text.with_suffix(".csv"), text.with_suffix(".parquet")
+    paths = [text.with_suffix(suffix) for suffix in (".csv", ".jsonl", ".parquet")]
     schema = pa.schema({"id": pa.int64(), "text": pa.string()})
-    rows = enumerate(read_lines(text))
-    with pa.csv.CSVWriter(paths[0], schema) as csv, pq.ParquetWriter(paths[1], schema) as parquet:
+    rows = ({"id": number, "text": line} for number, line in enumerate(read_lines(text)))
+    with (
+        pa.csv.CSVWriter(paths[0], schema) as csv,
+        paths[1].open("wb") as json_lines,
+        pq.ParquetWriter(paths[2], schema) as parquet,
+    ):
         while batch := list(islice(rows, ROW_GROUP)):
-            table = pa.table(list(zip(*batch, strict=True)), schema=schema)
+            table = pa.Table.from_pylist(batch, schema)
             csv.write(table)
+            json_lines.write(msgspec.json.Encoder().encode_lines(batch))
             parquet.write(table)
     return paths

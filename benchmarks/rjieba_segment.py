@@ -55,6 +55,13 @@ def add_csv_column(source: Path, target: Path) -> None:
         csv.writer(output).writerows([*row, words(0, row[-1])[:-1]] for row in csv.reader(table))
 
 
+def add_json_member(source: Path, target: Path) -> None:
+    with source.open(encoding="utf-8") as lines, target.open("w", encoding="utf-8") as output:
+        for record in map(json.loads, lines):
+            record["words"] = list(filterfalse(str.isspace, rjieba.cut(record["text"])))
+            output.write(encode(record) + "\n")
+
+
 def add_parquet_column(source: Path, target: Path) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -73,6 +80,7 @@ def write_lines(source: Path, target: Path, job: str) -> None:
 if __name__ == "__main__":
     source, target, job = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
     if job == "column":
-        (add_csv_column if source.suffix == ".csv" else add_parquet_column)(source, target)
+        adders = {".csv": add_csv_column, ".jsonl": add_json_member, ".parquet": add_parquet_column}
+        adders[source.suffix](source, target)
     else:
         write_lines(source, target, job)

@@ -28,6 +28,7 @@ def main() -> None:
     options.add_argument("--sizes", nargs="+", type=float, default=[10, 100], help="in MB")
     options.add_argument("--jobs", type=int, default=2)
     options.add_argument("--skip", nargs="+", default=[], choices=["score", "extract-features"])
+    options.add_argument("--tables", action="store_true", help="time only the tables")
     args = options.parse_args()
     print(
         "| Command | Text, MB | Seconds | CPU seconds | MB/s | Peak memory, MB | Gain from jobs |"
@@ -38,7 +39,7 @@ def main() -> None:
             text = Path(folder, "text.txt")
             write_text(args.text, size, text)
             for name, command in commands(text, args.model).items():
-                if name in args.skip:
+                if name in args.skip or (args.tables and "--column" not in name):
                     continue
                 runs = {name: [*CRFSEG, *command]}
                 if command[0] == "segment":
