@@ -13,7 +13,7 @@ from crfseg.training.augmentation.names import NameMaker
 # Lines of each kind, for each line with a Chinese name. Foreign names and places are long, and more
 # of them would make the model join any run of characters that it does not know.
 _LISTED_NAMES, _FOREIGN_NAMES, _PLACES, _PRODUCTS, _TITLES = 0.02, 0.02, 0.01, 0.04, 0.3
-# So that a short list does not crowd out the text.
+# The limit keeps a short list's lines from outnumbering the text's.
 _MAX_LINES_PER_ENTRY = 200
 # A longer place or product may be a phrase, and is cut as the model cuts it alone.
 _MAX_WHOLE = 3
@@ -27,7 +27,7 @@ _NOUNS, _VERBS = {"n", "nz", "vn"}, {"v", "vn"}
 _PREDICATES = {"v", "d", "p", "ad", "z", "i", "Vg"}
 _GIVEN_NAME_WORDS = {"n", "a", "t", "s", "z", "ns", "an", "nz"}
 _OPEN_CLASSES = {"n", "v", "a", "vn", "d", "ns"}
-# These tell where each kind stands in text without tags.
+# These words mark the slots of each kind in text without tags.
 _HE_OR_SHE = ("他", "她")
 _HERE_OR_THERE = ("这里", "那里", "這裡", "那裡")
 _GOODS = ("东西", "产品", "商品", "東西", "產品")
@@ -82,7 +82,7 @@ class _Augmenter:
     ) -> None:
         self._contexts, self._tags = Contexts(lines, random), tags
         self._count, self._random = count, random
-        self._standard = cache(lambda it: it if len(it) <= _MAX_WHOLE else " ".join(cut(it)))
+        self._as_words = cache(lambda it: it if len(it) <= _MAX_WHOLE else " ".join(cut(it)))
 
     def persons(self, lists: Lists) -> Iterator[str]:
         names = self._chinese_names(lists)
@@ -106,23 +106,24 @@ class _Augmenter:
         subjects, others = (names[:fifth], names[fifth:]) if ends else ([], names)
         for slot, name in zip(contexts.draw(ends, len(subjects)), subjects, strict=True):
             yield contexts.filled(slot, f"{contexts.words[slot]} {name}")
-        yield from self._put(others[::2], pronouns or persons)
-        yield from self._put(others[1::2], persons or pronouns)
+        yield from self._in_slots(others[::2], pronouns or persons)
+        yield from self._in_slots(others[1::2], persons or pronouns)
 
     def places(self, lists: Sequence[list[str]]) -> Iterator[str]:
         if lists:
             slots = self._contexts.slots([*_HERE_OR_THERE, *self._tagged(_PLACE)])
-            yield from self._put([*map(self._standard, self._entries(lists, _PLACES))], slots)
+            places = [*map(self._as_words, self._entries(lists, _PLACES))]
+            yield from self._in_slots(places, slots)
 
     def products(self, lists: Sequence[list[str]]) -> Iterator[str]:
-        """In sentences, and strung together as in a shop's titles, which have no grammar."""
+        """Lines with a product in a sentence, and shop titles, which have no grammar."""
         if not lists:
             return
         nouns = self._tagged(_NOUNS)
-        products = [*map(self._standard, self._entries(lists, _PRODUCTS))]
-        yield from self._put(products, self._contexts.slots([*_GOODS, *nouns]))
+        products = [*map(self._as_words, self._entries(lists, _PRODUCTS))]
+        yield from self._in_slots(products, self._contexts.slots([*_GOODS, *nouns]))
 
-        entries = [*map(self._standard, self._entries(lists, _TITLES))]
+        entries = [*map(self._as_words, self._entries(lists, _TITLES))]
         # Ordinary nouns stand for the words of a title that no list has.
         sources = [entries, entries, [word for word in nouns if len(word) == 2] or entries]
         for _ in entries:
@@ -141,7 +142,7 @@ class _Augmenter:
             yield contexts.filled(slot, self._random.choice(alike[self._tags[word], len(word)]))
 
     def _chinese_names(self, lists: Lists) -> list[str]:
-        """Mostly made up, if there are surnames; the gold's names are one more list for that."""
+        """Listed names and, given surnames, many made up from those and the gold's names."""
         vocabulary = set(self._tagged(_GIVEN_NAME_WORDS))
         sources = [*lists.names, self._tagged(_PERSON)]
         makers = [NameMaker(names, lists.surnames, vocabulary) for names in sources]
@@ -153,7 +154,7 @@ class _Augmenter:
         return [*self._entries(lists.names, _LISTED_NAMES), *made_up]
 
     def _overlaps(self, names: list[str]) -> Iterator[str]:
-        """Names after a verb whose end makes a word with their start, as 通常 in 接通 常远."""
+        """Lines where a verb's end and a name's start make a word, as 通常 in 接通 常远."""
         contexts, choices = self._contexts, self._random.choices
         known, tagged = set(contexts.words), set(self._tagged(_VERBS))
         verbs = [word for word in contexts.words if word in tagged]
@@ -176,7 +177,7 @@ class _Augmenter:
             slot
             for slot in self._contexts.slots(ending)
             if len(words[slot + 1]) <= 2 and words[slot + 1] in ordinary
-            # A longer word seldom gives up its last character.
+            # A longer word's last character is seldom taken for a surname.
             if len(words[slot]) == 1 or slot % 7 == 0
         ]
         characters = [words[slot][-1] for slot in slots]
@@ -188,8 +189,8 @@ class _Augmenter:
             count = min(self._count * share / len(lists), len(entries) * _MAX_LINES_PER_ENTRY)
             yield from self._random.choices(entries, k=math.ceil(count))
 
-    def _put(self, entries: list[str], slots: list[int]) -> Iterator[str]:
-        """With no slot in the text, an entry stands alone."""
+    def _in_slots(self, entries: list[str], slots: list[int]) -> Iterator[str]:
+        """A line for each entry, which fills one of the slots, or stands alone if there is none."""
         drawn = self._contexts.draw(slots, len(entries))
         return map(self._contexts.filled, drawn, entries) if slots else iter(entries)
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
 
-# Words on each side. A CRF sees no further, and whole sentences would take longer to learn from.
+# Words kept on each side. A CRF sees no further, and whole sentences take longer to learn from.
 _WINDOW = 3
 _MAX_CHARACTERS = 10_000_000
 _END = "\n"
-# A place's chance falls with this power of how often its next word follows in the others. Drawn
+# A slot's chance falls with this power of how often its next word follows in the others. Drawn
 # evenly, most names would be followed by 的 or a comma, and few by a verb that could end a name.
 _FLATTENING = 0.3
 
@@ -23,12 +23,12 @@ class Contexts:
         self._random = random
 
     def slots(self, words: Iterable[str]) -> list[int]:
-        """Where any of these words stands."""
+        """The slots that hold any of these words."""
         wanted = set(words)
         return [slot for slot, word in enumerate(self.words) if word in wanted]
 
     def draw(self, slots: Sequence[int], count: int, by: Sequence[str] | None = None) -> list[int]:
-        """So many of the slots, favouring those with a rare value in `by`, or a rare next word."""
+        """A sample of the slots, which favours a rare value in `by`, or else a rare next word."""
         keys = [self.words[slot + 1] for slot in slots] if by is None else by
         counts = Counter(keys)
         weights = [counts[key] ** -_FLATTENING for key in keys]

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
 from random import Random
 
-# Of given names: one character, a real pair, a new pair, an ordinary word (李春天), and a pair
-# whose first character makes a word with the surname (黄金宝).
+# The shares of given names that are one character, a real pair, a new pair, an ordinary word
+# (李春天), and a pair whose first character makes a word with the surname (黄金宝).
 _SHARES = (0.45, 0.17, 0.16, 0.17, 0.05)
 # Such a word is made of characters that each come in at least this share of the names.
 _USUAL = 1 / 3000
