@@ -9,7 +9,7 @@ from typing import NamedTuple
 DELIMITERS = ",\t;"
 # A header lies within this many rows, blank ones aside.
 TOP_ROWS = 10
-_FORMULA_STARTS = frozenset("=+-@＝＋－＠")
+_FORMULA_STARTS = "=+-@＝＋－＠"
 
 
 class Row(NamedTuple):
@@ -47,18 +47,22 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
 
 
 def escaped_cells(cells: Iterable[str], delimiter: str) -> list[str]:
-    """The cells as they are written: quoted if need be, and never the start of a formula.
-
-    Only at a cell's start does a quotation mark mislead a reader of TSV.
-    """
-    is_csv = delimiter != "\t"
-    texts = [f"'{cell}" if cell[:1] in _FORMULA_STARTS else cell for cell in cells]
+    """The cells as they are written: quoted if need be, and never the start of a formula."""
     return [
-        '"' + text.replace('"', '""') + '"'
-        if delimiter in text or "\n" in text or ('"' in text and (is_csv or text[0] == '"'))
-        else text
-        for text in texts
+        _escaped(cell, delimiter)
+        if cell and (cell[0] in _FORMULA_STARTS or delimiter in cell or '"' in cell or "\n" in cell)
+        else cell
+        for cell in cells
     ]
+
+
+def _escaped(cell: str, delimiter: str) -> str:
+    text = f"'{cell}" if cell[0] in _FORMULA_STARTS else cell
+    # Only at a cell's start does a quotation mark mislead a reader of TSV.
+    misleads = text[0] == '"' if delimiter == "\t" else '"' in text
+    if misleads or delimiter in text or "\n" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def tsv_row(cells: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""From an Arrow column of texts to one of lists of words.
+"""Cutting an Arrow column of texts into one of lists of words.
 
 A row's words join to its text, so the result shares the column's bytes and adds only offsets.
 """
@@ -31,20 +31,17 @@ class _Piece(NamedTuple):
     first_row: int
 
 
-def cut_column(
-    column: Any, segmenter: Segmenter, threads: int | None = None, first_row: int = 0
-) -> Any:
+def cut_column(column: Any, segmenter: Segmenter, threads: int | None = None) -> Any:
     """The words of each row of a `pyarrow.ChunkedArray`, in chunks of the same lengths.
 
     Args:
-        column: Of strings. A null gives a null.
-        segmenter: With any model and dictionaries.
-        threads: By default one for each core.
-        first_row: The number by which errors call the column's first row.
+        column: Strings. A null gives a null.
+        segmenter: Any segmenter.
+        threads: How many to use; by default one for each core.
     """
     text_type = _text_type(column)
     chunks = [_with_offsets(chunk, text_type) for chunk in column.chunks if len(chunk)]
-    first_rows = accumulate(map(len, chunks), initial=first_row)
+    first_rows = accumulate(map(len, chunks), initial=0)
     groups = list(map(_pieces, chunks, first_rows))
     pieces = [piece for group in groups for piece in group]
     # A network has threads of its own.
@@ -58,7 +55,7 @@ def cut_column(
 
 
 def _text_type(column: Any) -> Any:
-    """`string` or `large_string`, whichever can hold the column."""
+    """The type that can hold the column: `string` or `large_string`."""
     if pa.types.is_string(column.type):
         return column.type
     values = column.type.value_type if pa.types.is_dictionary(column.type) else column.type

@@ -50,9 +50,9 @@ class JsonLinesTable:
     def extended(rows: Rows, objects: Sequence[bytes]) -> bytes:
         """The rows, each with the members of its object added."""
         pieces: list[bytes] = []
-        for line, more in zip(rows.stored, objects, strict=True):
+        for text, line, more in zip(*rows, objects, strict=True):
             body, brace, end = line.rpartition(b"}")
-            comma = b"" if body.rstrip().endswith(b"{") else b","
+            comma = b"," if text is not None or b'"' in body else b""
             pieces += (body, comma, more[1:], end) if brace else (line,)
         return b"".join(pieces)
 
