@@ -187,8 +187,7 @@ class Segmenter(BaseSegmenter):
         for place in missing:
             texts[place] = ""
         groups = list(batches(texts, _BATCH_CHARACTERS))
-        # A network has threads of its own.
-        done = map_on_threads(decider.words_of_many, groups, threads if decider.marker_chain else 1)
+        done = map_on_threads(decider.words_of_many, groups, usable_threads(self, threads))
         results: list[Any] = list(chain.from_iterable(done))
         for place in missing:
             results[place] = None
@@ -248,6 +247,13 @@ def cut(text: str) -> list[str]:
 def tag(text: str) -> list[tuple[str, str]]:
     """The words of `text`, each with its part of speech, by the default model and tagger."""
     return default_segmenter().tag(text)
+
+
+def usable_threads(segmenter: Segmenter, threads: int | None) -> int | None:
+    """One thread for a network, which has its own, and for patterns: only on the main thread can
+    Ctrl-C stop a match that backtracks for ever."""
+    decider = segmenter.decider
+    return threads if decider.marker_chain and not decider.settings.patterns else 1
 
 
 def as_segmenter(model: ModelSource) -> Segmenter:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from crfseg.errors import CrfsegError
 from crfseg.pipeline._arrow import word_starts
-from crfseg.segmenter import Segmenter
+from crfseg.segmenter import Segmenter, usable_threads
 from crfseg.support.extras import require
 from crfseg.support.parallel import map_on_threads
 
@@ -44,8 +44,7 @@ def cut_column(column: Any, segmenter: Segmenter, threads: int | None = None) ->
     first_rows = accumulate(map(len, chunks), initial=0)
     groups = list(map(_pieces, chunks, first_rows))
     pieces = [piece for group in groups for piece in group]
-    # A network has threads of its own.
-    threads = threads if segmenter.decider.marker_chain else 1
+    threads = usable_threads(segmenter, threads)
     results = iter(map_on_threads(partial(_cut_piece, segmenter=segmenter), pieces, threads))
     lists = [
         _lists(chunk, *zip(*islice(results, len(group)), strict=True))
