@@ -28,6 +28,7 @@ _HOMES = {
     "train": "training.train",
     "train_neural": "neural.train",
     "train_tagger": "training.tagger.train",
+    "unwrap": "text.wrapping",
 }
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from crfseg.segmenter import tag as tag
     from crfseg.tagging.entities import Entity as Entity
     from crfseg.text.tokens import Token as Token
+    from crfseg.text.wrapping import unwrap as unwrap
     from crfseg.training.adaptation.adapt import adapt as adapt
     from crfseg.training.distillation.teach import teach as teach
     from crfseg.training.tagger.train import train_tagger as train_tagger

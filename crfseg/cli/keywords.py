@@ -6,12 +6,19 @@ from typing import Any
 
 import click
 
-from crfseg.cli.options import PATH, encoding_errors_option, encoding_option, naming_flags
+from crfseg.cli.options import (
+    PATH,
+    encoding_errors_option,
+    encoding_option,
+    naming_flags,
+    unwrap_option,
+)
 from crfseg.cli.segmenter_options import cutting_options, make_segmenter
 from crfseg.corpus.delimited import tsv_row
 from crfseg.corpus.files import EncodingErrors
 from crfseg.keywords import extract_keywords, read_documents
 from crfseg.segmenting.stop_words import term_filter
+from crfseg.text import wrapping
 
 
 @click.command()
@@ -35,6 +42,7 @@ from crfseg.segmenting.stop_words import term_filter
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object for each document.")
 @encoding_option
 @encoding_errors_option
+@unwrap_option
 @cutting_options
 def command(
     files: tuple[str, ...],
@@ -44,6 +52,7 @@ def command(
     as_json: bool,
     encoding: str | None,
     encoding_errors: EncodingErrors,
+    unwrap: bool,
     **options: Any,
 ) -> None:
     """Print the keywords of each FILE, best first.
@@ -51,11 +60,15 @@ def command(
     A row has a keyword and its weight, and before them the document's name if there are several.
     Reads standard input when no FILE is given. Output is UTF-8.
     """
+    if unwrap and by_line:
+        raise click.UsageError("--unwrap joins lines, so it cannot be used with --by-line")
     segmenter = make_segmenter(**options)
     with naming_flags({"encoding": "--dict-encoding"}):
         terms = term_filter(list(map(Path, stop_words)), options["dict_encoding"])
     for name, text in read_documents(files or "-", by_line, encoding, encoding_errors):
-        found = extract_keywords(text, top, segmenter, stop_words=terms)
+        found = extract_keywords(
+            wrapping.unwrap(text) if unwrap else text, top, segmenter, stop_words=terms
+        )
         if as_json:
             keywords = [[keyword, round(weight, 4)] for keyword, weight in found]
             rows = [json.dumps({"document": name, "keywords": keywords}, ensure_ascii=False)]

@@ -35,6 +35,9 @@ def as_paths(context: click.Context, parameter: click.Parameter, names: tuple[st
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 encoding_option = click.option("--encoding", help="The files' encoding.  [default: detected]")
+unwrap_option = click.option(
+    "--unwrap", is_flag=True, help="First rejoin the lines that a PDF or a mail program broke."
+)
 encoding_errors_option = click.option(
     "--encoding-errors",
     type=click.Choice(get_args(EncodingErrors)),

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from crfseg.cli.options import PATH, encoding_errors_option, naming_flags
+from crfseg.cli.options import PATH, encoding_errors_option, naming_flags, unwrap_option
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
@@ -48,6 +48,7 @@ from crfseg.pipeline.plan import check_output, plan_outputs
     "--encoding", metavar="NAME", help="Of the text. [default: detected; a pipe is UTF-8]"
 )
 @encoding_errors_option
+@unwrap_option
 @click.option("-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Cores to use.")
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster; -o is a folder.")
 def command(
@@ -73,6 +74,7 @@ def command(
                 key: options.pop(key)
                 for key in ("separator", "confidence", "tags", "terms", "column", "prefix")
             },
+            unwrap=options.pop("unwrap"),
             stop_words=list(map(Path, stop_words)) or None,
             encoding=options["dict_encoding"],
         )

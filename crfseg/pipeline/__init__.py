@@ -109,7 +109,7 @@ def _line_tasks(
 ) -> Iterator[Task[bytes]]:
     line_number = 1
     for path in paths:
-        for text in reading.blocks(path):
+        for text in (reading.unwrapped_blocks if format.unwrap else reading.blocks)(path):
             yield partial(format.segment, segmenter, text, line_number)
             if format.name == "conllu":
                 line_number += text.count("\n")

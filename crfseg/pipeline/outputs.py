@@ -40,6 +40,7 @@ class OutputFormat:
         column: The input is a table, and the words of this column are added to it.
         prefix: Before the names of the new columns. By default nothing, or where the table has
             such names, `column` and an underscore.
+        unwrap: First rejoin the lines that a PDF or a mail program broke, as `crfseg.unwrap` does.
     """
 
     name: str = "words"
@@ -52,6 +53,7 @@ class OutputFormat:
     encoding: str | None = None
     column: str | None = None
     prefix: str | None = None
+    unwrap: bool = False
     filter: TermFilter | None = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -74,6 +76,8 @@ class OutputFormat:
             raise CrfsegError(f"with `column`, a table keeps its format, and is not {self.name}")
         if self.prefix is not None and self.column is None:
             raise CrfsegError("`prefix` needs a `column`")
+        if self.unwrap and self.column is not None:
+            raise CrfsegError("`unwrap` is for running text, and cannot be used with `column`")
         if has_terms:
             object.__setattr__(self, "filter", term_filter(self.stop_words, self.encoding))
 
