@@ -24,7 +24,7 @@ from crfseg.neural.initialisation import starting_point
 from crfseg.neural.layers import fold_norms
 from crfseg.neural.model import NeuralModel, build, stored_weights
 from crfseg.neural.optimiser import Optimiser
-from crfseg.neural.settings import Settings
+from crfseg.neural.settings import NetworkSettings
 from crfseg.neural.stream import Stream, gold_cuts
 from crfseg.text.folding import Folding
 
@@ -97,7 +97,7 @@ def jobs(corpus, gaps, device, compiled):
     folding, random = Folding.default(), np.random.default_rng(0)
     corpus = [corpus[index] for index in random.permutation(len(corpus))]
     whole = Stream.of(list(map("".join, corpus)), folding, device)
-    settings = Settings(batch_size=BATCH, masking=0).completed(len(whole))
+    settings = NetworkSettings(batch_size=BATCH, masking=0).completed(len(whole))
     start = starting_point(settings, whole.codes.cpu(), folding, None)
     network = build(start.shape, start.vocabulary, settings.dropout).to(device)
     model = NeuralModel(start.shape, start.vocabulary, folding, [stored_weights(network)], device)

@@ -13,6 +13,7 @@ FOLDING = FOLDER / "folding.model"
 KEYWORDS = FOLDER / "keywords.model"
 RERANKER = FOLDER / "reranker.model"
 STOP_WORDS = FOLDER / "stop-words.txt"
+WORD_CLASSIFIER = FOLDER / "word-classifier.model"
 
 
 def model_path(name: StrPath | None, shipped: str = "default.model") -> Path:

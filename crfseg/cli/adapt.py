@@ -23,6 +23,11 @@ def command(**options: Any) -> None:
     source = f" from {result.characters:,} Chinese characters" if result.characters else ""
     count = f"{len(result.words):,} new word{'s' * (len(result.words) != 1)}"
     click.echo(f"{options['output']}: {count}{source}{listed}", err=True)
-    if result.unlearnt:
-        shown = ", ".join(result.unlearnt[:_SHOWN]) + ", ..." * (len(result.unlearnt) > _SHOWN)
-        click.echo(f"{len(result.unlearnt):,} not learnt, so give them to -u: {shown}", err=True)
+    _show(result.phrases, "left out as phrases, with a count of 0")
+    _show(result.unlearnt, "not learnt, so give them to -u")
+
+
+def _show(words: list[str], fate: str) -> None:
+    if words:
+        shown = ", ".join(words[:_SHOWN]) + ", ..." * (len(words) > _SHOWN)
+        click.echo(f"{len(words):,} {fate}: {shown}", err=True)

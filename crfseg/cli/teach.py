@@ -7,8 +7,26 @@ import click
 from crfseg.cli.job_options import job_options
 from crfseg.training.distillation.teach import TeachSettings, teach
 
+_SECTIONS = {
+    "Correcting the labels": ("words", "replay"),
+    "Augmentation": ("names", "surnames", "foreign_names", "places", "products", "augment"),
+}
 
-@click.command("teach")
+
+class _SectionedCommand(click.Command):
+    """A command whose help lists the options of `_SECTIONS` apart."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        titles = {name: title for title, names in _SECTIONS.items() for name in names}
+        for title in ("Options", *_SECTIONS):
+            own = (
+                it for it in self.get_params(ctx) if titles.get(str(it.name), "Options") == title
+            )
+            with formatter.section(title):
+                formatter.write_dl([row for each in own if (row := each.get_help_record(ctx))])
+
+
+@click.command("teach", cls=_SectionedCommand)
 @job_options(TeachSettings)
 def command(**options: Any) -> None:
     """Distil a better model's segmentation of unlabelled text into a CRF.

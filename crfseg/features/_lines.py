@@ -79,7 +79,7 @@ def write_lines(
     places: cython.const[Size][::1],
     write: Callable[[memoryview], object],
 ) -> None:
-    """Some lines at a time. A blank one follows each sentence, where the places leap."""
+    """Write the lines in batches, with a blank one after each sentence."""
     field: Field
     longest: Size = len(b"B\n\n" + _SLACK)
     for field in fields:

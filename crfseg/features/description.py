@@ -40,7 +40,7 @@ def describe_representations(path: StrPath, members: int = 10) -> dict[str, Any]
 
 
 def _clusters(folder: Representations, table: Clusters, members: int) -> list[dict[str, Any]]:
-    """Brown clusters come in the order of their paths, so that alike ones are neighbours."""
+    """A table's clusters. Brown ones are in the order of their paths, so alike ones are near."""
     sizes = np.bincount(table.labels)
     order = np.lexsort((-folder.frequencies(table), table.labels))
     rows, grams = np.split(order, sizes.cumsum()[:-1]), table.grams()

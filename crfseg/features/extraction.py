@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.features.featureset import FeatureSet
-from crfseg.features.gram_sets import Column, GramSet, template_groups
-from crfseg.text.grams import PaddedText, distinct
+from crfseg.features.gram_sets import Column, GramSet, add_up, template_groups
+from crfseg.text.grams import PaddedText
 
 # Attributes gathered at a time: enough to hide numpy's overhead, few enough to stay in cache.
 _BATCH_ATTRIBUTES = 1 << 18
@@ -42,20 +42,17 @@ class Extraction:
         self.indexes: list[NDArray[np.int32]] = []
         for group in template_groups(features):
             seen = self.padded.grams(group.channel, group.shape)
-            known, usual = group.vocabulary() if with_vocabulary else (seen[:0], np.empty(0))
-            grams, index = distinct(np.concatenate([seen, known]))
-            in_corpus, elsewhere = index[: len(seen)], index[len(seen) :]
-            frequencies = np.bincount(in_corpus, minlength=len(grams)) / len(seen)
-            frequencies[elsewhere] += usual
+            known = [group.vocabulary()] if with_vocabulary else []
+            grams, frequencies, index = add_up([(seen, np.full(len(seen), 1 / len(seen))), *known])
             self.gram_sets.append(gram_set := group.gram_set(grams, frequencies))
             self.columns += gram_set.columns
-            self.indexes += [in_corpus.astype(np.int32)] * len(gram_set.columns)
+            self.indexes += [index[: len(seen)].astype(np.int32)] * len(gram_set.columns)
         # In the whole extraction, each column's attributes are numbered from here.
         self.first_ids = [0, *accumulate(len(each.attributes.names) for each in self.columns)]
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the attributes, as CRFsuite knows them."""
+        """The names of the attributes, as CRFsuite knows them."""
         prefixed = ((f"{each.template}=", each.attributes.names) for each in self.columns)
         return [prefix + name for prefix, names in prefixed for name in names]
 
@@ -64,7 +61,7 @@ class Extraction:
         return any(column.attributes.values is not None for column in self.columns)
 
     def count_occurrences(self) -> int:
-        """About how many attributes all the characters have together."""
+        """An estimate of how many attributes all the characters have together."""
         total = 0
         for column, index in zip(self.columns, self.indexes, strict=True):
             ids = column.attributes.ids

@@ -6,10 +6,10 @@ from typing import Annotated
 from crfseg.corpus.files import read_lines
 from crfseg.corpus.wordlists import WordLists
 from crfseg.errors import CrfsegError
-from crfseg.features.lexicon import Lexicon
+from crfseg.features.lexicon import LexiconSource
 from crfseg.features.sets import SETS
 from crfseg.features.sources import Chars, Classes, Same, Source
-from crfseg.features.templates import Template, parse_templates
+from crfseg.features.templates import FeatureTemplate, parse_templates
 from crfseg.jobs import JobSettings
 from crfseg.jobs.options import Encoding, about
 from crfseg.support.paths import StrPath
@@ -51,7 +51,7 @@ class FeatureSettings(JobSettings):
 class FeatureSet:
     """The templates of a model, with their sources. `listed_words` are the lexicon's."""
 
-    templates: list[Template]
+    templates: list[FeatureTemplate]
     folding: Folding
     listed_words: list[str]
 
@@ -76,7 +76,7 @@ def load_features(settings: FeatureSettings) -> FeatureSet:
 
         sources |= load_sources(representations, folding)
     if lexicon is not None:
-        sources["lexicon"] = listed = Lexicon.read(lexicon, folding, encoding)
+        sources["lexicon"] = listed = LexiconSource.read(lexicon, folding, encoding)
         listed_words = listed.words
 
     def source_named(name: str) -> Source:
@@ -88,7 +88,7 @@ def load_features(settings: FeatureSettings) -> FeatureSet:
             f"no source {name!r}; there are {', '.join(sources | _OPTION_THAT_GIVES)}"
         )
 
-    def named(name: str) -> list[Template]:
+    def named(name: str) -> list[FeatureTemplate]:
         return parse_templates(SETS[name].strip().splitlines(), f"feature set {name}", source_named)
 
     if features is None and templates is None:

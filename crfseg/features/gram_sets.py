@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crfseg.features.featureset import FeatureSet
 from crfseg.features.sources import Attributes, Source
-from crfseg.features.templates import Template
+from crfseg.features.templates import FeatureTemplate
 from crfseg.support.batches import batches
 from crfseg.text.grams import MARGIN, Channel, Grams, PaddedText, distinct, find, keys_of
 
@@ -20,7 +20,7 @@ _SLICE_CHARACTERS = 200_000
 class Column:
     """One template, with the attributes that its source gives the n-grams of a set."""
 
-    template: Template
+    template: FeatureTemplate
     attributes: Attributes
 
 
@@ -38,7 +38,7 @@ class GramSet:
 class TemplateGroup:
     """The templates that read n-grams of one channel and shape."""
 
-    def __init__(self, templates: list[Template]) -> None:
+    def __init__(self, templates: list[FeatureTemplate]) -> None:
         self.templates = templates
         self.channel, self.shape = templates[0].source.channel, templates[0].shape
         self.sources: list[Source] = list(dict.fromkeys(each.source for each in templates))
@@ -56,14 +56,14 @@ class TemplateGroup:
         return known, highest
 
     def gram_set(self, grams: Grams, frequencies: NDArray[np.float64]) -> GramSet:
-        """Calls each source once for all of these distinct n-grams."""
+        """These distinct n-grams with their attributes, for which each source is called once."""
         described = {source: source.attributes(grams) for source in self.sources}
         columns = [Column(template, described[template.source]) for template in self.templates]
         return GramSet(self.channel, self.shape, grams, frequencies, columns)
 
 
 def template_groups(features: FeatureSet) -> list[TemplateGroup]:
-    groups: dict[tuple[Channel, tuple[int, ...]], list[Template]] = {}
+    groups: dict[tuple[Channel, tuple[int, ...]], list[FeatureTemplate]] = {}
     for template in features.templates:
         groups.setdefault((template.source.channel, template.shape), []).append(template)
     return list(map(TemplateGroup, groups.values()))
@@ -82,6 +82,15 @@ def collect_gram_sets(features: FeatureSet, texts: Sequence[str]) -> list[GramSe
         for group, tally in zip(groups, tallies, strict=True):
             tally.add(padded.grams(group.channel, group.shape), 1 / places)
     return [group.gram_set(*tally.merged()) for group, tally in zip(groups, tallies, strict=True)]
+
+
+def add_up(
+    parts: Sequence[tuple[Grams, NDArray[np.float64]]],
+) -> tuple[Grams, NDArray[np.float64], NDArray[np.intp]]:
+    """The parts' distinct n-grams, their total frequencies, and the index of each given one."""
+    all_grams, frequencies = map(np.concatenate, zip(*parts, strict=True))
+    grams, index = distinct(all_grams)
+    return grams, np.bincount(index, frequencies).astype(np.float64), index
 
 
 def text_slices(texts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -103,15 +112,12 @@ class _Tally:
             index = find(self._only, keys)
             self._parts[0][1][index[index >= 0]] += counts[index >= 0] * weight
             return
-        grams, index = distinct(grams)
-        self._parts.append((grams, np.bincount(index).astype(np.float64) * weight))
+        self._parts.append(add_up([(grams, np.full(len(grams), weight))])[:2])
         # Merging only when the parts have doubled keeps the time linear.
-        if sum(len(grams) for grams, _ in self._parts) > 2 * len(self._parts[0][0]) + len(index):
+        if sum(len(grams) for grams, _ in self._parts) > 2 * len(self._parts[0][0]) + len(grams):
             self.merged()
 
     def merged(self) -> tuple[Grams, NDArray[np.float64]]:
         if len(self._parts) > 1:
-            all_grams, frequencies = map(np.concatenate, zip(*self._parts, strict=True))
-            grams, index = distinct(all_grams)
-            self._parts = [(grams, np.bincount(index, frequencies).astype(np.float64))]
+            self._parts = [add_up(self._parts)[:2]]
         return self._parts[0]

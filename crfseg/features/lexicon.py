@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from crfseg.corpus.wordlists import WordLists, read_word_lists
 from crfseg.errors import CrfsegError
-from crfseg.features.sources import Attributes, Chunks
+from crfseg.features.sources import Attributes, ChunkSource
 from crfseg.text.folding import Folding
 from crfseg.text.grams import MAX_SIZE, Grams, distinct, find, keys_of
 
@@ -21,7 +21,7 @@ _BAND_RATIO = 4
 _BANDS = 10
 
 
-class Lexicon(Chunks):
+class LexiconSource(ChunkSource):
     """A source that tells whether an n-gram is a listed word, and roughly how common a one."""
 
     max_size = MAX_SIZE
@@ -37,7 +37,9 @@ class Lexicon(Chunks):
             self._by_size[size] = grams, np.bincount(index, weights).astype(np.float64)
 
     @classmethod
-    def read(cls, lists: WordLists, folding: Folding, encoding: str | None = None) -> "Lexicon":
+    def read(
+        cls, lists: WordLists, folding: Folding, encoding: str | None = None
+    ) -> "LexiconSource":
         """A word without a count has a count of 1."""
         entries = read_word_lists(lists, encoding)
         if not entries.words:

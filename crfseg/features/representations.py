@@ -16,7 +16,7 @@ from cluster_tools import (
     Vectors,
 )
 from crfseg.features.folder import Representations
-from crfseg.features.sources import Attributes, Chunks, Source
+from crfseg.features.sources import Attributes, ChunkSource, Source
 from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
 from crfseg.text.grams import Grams
@@ -29,7 +29,7 @@ PMI_BUCKETS = np.arange(-4.0, 15)
 ENTROPY_BUCKETS = np.arange(0.5, 9, 0.5)
 
 
-class Learnt(Chunks, Generic[Stored]):
+class Learnt(ChunkSource, Generic[Stored]):
     """A source over one kind of table. A chunk that the table lacks has no attributes."""
 
     max_size = max(cluster_tools.SIZES)

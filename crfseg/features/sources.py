@@ -85,7 +85,7 @@ class Same(Source):
         return "it compares two or more offsets" if len(shape) < 2 else None
 
 
-class Chunks(Source):
+class ChunkSource(Source):
     """A source that knows runs of adjacent characters, up to a length."""
 
     is_closed = True

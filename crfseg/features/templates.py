@@ -25,7 +25,7 @@ _CRFPP_MACRO = re.compile(rf"%x\[({_NUMBER}),({_NUMBER})\]")
 
 
 @dataclass(frozen=True)
-class Template:
+class FeatureTemplate:
     """A source, read at ascending offsets from the character being labelled."""
 
     source_name: str
@@ -43,12 +43,15 @@ class Template:
 
 def parse_templates(
     lines: Iterable[str], origin: str, source_named: Callable[[str], Source]
-) -> list[Template]:
+) -> list[FeatureTemplate]:
     """Read templates in either language. `source_named` raises CrfsegError for a bad name."""
-    templates: dict[str, Template] = {}
+    templates: dict[str, FeatureTemplate] = {}
     crfpp: dict[str, list[int]] = {}
+    kinds = set[str]()  # CRF++'s U and B, and "" for lines of our own
     for number, written in enumerate(lines, 1):
         line = _COMMENT.sub("", written).strip()
+        if line:
+            kinds.add("" if _LINE.fullmatch(line) else line[0])
         try:
             for source_name, offsets in _expand(line):
                 if (
@@ -56,7 +59,7 @@ def parse_templates(
                     and crfpp.setdefault(_CRFPP_MACRO.sub("%", line), offsets) != offsets
                 ):
                     raise CrfsegError("CRF++ would tie this to an earlier line: give it its own id")
-                template = Template(
+                template = FeatureTemplate(
                     source_name, tuple(sorted(set(offsets))), source_named(source_name)
                 )
                 _check(template)
@@ -67,6 +70,11 @@ def parse_templates(
             raise CrfsegError(f"{origin}, line {number}: {error}") from error
     if not templates:
         raise CrfsegError(f"{origin}: no templates")
+    if kinds == {"U"}:
+        raise CrfsegError(
+            f"{origin}: without a line B, CRF++ learns no transitions between labels, "
+            "and crfseg always does: add that line"
+        )
     return list(templates.values())
 
 
@@ -96,7 +104,7 @@ def _expand(line: str) -> Iterator[tuple[str, list[int]]]:
         )
 
 
-def _check(template: Template) -> None:
+def _check(template: FeatureTemplate) -> None:
     if len(template.offsets) > MAX_SIZE:
         raise CrfsegError(f"a template reads at most {MAX_SIZE} characters")
     if max(map(abs, template.offsets)) > MAX_OFFSET:

@@ -41,10 +41,6 @@ class ScoredText(NamedTuple):
         """A factor for each character. Their product over a word of `best` is its probability."""
         return _decoding.factors_of(self.gaps, self.sentences, best)
 
-    def word_probabilities(self, best: Gaps) -> NDArray[np.float64]:
-        starts = np.flatnonzero(best[:-1] == CUT)
-        return np.multiply.reduceat(self.word_factors(best), starts, dtype=np.float64)
-
 
 def read(model: Model, texts: Sequence[str], constrainer: MarkerChain) -> list[ScoredText]:
     """Asks the model about all the texts at once, so that a network can batch them."""

@@ -11,11 +11,11 @@ from crfseg.neural import quantisation
 from crfseg.neural.devices import generator
 from crfseg.neural.heads import HEADS
 from crfseg.neural.layers import DenseBlock, GatedConv, ResidualBlock, fold_norms, glorot, normal
-from crfseg.neural.network import Network
+from crfseg.neural.network import SegmentingNetwork
 from crfseg.neural.quantisation import IntegerConv, IntegerLinear
-from crfseg.neural.settings import ConvShape, Settings
+from crfseg.neural.settings import ConvShape, NetworkSettings
 from crfseg.neural.stream import EDGE, Stream
-from crfseg.neural.vocabulary import UNKNOWN, Vocabulary, bigram_keys, look_up, masked
+from crfseg.neural.vocabulary import UNKNOWN, EmbeddingVocabulary, bigram_keys, look_up, masked
 
 # The columns of a row. CONTINUES is 0 in a sentence's first row.
 LEFT, RIGHT, BIGRAM, NEXT_BIGRAM, CONTINUES, LABEL = range(6)
@@ -28,7 +28,7 @@ GRAIN = {"cpu": 16, "cuda": WINDOW["cuda"]}
 EMBEDDING_SPREAD = 0.1
 
 
-class ConvNet(Network):
+class ConvNet(SegmentingNetwork):
     """The gap ConvNet of Sun, Shen and Deng (2017)."""
 
     uniform_batches = True
@@ -36,7 +36,7 @@ class ConvNet(Network):
     def __init__(
         self,
         shape: ConvShape,
-        vocabulary: Vocabulary,
+        vocabulary: EmbeddingVocabulary,
         dropout: float = 0,
         embedding_dropout: float = 0,
     ) -> None:
@@ -84,9 +84,9 @@ class ConvNet(Network):
         return torch.stack(columns, 1)
 
     def batches(
-        self, stream: Stream, cuts: Tensor, settings: Settings, random: np.random.Generator
+        self, stream: Stream, cuts: Tensor, settings: NetworkSettings, random: np.random.Generator
     ) -> list[Tensor]:
-        """Cut from the shuffled stream at a fixed size, even within a sentence: no padding."""
+        """Batches of one size, cut from the shuffled stream even within a sentence."""
         assert settings.batch_size
         assert settings.masking is not None
         rows = torch.column_stack([self.rows(stream.codes), self.head.labels(cuts)])
@@ -101,7 +101,7 @@ class ConvNet(Network):
         return self.head.loss(self(batch), batch[:, LABEL], smoothing)
 
     def scores(self, stream: Stream) -> Tensor:
-        """In windows that overlap by all that a row can see, so that they change nothing."""
+        """The stream's scores, from windows that overlap by a row's receptive field."""
         device = stream.codes.device
         margin = self.block.radius + 1
         step = WINDOW[device.type] - 2 * margin

@@ -20,7 +20,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def choose_device(name: str | None = None) -> torch.device:
-    """`cpu`, `cuda` or `cuda:N`; by default $CRFSEG_DEVICE, or else CUDA when there is one."""
+    """The device named, or else $CRFSEG_DEVICE, or else CUDA when there is one."""
     name = name or os.environ.get("CRFSEG_DEVICE") or "auto"
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
@@ -51,7 +51,7 @@ def device_errors(device: torch.device, to_save_memory: str) -> Iterator[None]:
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 where the hardware has it; emulated, it is slower than float32."""
+    """A context that uses bfloat16 on hardware that has it. Emulated, it would be slower."""
     if device.type == "cuda":
         native = torch.cuda.get_device_capability(device) >= (8, 0)
     else:
@@ -90,7 +90,7 @@ class Replayed:
         return self.result
 
     def _warm_up(self, argument: Tensor) -> Tensor:
-        """Lazy set-up cannot be recorded, and PyTorch wants it done on a side stream."""
+        """Run lazy set-up on a side stream, since a CUDA graph cannot record it."""
         main, side = torch.cuda.current_stream(), _new_stream()
         side.wait_stream(main)
         with torch.cuda.stream(side):

@@ -11,10 +11,10 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from crfseg.neural.devices import generator
 from crfseg.neural.heads import GapHead
-from crfseg.neural.network import Network
-from crfseg.neural.settings import EncoderShape, Settings
+from crfseg.neural.network import SegmentingNetwork
+from crfseg.neural.settings import EncoderShape, NetworkSettings
 from crfseg.neural.stream import Stream
-from crfseg.neural.vocabulary import Vocabulary, look_up, masked
+from crfseg.neural.vocabulary import EmbeddingVocabulary, look_up, masked
 
 # The tokens that open and close a window are the last two rows of the embeddings.
 OPEN, CLOSE = -2, -1
@@ -52,7 +52,7 @@ class EncoderLayer(nn.Module):
         return output
 
 
-class Encoder(Network):
+class Encoder(SegmentingNetwork):
     """A BERT-like encoder that scores each gap from the two states beside it."""
 
     uniform_batches = False
@@ -60,7 +60,7 @@ class Encoder(Network):
     def __init__(
         self,
         shape: EncoderShape,
-        vocabulary: Vocabulary,
+        vocabulary: EmbeddingVocabulary,
         dropout: float = 0,
         embedding_dropout: float = 0,
     ) -> None:
@@ -91,7 +91,7 @@ class Encoder(Network):
         return scores.float()
 
     def batches(
-        self, stream: Stream, cuts: Tensor, settings: Settings, random: np.random.Generator
+        self, stream: Stream, cuts: Tensor, settings: NetworkSettings, random: np.random.Generator
     ) -> list[Tensor]:
         assert settings.batch_size
         assert settings.masking is not None

@@ -11,8 +11,15 @@ from torch import Tensor
 from crfseg.errors import CrfsegError
 from crfseg.features.folder import Representations
 from crfseg.neural.pretrained import read_encoder
-from crfseg.neural.settings import ConvShape, Settings, Shape
-from crfseg.neural.vocabulary import UNKNOWN, Vocabulary, bigram_keys, look_up, repeated, table
+from crfseg.neural.settings import ConvShape, NetworkSettings, Shape
+from crfseg.neural.vocabulary import (
+    UNKNOWN,
+    EmbeddingVocabulary,
+    bigram_keys,
+    look_up,
+    repeated,
+    table,
+)
 from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
 
@@ -27,11 +34,11 @@ class Initialisation:
     """A network's shape and vocabulary, with those of its weights that are pretrained."""
 
     shape: Shape
-    vocabulary: Vocabulary
+    vocabulary: EmbeddingVocabulary
     weights: dict[str, Tensor] = field(default_factory=dict)
 
 
-def folding_for(settings: Settings) -> Folding:
+def folding_for(settings: NetworkSettings) -> Folding:
     """The default one, which has the paper's <NUM> and <ENG>; on request with its <PUNC> too."""
     default = Folding.default()
     if not settings.fold_punctuation:
@@ -44,7 +51,7 @@ def folding_for(settings: Settings) -> Folding:
 
 
 def starting_point(
-    settings: Settings, codes: Tensor, folding: Folding, representations: StrPath | None
+    settings: NetworkSettings, codes: Tensor, folding: Folding, representations: StrPath | None
 ) -> Initialisation:
     if settings.encoder is not None:
         if representations is not None:
@@ -55,7 +62,7 @@ def starting_point(
     if settings.context == "unigram":
         bigrams = bigrams[:0]
     if representations is None:
-        vocabulary = Vocabulary(table(repeated(codes)), table(repeated(bigrams)))
+        vocabulary = EmbeddingVocabulary(table(repeated(codes)), table(repeated(bigrams)))
         return Initialisation(_shape(settings, EMBEDDING), vocabulary)
 
     keys, vectors = _read_vectors(representations, 1)
@@ -64,16 +71,16 @@ def starting_point(
     keys, vectors = _read_vectors(representations, 2)
     shape = _shape(settings, vectors.shape[1])
     if settings.context == "unigram":
-        return Initialisation(shape, Vocabulary(characters, table(bigrams)), weights)
+        return Initialisation(shape, EmbeddingVocabulary(characters, table(bigrams)), weights)
     wanted = torch.isin(keys, bigrams)
     wanted[:COMMON_BIGRAMS] = True
     kept = table(keys[wanted])
     # Rounded now as the model file will round them.
     frozen = _aligned(kept, keys[wanted], vectors[wanted]).half().float()
-    return Initialisation(shape, Vocabulary(characters, kept, frozen), weights)
+    return Initialisation(shape, EmbeddingVocabulary(characters, kept, frozen), weights)
 
 
-def _shape(settings: Settings, embedding: int) -> ConvShape:
+def _shape(settings: NetworkSettings, embedding: int) -> ConvShape:
     assert settings.arch in ("densenet", "resnet")
     assert settings.layers
     sizes = settings.layers, settings.growth, settings.width, embedding

@@ -20,10 +20,10 @@ from crfseg.neural.convnet import ConvNet
 from crfseg.neural.devices import choose_device, device_errors
 from crfseg.neural.encoder import Encoder
 from crfseg.neural.heads import HEADS, GapHead
-from crfseg.neural.network import Network
+from crfseg.neural.network import SegmentingNetwork
 from crfseg.neural.settings import MAX_MEMBERS, ConvShape, Shape
 from crfseg.neural.stream import Stream
-from crfseg.neural.vocabulary import Vocabulary
+from crfseg.neural.vocabulary import EmbeddingVocabulary
 from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
 
@@ -42,15 +42,15 @@ class Header(msgspec.Struct):
 
 
 def build(
-    shape: Shape, vocabulary: Vocabulary, dropout: float = 0, embedding_dropout: float = 0
-) -> Network:
+    shape: Shape, vocabulary: EmbeddingVocabulary, dropout: float = 0, embedding_dropout: float = 0
+) -> SegmentingNetwork:
     if isinstance(shape, ConvShape):
         return ConvNet(shape, vocabulary, dropout, embedding_dropout)
     return Encoder(shape, vocabulary, dropout, embedding_dropout)
 
 
-def stored_weights(network: Network) -> dict[str, Tensor]:
-    """Matrices go to half precision, which a GPU predicts in anyway."""
+def stored_weights(network: SegmentingNetwork) -> dict[str, Tensor]:
+    """The weights to store. Matrices go to half precision, which a GPU predicts in anyway."""
     return {
         name: tensor.to("cpu", torch.float16 if tensor.ndim == 2 else tensor.dtype, copy=True)
         for name, tensor in network.state_dict().items()
@@ -62,7 +62,7 @@ class NeuralModel:
     """One network or several, whose mean scores over `temperature` are log-odds."""
 
     shape: Shape
-    vocabulary: Vocabulary
+    vocabulary: EmbeddingVocabulary
     folding: Folding
     members: Sequence[Weights]
     device: torch.device
@@ -86,7 +86,7 @@ class NeuralModel:
         return total.nan_to_num_().clamp_(-MAX_SCORE, MAX_SCORE)
 
     @cached_property
-    def networks(self) -> list[Network]:
+    def networks(self) -> list[SegmentingNetwork]:
         networks = []
         for weights in self.members:
             network = self._skeleton()
@@ -162,7 +162,7 @@ class NeuralModel:
             members.append({k: _read(file, f"member{index}.{k}", v) for k, v in expected.items()})
         return model
 
-    def _skeleton(self) -> Network:
+    def _skeleton(self) -> SegmentingNetwork:
         """A network whose weights take no memory, so that a file cannot ask for what it lacks."""
         with torch.device("meta"):
             return build(self.shape, self.vocabulary)
@@ -191,12 +191,12 @@ def _read(file: ModelFile, name: str, like: Tensor) -> Tensor:
     return torch.from_numpy(array)
 
 
-def _read_vocabulary(file: ModelFile, shape: Shape) -> Vocabulary:
+def _read_vocabulary(file: ModelFile, shape: Shape) -> EmbeddingVocabulary:
     characters, bigrams = (_read_keys(file, name) for name in ("characters", "bigrams"))
     if "frozen" not in file.arrays or not isinstance(shape, ConvShape):
-        return Vocabulary(characters, bigrams)
+        return EmbeddingVocabulary(characters, bigrams)
     like = torch.empty(len(bigrams), shape.embedding, device="meta")
-    return Vocabulary(characters, bigrams, _read(file, "frozen", like).float())
+    return EmbeddingVocabulary(characters, bigrams, _read(file, "frozen", like).float())
 
 
 def _read_keys(file: ModelFile, name: str) -> Tensor:

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor, nn
 
 from crfseg.neural.heads import GapHead
-from crfseg.neural.settings import Settings
+from crfseg.neural.settings import NetworkSettings
 from crfseg.neural.stream import Stream
 
 
-class Network(nn.Module, ABC):
+class SegmentingNetwork(nn.Module, ABC):
     """A network that scores the gaps of a `Stream`."""
 
     head: GapHead
@@ -22,7 +22,7 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def batches(
-        self, stream: Stream, cuts: Tensor, settings: Settings, random: np.random.Generator
+        self, stream: Stream, cuts: Tensor, settings: NetworkSettings, random: np.random.Generator
     ) -> list[Tensor]:
         """One epoch, shuffled."""
 

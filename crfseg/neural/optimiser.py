@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from crfseg.neural.devices import Replayed, mixed_precision
-from crfseg.neural.network import Network
-from crfseg.neural.settings import Settings
+from crfseg.neural.network import SegmentingNetwork
+from crfseg.neural.settings import NetworkSettings
 
 PAPER_FAST_STEPS = 8000
 WARM_UP = 0.05
@@ -22,7 +22,9 @@ def rate_factor(schedule: str, step: int, share_done: float) -> float:
 class Optimiser:
     """An Adam optimiser for one network, with a state that a checkpoint can hold."""
 
-    def __init__(self, network: Network, settings: Settings, *, compiled: bool = False) -> None:
+    def __init__(
+        self, network: SegmentingNetwork, settings: NetworkSettings, *, compiled: bool = False
+    ) -> None:
         assert settings.learning_rate
         device = next(network.parameters()).device
         on_gpu = device.type == "cuda"

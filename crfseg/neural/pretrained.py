@@ -10,7 +10,7 @@ from torch import Tensor
 from crfseg.errors import CrfsegError
 from crfseg.neural.settings import EncoderShape
 from crfseg.neural.stream import EDGE
-from crfseg.neural.vocabulary import Vocabulary, repeated, table
+from crfseg.neural.vocabulary import EmbeddingVocabulary, repeated, table
 from crfseg.support.extras import require
 from crfseg.text.folding import Folding
 
@@ -30,7 +30,7 @@ LAYER_PARTS = {
 
 def read_encoder(
     source: str, layers: int | None, codes: Tensor, folding: Folding
-) -> tuple[EncoderShape, Vocabulary, dict[str, Tensor]]:
+) -> tuple[EncoderShape, EmbeddingVocabulary, dict[str, Tensor]]:
     """The lowest `layers` layers, with embeddings for single characters and those of `codes`."""
     model, tokenizer = _load(source)
     config = model.config
@@ -72,7 +72,7 @@ def read_encoder(
             weights[f"{ours}.projections.{kind}"] = torch.cat([stored[p] for p in projections])
             for part, name in LAYER_PARTS.items():
                 weights[f"{ours}.{part}.{kind}"] = stored[f"{theirs}.{name}.{kind}"]
-    return shape, Vocabulary(keys, keys[:1]), weights
+    return shape, EmbeddingVocabulary(keys, keys[:1]), weights
 
 
 def _load(source: str) -> tuple[Any, Any]:

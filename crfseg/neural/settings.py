@@ -51,7 +51,7 @@ Shape = ConvShape | EncoderShape
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(JobSettings):
+class NetworkSettings(JobSettings):
     """A network and how to train it. None stands for the architecture's own default."""
 
     arch: Annotated[
@@ -90,13 +90,13 @@ class Settings(JobSettings):
             if self.encoder is not None:
                 raise CrfsegError(f"`{name}` is a setting of the ConvNets, not of an encoder")
 
-    def completed(self, gaps: int, *, pretrained: bool = False) -> "Settings":
-        """With the defaults for a corpus of so many gaps, and for such embeddings, filled in."""
+    def completed(self, gaps: int, *, pretrained: bool = False) -> "NetworkSettings":
+        """These settings, with the defaults for such a corpus and embeddings filled in."""
         defaults = ENCODER if self.encoder else CONVNET if pretrained else FROM_SCRATCH
         # A small corpus needs small batches to get enough steps out of an epoch.
         batch_size = min(defaults["batch_size"], max(256, gaps // 128 // 256 * 256))
         given = {name: value for name, value in asdict(self).items() if value is not None}
-        return Settings(**{**defaults, "batch_size": batch_size, **given})
+        return NetworkSettings(**{**defaults, "batch_size": batch_size, **given})
 
 
 CONVNET: dict[str, Any] = {

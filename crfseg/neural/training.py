@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -24,14 +23,11 @@ from crfseg.neural.devices import choose_device, device_errors
 from crfseg.neural.initialisation import Initialisation, folding_for, starting_point
 from crfseg.neural.model import NeuralModel, build, stored_weights
 from crfseg.neural.optimiser import Optimiser, rate_factor
-from crfseg.neural.settings import Settings
+from crfseg.neural.settings import NetworkSettings
 from crfseg.neural.stream import Stream, gold_cuts
+from crfseg.neural.train_settings import TrainNeuralSettings
 from crfseg.support.progress import progress
 from crfseg.version import __version__
-
-if TYPE_CHECKING:
-    from crfseg.neural.train import TrainNeuralSettings
-
 
 # Without a dev file, one sentence in 50 is held out to calibrate on, if that makes at least 10.
 HELD_OUT_EVERY, HELD_OUT_LEAST, HELD_OUT_MOST = 50, 10, 500
@@ -50,14 +46,14 @@ class Epoch:
     seconds: float
 
 
-def fit(job: "TrainNeuralSettings") -> NeuralModel:
-    """With a dev corpus, each member keeps its best epoch by word F; otherwise its last."""
+def fit(job: TrainNeuralSettings) -> NeuralModel:
+    """The trained model. Each member keeps its best epoch by dev F, or else its last."""
     device = choose_device(job.device)
     with device_errors(device, "try a smaller `batch_size`, or a smaller network"):
         return _fit_on(device, job)
 
 
-def _fit_on(device: torch.device, job: "TrainNeuralSettings") -> NeuralModel:
+def _fit_on(device: torch.device, job: TrainNeuralSettings) -> NeuralModel:
     settings, representations = job.network, job.representations
     sentences = read_training_corpus(job.corpora, job.encoding, job.corpus_format)
     words = sorted(set(chain.from_iterable(sentences)))
@@ -98,7 +94,7 @@ def _fit_on(device: torch.device, job: "TrainNeuralSettings") -> NeuralModel:
 class MemberTrainer:
     """The training loop, for one member of an ensemble at a time."""
 
-    settings: Settings
+    settings: NetworkSettings
     start: Initialisation
     stream: Stream
     cuts: Tensor
@@ -168,7 +164,7 @@ def word_f1(model: NeuralModel, gold: Corpus) -> float | None:
 
 @torch.inference_mode()
 def calibrated(model: NeuralModel, gold: Corpus) -> NeuralModel:
-    """With the temperature that makes the gold likeliest. Label smoothing flattens the scores."""
+    """The model at the temperature that makes the gold likeliest, which undoes label smoothing."""
     if not gold:
         return model
     plain = replace(model, temperature=1.0)
@@ -194,7 +190,7 @@ def _hold_out(sentences: list[list[str]]) -> tuple[list[list[str]], list[list[st
 
 
 def _fingerprint(
-    settings: Settings, dev: Corpus, codes: Tensor, cuts: Tensor, start: Initialisation
+    settings: NetworkSettings, dev: Corpus, codes: Tensor, cuts: Tensor, start: Initialisation
 ) -> str:
     """A hash of all that a checkpoint is made from, pretrained weights included."""
     digest = hashlib.sha256(ascii((__version__, settings, dev, start.shape)).encode())

@@ -12,7 +12,7 @@ UNKNOWN = 0
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class EmbeddingVocabulary:
     """The sorted keys of a model's characters and bigrams. Each table starts with -1, unknown."""
 
     characters: Tensor
@@ -20,7 +20,7 @@ class Vocabulary:
     # Pretrained bigram embeddings, which are never tuned.
     frozen: Tensor | None = None
 
-    def equals(self, other: "Vocabulary") -> bool:
+    def equals(self, other: "EmbeddingVocabulary") -> bool:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return all(a is b or (a is not None and b is not None and a.equal(b)) for a, b in pairs)
 

@@ -1,1 +1,1 @@
-"""Making CRFs: from a corpus, or from another model."""
+"""Making CRFs and taggers: from a corpus, or from another model."""

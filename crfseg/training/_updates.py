@@ -245,8 +245,8 @@ class Updater:
         forward_backward(scores, steps, self.length, gaps, joint)
 
     @cython.cfunc
-    def handicap(self, margin: cython.float) -> cython.bint:
-        """In `model_gaps`, push each labelled gap the wrong way. Are all labelled?"""
+    def augment_costs(self, margin: cython.float) -> cython.bint:
+        """Cost augmentation: `model_gaps` favours each wrong label. True if none is missing."""
         push: cython.schar = cython.cast(cython.schar, margin * STEPS_PER_NAT)
         is_whole: cython.bint = True
         i: Size
@@ -264,7 +264,7 @@ class Updater:
         gaps: cython.p_schar = cython.address(self.model_gaps[0])
         gold_gaps: cython.p_schar = cython.address(self.gold_gaps[0])
         memcpy(gold_gaps, self.gold, self.length + 1)
-        if not self.handicap(margin):
+        if not self.augment_costs(margin):
             self.decide(gold_gaps)
         self.decide(gaps)
         self.clear(cython.address(self.errors[0]))
@@ -287,7 +287,7 @@ class Updater:
     @cython.cfunc
     def compare_with_posteriors(self, margin: cython.float) -> cython.void:
         """The gradient of the log-likelihood: the posteriors under the labels, less the model's."""
-        is_whole: cython.bint = self.handicap(margin)
+        is_whole: cython.bint = self.augment_costs(margin)
         self.find_posteriors(cython.address(self.model_gaps[0]), cython.address(self.joint[0, 0]))
         if not is_whole:
             self.find_posteriors(self.gold, cython.address(self.gold_joint[0, 0]))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,15 +15,20 @@ from crfseg.features.gram_sets import Column, GramSet, collect_gram_sets
 from crfseg.features.sources import Chars
 from crfseg.support.progress import progress
 from crfseg.text.gaps import CUT, FREE
+from crfseg.training.calibration import TYPICAL_NATS
 from crfseg.training.compiler import Block, Fit, blank_table, first_lane
 from crfseg.training.float_model import FloatModel
 from crfseg.training.iteration import Iteration, OnIteration
 from crfseg.training.online import DevSet, OnlineTrainer
+from crfseg.training.parameters import checked_parameters
 
 # The rows move once a sentence, so a longer line is learnt in pieces of about this size.
 _PIECE_CHARACTERS = 500
 # A first epoch with fewer wrong gaps than this comes of repeated sentences.
 _LEAST_LOSS = 0.04
+# The best strength for CRFsuite's passive-aggressive models is lower than AdaGrad's by about so
+# many nats, on PKU and MSR from 30 sentences to all.
+_CRFSUITE_SHORTFALL = 1.05
 
 
 def check_features(features: FeatureSet) -> None:
@@ -70,6 +76,18 @@ def fit_adagrad(
     ]
     labelled = np.count_nonzero(batch.gaps != FREE) - len(batch)
     return Fit(trainer.float_model, lanes, _nats(losses[0] / labelled, params["margin"]))
+
+
+def crfsuite_nats(features: FeatureSet, examples: Sequence[Example]) -> float:
+    """How sure a model from CRFsuite may be, judged by one quick epoch of AdaGrad."""
+    binary = [each for each in features.templates if not each.source.is_real_valued]
+    if not binary:
+        return TYPICAL_NATS
+    params = checked_parameters("adagrad", {"max_iterations": 1})
+    pilot = fit_adagrad(
+        replace(features, templates=binary), examples, [], params, 0, lambda _: None
+    )
+    return pilot.nats - _CRFSUITE_SHORTFALL
 
 
 def _nats(first_loss: float, margin: float) -> float:

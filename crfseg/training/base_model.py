@@ -37,7 +37,7 @@ class BaseModel:
     def revised(
         self, float_model: FloatModel, words: Iterable[str], provenance: dict[str, Any]
     ) -> CrfModel:
-        """With new rows and more words. The step stays, so a row that did not learn stays too."""
+        """The model with new rows and more words. Its step stays, and so do the other rows."""
         model = self.model
         new = sorted({word for word in words if len(word) > 1}.difference(model.words))
         tables, packed_words = (

@@ -10,8 +10,8 @@ from crfseg.corpus.examples import Example
 from crfseg.crf.tables import Table
 from crfseg.features.gram_sets import text_slices
 from crfseg.hashing import PerfectHash
-from crfseg.text.folding import Folding, code_points
-from crfseg.text.gaps import CUT, JOIN, Gaps
+from crfseg.text.folding import Folding
+from crfseg.text.gaps import Gaps
 from crfseg.text.grams import MARGIN, PaddedText, keys_of
 
 
@@ -80,20 +80,6 @@ class BatchEncoder:
             misses = (lane <= -table.start - table.rows.shape[1]) | (lanes_left <= table.start)
             grams[misses] = -1
         return found, firsts
-
-
-def from_lines(lines: Sequence[str]) -> list[Example]:
-    """The examples in non-empty lines whose words are separated by single spaces."""
-    examples = []
-    for some in text_slices(lines):
-        # The tab stands for the end of a line, which has a gap of its own before it.
-        is_space = code_points(" " + " \t ".join(some) + " \t") == ord(" ")
-        gaps = np.where(is_space[:-1][~is_space[1:]], np.int8(CUT), np.int8(JOIN)).tobytes()
-        start = 0
-        for line in some:
-            text = line.replace(" ", "")
-            examples.append(Example(text, gaps[start : (start := start + len(text) + 1)]))
-    return examples
 
 
 class _Finder:

@@ -17,7 +17,7 @@ from crfseg.training.float_model import FloatModel
 
 # The median strength of a gap's score on its own corpus, in CRFsuite's calibrated PKU baseline.
 TYPICAL_NATS = 2.85
-# Fewer held-out characters than this say less about the temperature than TYPICAL_NATS does.
+# Fewer held-out characters than this say less about the temperature than an estimate does.
 MIN_DEV_CHARACTERS = 2000
 _SAMPLE_CHARACTERS = 50_000
 _FACTORS = np.geomspace(1 / 3, 3, 23)
@@ -37,11 +37,16 @@ def calibrate(model: FloatModel, corpus: Corpus, dev: Corpus, nats: float) -> Fl
 
 def refit(model: FloatModel, dev: Corpus) -> FloatModel:
     """Fit the temperature of a float model that is already within a factor of three."""
-    dev = _sample(dev)
-    if sum(len(word) for words in dev for word in words) < MIN_DEV_CHARACTERS:
+    if not is_enough(dev):
         return model
+    dev = _sample(dev)
     lattices = _lattices(model, dev)
     return model.scaled(min(_FACTORS, key=lambda factor: _log_loss(lattices, dev, factor)))
+
+
+def is_enough(dev: Corpus) -> bool:
+    """Whether a temperature can be fitted on this corpus."""
+    return sum(len(word) for words in dev for word in words) >= MIN_DEV_CHARACTERS
 
 
 def equal_parts(corpora: Sequence[Corpus]) -> Corpus:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crfseg.crf.tables import Table
 from crfseg.features.gram_sets import Column, GramSet
-from crfseg.features.templates import Template
+from crfseg.features.templates import FeatureTemplate
 from crfseg.training.calibration import TYPICAL_NATS
 from crfseg.training.float_model import FloatModel
 
@@ -40,14 +40,14 @@ class Fit:
     nats: float = TYPICAL_NATS
 
 
-def first_lane(template: Template) -> int:
+def first_lane(template: FeatureTemplate) -> int:
     """Where a template's three lanes start: a cut before, a word by itself, and a cut after."""
     # A template that reads from offset -2 speaks of the character two after its n-gram's start.
     return -2 * template.offsets[0]
 
 
 def blank_table(gram_set: GramSet) -> Table:
-    """With a zero row for each n-gram, wide enough for all the templates."""
+    """A table with a zero row for each n-gram, wide enough for all the templates."""
     firsts = [first_lane(column.template) for column in gram_set.columns]
     rows = np.zeros((len(gram_set.grams), max(firsts) - min(firsts) + 3), np.float32)
     return Table(

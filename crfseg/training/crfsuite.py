@@ -25,7 +25,7 @@ from crfseg.support.paths import StrPath, native_path
 from crfseg.support.progress import progress
 from crfseg.text.folding import Folding
 from crfseg.training.compiler import Block, Fit, blank_table, compile_blocks, first_lane
-from crfseg.training.crfsuite_file import DIVERGED, Weights, read_weights, read_whole
+from crfseg.training.crfsuite_file import DIVERGED, CrfsuiteWeights, read_weights, read_whole
 from crfseg.training.float_model import FloatModel
 from crfseg.training.iteration import Iteration, OnIteration
 
@@ -133,8 +133,8 @@ def _check_memory(extraction: Extraction, algo: str, params: Mapping[str, Any]) 
         )
 
 
-def _compiled(extraction: Extraction, weights: Weights, folding: Folding) -> Fit:
-    """Any two segmentations differ by as much in the result as they do under the weights."""
+def _compiled(extraction: Extraction, weights: CrfsuiteWeights, folding: Folding) -> Fit:
+    """The weights as rows, under which any two segmentations differ by just as much."""
     lanes = np.split(label_lanes(weights.attributes).astype(np.float32), extraction.first_ids[1:-1])
     gram_sets = extraction.gram_sets
     tables = [number for number, gram_set in enumerate(gram_sets) for _ in gram_set.columns]

@@ -22,7 +22,7 @@ _PROBE_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
-class Weights:
+class CrfsuiteWeights:
     """CRFsuite's weights, in the order of LABELS. `attributes` has a row for each name."""
 
     attributes: NDArray[np.float32]
@@ -30,7 +30,7 @@ class Weights:
 
 
 def read_whole(path: Path) -> bytes:
-    """CRFsuite does not report a failed write, and may leave a file with holes in it."""
+    """The file's bytes, checked: CRFsuite does not report a failed write, and may leave holes."""
     problem = f"CRFsuite could not write its model in the temporary folder {path.parent.parent}"
     try:
         content = path.read_bytes()
@@ -58,8 +58,8 @@ def _has_every_part(content: bytes) -> bool:
     return bool(header[1] == len(content))
 
 
-def read_weights(content: bytes, names: Sequence[str]) -> Weights:
-    """`Tagger.info()` would do, but it is slow and rounds."""
+def read_weights(content: bytes, names: Sequence[str]) -> CrfsuiteWeights:
+    """The weights in CRFsuite's file. `Tagger.info()` has them too, but is slow and rounds."""
     features_at, labels_at, attributes_at = _HEADER.unpack_from(content)[7:10]
     (count,) = struct.unpack_from("<I", content, features_at + 8)
     features = np.frombuffer(content, _FEATURE, count, features_at + 12)
@@ -76,7 +76,7 @@ def read_weights(content: bytes, names: Sequence[str]) -> Weights:
     states, steps = (features[features["is_transition"] == kind] for kind in (0, 1))
     stored[states["source"], label_ids[states["label"]]] = states["w"]
     transitions[label_ids[steps["source"]], label_ids[steps["label"]]] = steps["w"]
-    return Weights(stored[[stored_ids.get(name, -1) for name in names]], transitions)
+    return CrfsuiteWeights(stored[[stored_ids.get(name, -1) for name in names]], transitions)
 
 
 def _strings(content: bytes, table_at: int) -> list[str]:

@@ -30,7 +30,7 @@ class FloatModel:
         return cls(tables, (model.transitions / UNITS_PER_NAT).astype(np.float32), model.folding)
 
     def including(self, grams: Grams) -> "FloatModel":
-        """With a row, zero if it is new, for each of these folded n-grams."""
+        """The model with a row, zero if it is new, for each of these folded n-grams."""
         size = grams.shape[1]
         others = [table for table in self.tables if not table.holds_ngrams_of(size)]
         own = next(

@@ -12,7 +12,7 @@ from crfseg.corpus.examples import Example
 from crfseg.scoring.scores import score
 from crfseg.text.gaps import CUT, Gaps, words_between
 from crfseg.training._updates import Updater
-from crfseg.training.batches import Batch, BatchEncoder, from_lines
+from crfseg.training.batches import Batch, BatchEncoder
 from crfseg.training.compiler import Block, compile_blocks
 from crfseg.training.float_model import FloatModel
 
@@ -38,7 +38,7 @@ class OnlineTrainer:
 
     @property
     def blocks(self) -> list[Block]:
-        """As they have learnt. Their rows are views of `weights`."""
+        """The blocks as they have learnt. Their rows are views of `weights`."""
         parts = zip(self._blocks, self._parts(self.weights), strict=True)
         return [replace(block, rows=part[:, :-1]) for block, part in parts]
 
@@ -47,12 +47,8 @@ class OnlineTrainer:
         tables = compile_blocks(self._model.tables, self.blocks)
         return FloatModel(tables, self.transitions.copy(), self._model.folding)
 
-    def batch(self, sentences: Sequence[Example | str]) -> Batch:
-        """From examples, and from non-empty lines whose words are separated by single spaces."""
-        of_lines = iter(from_lines([each for each in sentences if isinstance(each, str)]))
-        return self._encoder.encode(
-            [next(of_lines) if isinstance(each, str) else each for each in sentences]
-        )
+    def batch(self, examples: Sequence[Example]) -> Batch:
+        return self._encoder.encode(examples)
 
     def adagrad_epoch(
         self, batch: Batch, rate: float, rng: np.random.Generator, margin: float = 0

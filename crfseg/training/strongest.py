@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from crfseg.features.templates import Template
+from crfseg.features.templates import FeatureTemplate
 from crfseg.lattice.labels import LABELS
 from crfseg.support.atomic import atomic_text
 from crfseg.support.paths import StrPath
@@ -31,5 +31,5 @@ def _rows(fit: Fit, count: int) -> Iterator[list[str]]:
             yield [name, LABELS[weights[row].argmax()], *(f"{each:.3f}" for each in weights[row])]
 
 
-def _order(template: Template) -> tuple[str, int, tuple[int, ...]]:
+def _order(template: FeatureTemplate) -> tuple[str, int, tuple[int, ...]]:
     return template.source_name, len(template.offsets), template.offsets

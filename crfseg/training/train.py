@@ -1,7 +1,7 @@
 """From segmented corpora to a model file."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
 from typing import Annotated, Any
 
@@ -21,9 +21,9 @@ from crfseg.scoring.scores import Score
 from crfseg.support.paths import StrPath
 from crfseg.text.gaps import FREE
 from crfseg.training import fine_tuning
-from crfseg.training.adagrad import check_features, fit_adagrad
+from crfseg.training.adagrad import check_features, crfsuite_nats, fit_adagrad
 from crfseg.training.base_model import BaseModel
-from crfseg.training.calibration import calibrate
+from crfseg.training.calibration import calibrate, is_enough
 from crfseg.training.crfsuite import fit_crfsuite
 from crfseg.training.iteration import Iteration
 from crfseg.training.parameters import ALGORITHMS, Algorithm, Value, checked_parameters
@@ -160,6 +160,8 @@ def _from_zero(
     else:
         corpus, kept = [example.words() for example in examples], settings.crfsuite_model
         fit = fit_crfsuite(features, corpus, dev, algo, params, seed, report, kept)
+        if not is_enough(dev):
+            fit = replace(fit, nats=crfsuite_nats(features, examples))
     if settings.strongest is not None:
         write_strongest(fit, settings.strongest, settings.top)
     model = calibrate(fit.model, [[example.text] for example in examples], dev, fit.nats)

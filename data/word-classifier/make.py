@@ -1,30 +1,46 @@
-"""Fit the weights by which `crfseg adapt` judges a candidate word.
+"""Fit the network by which `crfseg adapt` judges a candidate word.
 
-    python -m data.word-classifier.make MODEL CORPUS...
+    python -m data.word-classifier.make
 
-MODEL is a CRF that has not seen the segmented corpora, so that its mistakes on them are those that
-it would make on a user's text. docs/guides/adaptation.md names the shipped weights' corpora.
+It learns from the mistakes that a plain CRF makes on segmented text that the CRF has not seen: the
+news dev set, and unlabelled text of other domains as the default model cuts it.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import click
 import numpy as np
-from sklearn.neural_network import MLPClassifier
 
+import crfseg
+from crfseg import bundled
+from crfseg.corpus.files import read_lines
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.crf.model import CrfModel
+from crfseg.mlp import Mlp
+from crfseg.modelfile import write_model
+from crfseg.modelfile.provenance import provenance
+from crfseg.support.batches import batches
 from crfseg.text.gaps import cuts_between
-from crfseg.training.adaptation.candidates import find_candidates, folded_words
-from crfseg.training.adaptation.classifier import WEIGHTS, WordClassifier
+from crfseg.training.adaptation.candidates import find_candidates, fold_each
 from crfseg.training.adaptation.passage import Passage
 from crfseg.training.base_model import BaseModel
+from crfseg.training.mlp import MlpFitter, fit_classifier
+from data.sources import DATA, JIEBA
 
 Sentences = Sequence[Sequence[str]]
 
+TRAIN, DEV = DATA / "pku-whole-names/train.txt", DATA / "pku-whole-names/dev.txt"
+DOMAINS = ("literature_modern", "novels_classic", "dermatology", "patent")
+CHARACTERS_PER_DOMAIN = 700_000
 PASSAGE_SIZES = (12_000, 25_000, 50_000)
-DRAWS = 1_500_000
+UNITS, DRAWS = 16, 1_500_000
+
+
+def labelled(domain: str) -> Sentences:
+    lines = next(batches(read_lines(DATA / f"raw/{domain}.txt.xz"), CHARACTERS_PER_DOMAIN))
+    return list(filter(None, crfseg.Segmenter().cut_batch("".join(it.split()) for it in lines)))
 
 
 def stretches(corpus: Sentences) -> Iterator[Sentences]:
@@ -38,7 +54,7 @@ def stretches(corpus: Sentences) -> Iterator[Sentences]:
 
 def examples(model: CrfModel, corpus: Sentences) -> Iterator[dict[str, np.ndarray]]:
     """The features of candidates, with how far each is a word and how much rests on it."""
-    known = folded_words(model)
+    known = set(fold_each(model.folding, model.words))
     for sentences in stretches(corpus):
         passage = Passage.read(model, "".join("".join(words) + "\n" for words in sentences))
         gold = cuts_between(word for words in sentences for word in (*words, "\n"))
@@ -57,32 +73,30 @@ def examples(model: CrfModel, corpus: Sentences) -> Iterator[dict[str, np.ndarra
             yield {**found.features, "target": target, "stake": stake}
 
 
-def fit(parts: Sequence[dict[str, np.ndarray]]) -> WordClassifier:
+def fit(parts: Sequence[dict[str, np.ndarray]]) -> Mlp:
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     target, weight = columns.pop("target"), columns.pop("stake") ** 1.2
     inputs = np.stack(list(columns.values()), axis=1, dtype=np.float32)
-    mean, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(1e-6)
     rng = np.random.default_rng(0)
-    drawn = np.arange(len(weight)).repeat(rng.multinomial(DRAWS, weight / weight.sum()))
-    network = MLPClassifier(
-        [16], "tanh", alpha=0.25, batch_size=1000, learning_rate_init=0.004, random_state=0
-    )
-    labels = rng.random(len(drawn)) < target[drawn]
-    network.partial_fit((inputs[drawn] - mean) / spread, labels, classes=[False, True])
-    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
-    hidden = hidden / spread[:, None]
-    return WordClassifier(
-        list(columns), hidden, hidden_bias - mean @ hidden, output[:, 0], output_bias
-    )
+    fitter = MlpFitter(list(columns), inputs, UNITS, rng, decay=2.5e-4)
+    return fit_classifier(fitter, target, rng.choice(len(weight), DRAWS, p=weight / weight.sum()))
 
 
-@click.command(help=__doc__)
-@click.argument("model")
-@click.argument("corpora", nargs=-1, required=True)
-def main(model: str, corpora: tuple[str, ...]) -> None:
-    crf = BaseModel.open(model).model
-    parts = chain.from_iterable(examples(crf, read_training_corpus(path)) for path in corpora)
-    np.savez(WEIGHTS, **vars(fit(list(parts))))
+def main() -> None:
+    with TemporaryDirectory() as folder:
+        crfseg.train(TRAIN, Path(folder, "plain.model"), lexicon=JIEBA)
+        plain = BaseModel.open(Path(folder, "plain.model"))
+    corpora = chain([read_training_corpus(DEV)], map(labelled, DOMAINS))
+    network = fit([part for corpus in corpora for part in examples(plain.model, corpus)])
+    header, arrays = network.stored_as("features")
+    header["provenance"] = provenance(
+        "data/word-classifier/make.py",
+        gold=DEV.name,
+        texts=DOMAINS,
+        teacher=crfseg.Segmenter().stored_model.file,
+        student=plain.file,
+    )
+    write_model(bundled.WORD_CLASSIFIER, "word-classifier", header, arrays)
 
 
 if __name__ == "__main__":

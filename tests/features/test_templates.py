@@ -136,6 +136,12 @@ def test_a_lexicon_with_other_columns_is_read(tmp_path, rows):
     assert re.findall(r"lexicon\(0,1\)=(\d)", features) == ["1", "1"]
 
 
+def test_a_crfpp_file_that_asks_for_no_transitions_is_refused(tmp_path):
+    with pytest.raises(CrfsegError, match="without a line B"):
+        templates_of(tmp_path, "U00:%x[-1,0]\nU01:%x[0,0]\n# B\n")
+    assert templates_of(tmp_path, "U00:%x[-1,0]\nclass(0)\n") == ["char(-1)", "class(0)"]
+
+
 def test_crfpp_lines_mean_what_they_do_there(tmp_path):
     text = "U00:%x[-1,0]#%x[0,0] # 5% more\nU99:bias\nB#edges\n"
     assert templates_of(tmp_path, text) == ["char(-1,0)"]

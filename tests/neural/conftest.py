@@ -3,7 +3,6 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from crfseg.corpus.formats import read_training_corpus  # noqa: E402
-from crfseg.neural.settings import Settings  # noqa: E402
 from crfseg.neural.train import train_neural  # noqa: E402
 
 
@@ -22,7 +21,7 @@ def train_tiny(sample_corpus, tmp_path_factory):
         if changes.get("arch") != "encoder":
             small |= {"width": 24, "growth": 8, "embedding_dropout": 0.1, "masking": 0.1}
         options = {"device": "cpu"} | (options or {})
-        return train_neural(sample_corpus, output, Settings(**small | changes), **options), output
+        return train_neural(sample_corpus, output, **small | changes | options), output
 
     return train
 

@@ -17,7 +17,7 @@ from crfseg.neural.layers import FoldedConv, GatedConv, neighbours
 from crfseg.neural.model import build
 from crfseg.neural.optimiser import rate_factor
 from crfseg.neural.pretrained import read_encoder
-from crfseg.neural.settings import Settings
+from crfseg.neural.settings import NetworkSettings
 from crfseg.neural.stream import Stream, gold_cuts
 from crfseg.neural.training import word_f1
 from crfseg.text.folding import Folding
@@ -128,7 +128,7 @@ def test_labels():
 
 def test_the_default_network_is_the_papers(sentences):
     stream = Stream.of(list(map("".join, sentences)), Folding.default(), CPU)
-    chosen = Settings(masking=0).completed(len(stream))
+    chosen = NetworkSettings(masking=0).completed(len(stream))
     start = starting_point(chosen, stream.codes, Folding.default(), None)
     network = build(start.shape, start.vocabulary)
     bottlenecks = sum(256 * (512 + 128 * layer) for layer in range(12))
@@ -146,7 +146,7 @@ def test_the_default_network_is_the_papers(sentences):
 
 
 def test_the_papers_placeholders_and_schedule():
-    assert folding_for(Settings(fold_punctuation=True)).fold("《Ｂ２》。学") == ",a0,,学"
+    assert folding_for(NetworkSettings(fold_punctuation=True)).fold("《Ｂ２》。学") == ",a0,,学"
     assert [rate_factor("paper", step, 0.5) for step in (0, 7999, 8000)] == [1, 1, 0.1]
 
 

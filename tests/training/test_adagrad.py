@@ -135,7 +135,7 @@ def test_a_few_labelled_gaps_teach_what_whole_sentences_lack(start, corpus, tiny
     if start == "base":
         crfseg.train(partial, "m", base=tiny_model, dev=joined, on_progress=reports.append)
     else:
-        crfseg.train(["whole", partial], "m", algo=start, dev=joined, on_progress=reports.append)
+        crfseg.train([Path("whole"), partial], "m", algo=start, dev=joined, on_progress=reports.append)
     texts = ["".join(words) for words in corpus if "了" in words[:-1]]
     alone = [
         sum("了" in crfseg.Segmenter(m).cut(text) for text in texts) for m in (tiny_model, "m")
@@ -171,13 +171,22 @@ def test_what_cannot_be_learnt_gets_one_line(arguments, cause, cli, sample_corpu
 
 
 @pytest.mark.corpus
-@pytest.mark.parametrize("sentences", [300, 20_000])
-def test_the_odds_are_true_without_a_dev_corpus(data_dir, sentences):
+@pytest.mark.parametrize(
+    ("algo", "sentences"), [("adagrad", 300), ("adagrad", 20_000), ("pa", 300)]
+)
+def test_the_odds_are_true_without_a_dev_corpus(data_dir, algo, sentences):
     train, dev = (read_training_corpus(data_dir / f"pku/{name}.txt") for name in ("train", "dev"))
-    crfseg.train(train[:sentences], "m", algo="adagrad")
+    crfseg.train(train[:sentences], "m", algo=algo)
     model = FloatModel.of(load_model("m"))
     wanted = np.abs(refit(model, dev).transitions).sum() / np.abs(model.transitions).sum()
     assert wanted == pytest.approx(1, abs=0.12)
+
+
+def test_crfsuites_odds_on_a_small_corpus_are_not_too_sure(corpus):
+    crfseg.train(corpus[:60], "m", algo="pa")
+    model = FloatModel.of(load_model("m"))
+    wanted = np.abs(refit(model, corpus[60:]).transitions).sum() / np.abs(model.transitions).sum()
+    assert 0.7 < wanted < 1.4
 
 
 def test_a_model_that_errs_less_on_new_sentences_is_surer(corpus):

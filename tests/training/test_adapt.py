@@ -12,7 +12,6 @@ from crfseg.models import load_model
 from crfseg.text.grams import spell
 from crfseg.training.adaptation import passage
 from crfseg.training.adaptation.candidates import find_candidates
-from crfseg.training.adaptation.classifier import WordClassifier
 from crfseg.training.adaptation.discovery import find_words
 from crfseg.training.adaptation.passage import Passage
 from crfseg.training.adaptation.placement import Placer
@@ -139,8 +138,8 @@ def test_a_repeated_line_adds_no_words(adapted, story, tiny_model):
 def test_counts_add_up_over_passages(story, tiny_model, monkeypatch):
     monkeypatch.setattr(passage, "MAX_LENGTH", 3000)
     text = story.read_text("utf-8")
-    counts = find_words(text, load_model(tiny_model), WordClassifier.default())
-    assert text[-3000:].count("阚灵霄") < counts["阚灵霄"] <= text.count("阚灵霄")
+    counts = find_words(text, load_model(tiny_model))
+    assert text[-3000:].count("阚灵霄") < counts["阚灵霄"].occurrences <= text.count("阚灵霄")
 
 
 def test_provenance_names_the_base_and_the_text(adapted, cli):
@@ -188,10 +187,45 @@ def test_refusals_are_one_line_and_write_nothing(arguments, message, cli, tiny_m
 
 def test_the_longer_of_two_overlapping_words_wins(tiny_model):
     text = "灵霄和阚灵霄"
-    placer = Placer(["灵霄", "阚灵霄"], load_model(tiny_model).folding)
-    occurrences, cuts = placer.place(Passage(text, np.ones(len(text) + 1)))
-    assert [each.start for each in occurrences if not each.is_word] == [4]
-    assert np.flatnonzero(cuts).tolist() == [0, 2, 3, 6]
+    placer = Placer(["灵霄", "阚灵霄"], load_model(tiny_model))
+    assert placer.between(text, placer.cuts(text)) == [("灵霄", 0, 2), ("阚灵霄", 3, 6)]
+
+
+def test_characters_that_meet_by_chance_are_matched_but_not_placed():
+    text, placer = "他们的确实现了目标", Placer(["们的"], load_model())
+    assert placer.matches(text) == [("们的", 1, 3)]
+    assert not placer.between(text, placer.cuts(text))
+
+
+def report(terms):
+    pick = random.Random(0).choice
+    who, does = ["公司", "集团", "本行", "管理层", "审计师"], ["按照", "采用", "复核了", "参考"]
+    rest = ["进行核算", "并计入损益", "的变动情况", "作为依据", "以后再作说明", "及其影响"]
+    parts = who, ["在年初", "在第二季度", "于去年"], does, terms, rest, "。"
+    return "".join(pick(part) for _ in range(500) for part in parts)
+
+
+@pytest.mark.parametrize("widths", [[40], [9, 14, 23, 31, 50]])
+def test_no_fragment_is_learnt_from_broken_lines(widths):
+    """Ragged lines have no margin by which to unwrap them."""
+    terms, rng = ["公允价值", "金融资产", "递延收益", "商誉减值"], random.Random(0)
+    text, lines = report(terms), []
+    while text:
+        lines.append(text[: rng.choice(widths)])
+        text = text[len(lines[-1]) :]
+    result = crfseg.adapt(lines, "out.model")
+    assert not {*result.words, *result.phrases} & {it for t in terms for it in (t[:3], t[1:])}
+
+
+def test_a_phrase_that_the_base_always_splits_is_listed_but_not_learnt():
+    text = report(["苍松道人", "吸血老妖", "张小凡"])
+    result = crfseg.adapt([text], "out.model")
+    phrase = next(each for each in result.phrases if each in ("苍松道人", "吸血老妖"))
+    assert phrase not in result.words
+    assert not knows("out.model", phrase)
+    listing = result.word_list.read_text("utf-8")
+    result.word_list.write_text(listing.replace(f"{phrase}\t0", f"{phrase}\t1"), "utf-8")
+    assert phrase in crfseg.adapt([text], "chosen.model", words=result.word_list).words
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -128,11 +128,10 @@ def test_the_chain_agrees_with_brute_force(seed):
     assert odds[(paths == best).all(axis=1)] == pytest.approx([odds.max()])
     assert lattice.cut_probabilities(gaps) == pytest.approx(odds @ paths[:, :-1])
     reading = ScoredText("字" * length, gaps, [(0, length, lattice)])
-    probabilities = reading.word_probabilities(best * np.int8(CUT))
-    spans = itertools.pairwise(np.flatnonzero(best))
-    for (start, end), probability in zip(spans, probabilities, strict=True):
+    factors = reading.word_factors(best * np.int8(CUT))
+    for start, end in itertools.pairwise(np.flatnonzero(best)):
         has_word = (paths[:, start : end + 1] == best[start : end + 1]).all(axis=1)
-        assert probability == pytest.approx(odds[has_word].sum())
+        assert factors[start:end].prod(dtype=float) == pytest.approx(odds[has_word].sum())
 
 
 def test_labels_become_gaps_exactly():

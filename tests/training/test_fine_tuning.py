@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import crfseg
+from crfseg.corpus.examples import Example
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.models import load_model
 from crfseg.text.grams import find
@@ -121,7 +122,12 @@ def test_the_base_is_never_replaced(corrected, tuned):
 
 def test_a_right_sentence_changes_nothing(trainer):
     before, rng = trainer.weights.copy(), np.random.default_rng(0)
-    assert trainer.pa_epoch(trainer.batch(["我们 喜欢 学习 。"]), 0.5, 1, 100, rng) == 0
+    assert (
+        trainer.pa_epoch(
+            trainer.batch([Example.of(["我们", "喜欢", "学习", "。"])]), 0.5, 1, 100, rng
+        )
+        == 0
+    )
     assert np.array_equal(trainer.weights, before)
 
 
@@ -130,7 +136,7 @@ def test_one_step_is_the_least_that_ends_the_loss(repeats, trainer, tiny_model):
     """With repeats, the same rows are used several times in the sentence."""
     right, wrong = ("我们 喜欢 学习 。 " * repeats).split(), ("我们喜欢 学习 。 " * repeats).split()
     assert crfseg.Segmenter(tiny_model).cut("".join(right)) == right
-    batch, rng = trainer.batch([" ".join(wrong)]), np.random.default_rng(0)
+    batch, rng = trainer.batch([Example.of(wrong)]), np.random.default_rng(0)
     start = trainer.weights.copy()
     assert trainer.pa_epoch(batch, 0, 100, 100, rng) == repeats
     step = trainer.weights - start
@@ -147,7 +153,7 @@ def test_lanes_stay_within_the_limit_and_damped_rows_stay_put(trainer, corrected
     tables = trainer.float_model.tables
     trainer.set_damping([1 if table.holds_ngrams_of(2) else np.inf for table in tables])
     limit = max(np.abs(table.rows).max() for table in tables)
-    batch = trainer.batch([" ".join(words) for words in read_training_corpus(corrected)])
+    batch = trainer.batch(list(map(Example.of, read_training_corpus(corrected))))
     for _ in range(10):
         trainer.pa_epoch(batch, 15, 100, limit, np.random.default_rng(0))
     for old, new in zip(tables, trainer.float_model.tables, strict=True):

@@ -108,15 +108,15 @@ def test_passive_aggressive_steps_meet_the_labels_and_nothing_else(seed):
     assert trainer.count_mistakes(batch) == 0
 
 
-def test_lines_and_examples_make_one_batch_in_slices_of_any_size(monkeypatch):
+def test_examples_make_the_same_batch_in_slices_of_any_size(monkeypatch):
     rng = np.random.default_rng(0)
     trainer = random_trainer(rng)
     examples = [random_example(rng, 0) for _ in range(60)]
     whole = trainer.batch(examples)
     monkeypatch.setattr("crfseg.features.gram_sets._SLICE_CHARACTERS", 50)
-    mixed = trainer.batch([" ".join(it.words()) if k % 3 else it for k, it in enumerate(examples)])
+    sliced = trainer.batch(examples)
     for name, array in vars(whole).items():
-        assert np.array_equal(array, getattr(mixed, name)), name
+        assert np.array_equal(array, getattr(sliced, name)), name
 
     for example, gaps in zip(examples, trainer.best_gaps(whole), strict=True):
         scores, wrong = every_path(trainer.float_model, example._replace(gaps=gaps.tobytes()))

@@ -6,6 +6,7 @@ import pytest
 
 import crfseg
 from crfseg.bundled import model_path
+from crfseg.corpus.examples import Example
 from crfseg.models import describe_model, load_model
 from crfseg.support.locks import locked_file
 from crfseg.text.gaps import cuts_between
@@ -63,11 +64,18 @@ def test_labelling_resumes_only_with_the_same_teacher(folder, tiny_model, tmp_pa
     assert list(Teacher(folder / "student", tmp_path).label(lines)) != ["他 们在上海"]
 
 
+def test_the_help_sets_correction_and_augmentation_apart(cli):
+    plain, _, rest = cli("teach", "--help").stdout.partition("Correcting the labels:")
+    correction, _, augmentation = rest.partition("Augmentation:")
+    assert ("--gold" in plain, "--words" in plain, "--places" in plain) == (True, False, False)
+    assert ("--replay" in correction, "--augment" in augmentation) == (True, True)
+
+
 def test_a_rows_importance_is_what_it_changes_not_its_size(tiny_model, sample_corpus):
     lines = sample_corpus.read_text("utf-8").splitlines()
     float_model = FloatModel.of(load_model(tiny_model))
     trainer = OnlineTrainer(float_model.scaled(0.75))
-    importance = trainer.importance([trainer.batch(lines[:100])])
+    importance = trainer.importance([trainer.batch([Example.of(it.split()) for it in lines[:100]])])
     cuts = cuts_between(" ".join(lines[:100]).split())[:-1]
 
     def loss_without(keep):

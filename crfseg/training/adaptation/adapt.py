@@ -19,8 +19,8 @@ from crfseg.support.atomic import atomic_text, is_stream
 from crfseg.support.paths import StrPath
 from crfseg.text.characters import Category, categories
 from crfseg.text.folding import code_points
+from crfseg.text.wrapping import unwrap_lines
 from crfseg.training.adaptation.add_words import add_words
-from crfseg.training.adaptation.classifier import WordClassifier
 from crfseg.training.adaptation.discovery import find_words
 from crfseg.training.adaptation.passage import Passage
 from crfseg.training.base_model import BaseModel
@@ -70,13 +70,15 @@ class Adaptation:
     """The result of `adapt`.
 
     `characters` counts the text's Chinese ones. `words` were learnt, and `unlearnt` could not be,
-    as when a rule cuts through one. `word_list` is the list, if one was written.
+    as when a rule cuts through one. `word_list` is the list, if one was written. `phrases` were
+    found and left out, since the base always splits them: the list gives each a count of 0.
     """
 
     characters: int
     words: list[str]
     unlearnt: list[str]
     word_list: Path | None
+    phrases: list[str]
 
 
 @job(AdaptSettings)
@@ -87,7 +89,7 @@ def adapt(settings: AdaptSettings) -> Adaptation:
     """
     base, word_list = BaseModel.open(settings.model), settings.listing
     text = _read_text(read_texts(settings.raw, settings.encoding, settings.encoding_errors))
-    characters, listing = _count_chinese(text), []
+    characters, listing, phrases = _count_chinese(text), [], []
     if settings.words is not None:
         wanted = _read_words(settings.words, settings.encoding)
     elif characters < MIN_CHARACTERS:
@@ -96,9 +98,10 @@ def adapt(settings: AdaptSettings) -> Adaptation:
             f"where at least {MIN_CHARACTERS:,} are needed"
         )
     else:
-        counts = find_words(text, base.model, WordClassifier.default())
-        wanted = list(counts)[:MAX_WORDS]
-        listing = [f"{word}\t{counts[word]}" for word in wanted]
+        found = list(find_words(text, base.model).items())[:MAX_WORDS]
+        wanted = [word for word, new in found if new.is_ever_whole]
+        phrases = [word for word, new in found if not new.is_ever_whole]
+        listing = [f"{word}\t{new.occurrences * new.is_ever_whole}" for word, new in found]
     # A file that the user did not name is never changed.
     is_unnamed = word_list and settings.word_list is None and word_list.exists()
     if word_list and is_unnamed and list(read_lines(word_list)) != listing:
@@ -118,12 +121,14 @@ def adapt(settings: AdaptSettings) -> Adaptation:
             stream.flush()  # a full disk should show before the model is replaced
         adapted.save(settings.output)
     learnt = dict.fromkeys(_kept_whole(adapted, words))
-    return Adaptation(characters, [*learnt], [w for w in wanted if w not in learnt], word_list)
+    unlearnt = [word for word in wanted if word not in learnt]
+    return Adaptation(characters, [*learnt], unlearnt, word_list, phrases)
 
 
 def _read_text(texts: list[Text]) -> str:
-    """A line that comes again is dropped: boilerplate would make its phrases look like terms."""
-    lines = (" ".join(line.split()) for text in texts for line in text.lines)
+    """The distinct lines, unwrapped. Boilerplate would make its phrases look like terms."""
+    unwrapped = unwrap_lines(line for text in texts for line in text.lines)
+    lines = (" ".join(line.split()) for line in unwrapped)
     return "\n".join(filter(None, dict.fromkeys(lines)))
 
 

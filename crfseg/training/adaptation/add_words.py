@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.corpus.examples import Example
 from crfseg.crf.model import CrfModel
 from crfseg.text.folding import Folding
 from crfseg.text.gaps import words_between
@@ -47,9 +48,9 @@ def add_words(base: BaseModel, words: Sequence[str], text: str) -> FloatModel:
                 figures[np.isin(table.keys, keys_of(grams))] = 1
     trainer.set_damping(damping)
 
-    framed = [frame.format(word) for word in words for frame in _FRAMES]
+    framed = [Example.of(frame.format(word).split()) for word in words for frame in _FRAMES]
     examples = (framed, _FRAME_MARGIN), (list(_examples(words, text, base.model)), _MARGIN)
-    batches = [(trainer.batch(lines), margin) for lines, margin in examples if lines]
+    batches = [(trainer.batch(each), margin) for each, margin in examples if each]
     rng = np.random.default_rng(0)
     for _ in range(_EPOCHS):
         for batch, margin in batches:
@@ -58,7 +59,7 @@ def add_words(base: BaseModel, words: Sequence[str], text: str) -> FloatModel:
 
 
 def _own_grams(words: Sequence[str], folding: Folding) -> list[Grams]:
-    """By length. A word too long for one row has a row for each of its longest pieces."""
+    """The words' n-grams, by length. A word too long for a row gives its longest pieces."""
     by_size = defaultdict[int, list[str]](list)
     for word in words:
         size = min(len(word), MAX_SIZE)
@@ -66,23 +67,23 @@ def _own_grams(words: Sequence[str], folding: Folding) -> list[Grams]:
     return [folding.codes("".join(by_size[size])).reshape(-1, size) for size in sorted(by_size)]
 
 
-def _examples(words: Sequence[str], text: str, model: CrfModel) -> Iterator[str]:
+def _examples(words: Sequence[str], text: str, model: CrfModel) -> Iterator[Example]:
     """A fair sample of each word's occurrences: also those where its characters meet by chance."""
-    placer, random = Placer(words, model.folding), Random(0)
-    samples, seen = defaultdict[str, list[str]](list), defaultdict[str, int](int)
-    for passage in passages(model, text, "collecting examples"):
-        occurrences, cuts = placer.place(passage)
-        for each in occurrences:
+    placer, random = Placer(words, model), Random(0)
+    samples, seen = defaultdict[str, list[Example]](list), defaultdict[str, int](int)
+    for passage in passages(text, "collecting examples"):
+        cuts = placer.cuts(passage)
+        for each in sorted({*placer.between(passage, cuts), *placer.matches(passage)}):
             seen[each.word] += 1
             sample = samples[each.word]
             if len(sample) < _EXAMPLES_PER_WORD:
-                sample.append(_excerpt(passage.text, cuts, each))
+                sample.append(_excerpt(passage, cuts, each))
             elif (slot := random.randrange(seen[each.word])) < len(sample):
-                sample[slot] = _excerpt(passage.text, cuts, each)
+                sample[slot] = _excerpt(passage, cuts, each)
     return (example for sample in samples.values() for example in sample)
 
 
-def _excerpt(text: str, cuts: NDArray[np.bool_], occurrence: Occurrence) -> str:
+def _excerpt(text: str, cuts: NDArray[np.bool_], occurrence: Occurrence) -> Example:
     """The words around an occurrence, as far as whitespace."""
     start, end = occurrence.start, occurrence.end
     before = text[max(start - _CONTEXT, 0) : start + 1].split()[-1]
@@ -90,4 +91,4 @@ def _excerpt(text: str, cuts: NDArray[np.bool_], occurrence: Occurrence) -> str:
     start, end = start + 1 - len(before), end - 1 + len(after)
     inside = cuts[start : end + 1].copy()
     inside[[0, -1]] = True
-    return " ".join(words_between(text[start:end], inside))
+    return Example.of(words_between(text[start:end], inside))

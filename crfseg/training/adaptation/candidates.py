@@ -1,6 +1,7 @@
 """The repeated strings of a passage that could be words, and the features of each."""
 
-from collections.abc import Iterator, Sequence, Set
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from crfseg.crf.model import CrfModel
 from crfseg.text.characters import Category, categories
-from crfseg.text.folding import code_points
+from crfseg.text.folding import Folding, code_points
 from crfseg.text.grams import MAX_SIZE
 from crfseg.training.adaptation.passage import CERTAIN, Passage
 
@@ -31,7 +32,7 @@ _STEMS = ("青岚", "凯尔", "电磁")
 
 
 @dataclass(frozen=True)
-class Candidates:
+class WordCandidates:
     """The possible words of one length, folded. String `owners[k]` could be one at `starts[k]`."""
 
     words: list[str]
@@ -41,21 +42,21 @@ class Candidates:
 
     @property
     def are_new(self) -> NDArray[np.bool_]:
-        """Which ones the model has not met as words, or often splits all the same."""
+        """Whether each string is unknown to the model, or often split all the same."""
         return self.features["known"] * self.features["whole"] < _RELIABLE
 
 
-def folded_words(model: CrfModel) -> set[str]:
-    fold = model.folding.fold
-    return set(fold("\n".join(model.words)).split(fold("\n")))
+def fold_each(folding: Folding, words: Iterable[str]) -> list[str]:
+    """The folded words, in one pass."""
+    return folding.fold("\n".join(words)).split(folding.fold("\n"))
 
 
-def find_candidates(passage: Passage, model: CrfModel, known: Set[str]) -> Iterator[Candidates]:
-    """The candidates of each length. `known` is the model's `folded_words`."""
+def find_candidates(passage: Passage, model: CrfModel, known: Set[str]) -> Iterator[WordCandidates]:
+    """The candidates of each length. `known` has the model's words, folded."""
     folded = model.folding.fold(passage.text)
-    repeats = _Repeats(folded)
+    repeats, edges = _Repeats(folded), _edges(passage)
     for size in range(2, MAX_SIZE + 1):
-        places = _Places.of(repeats, passage.odds, size)
+        places = _Places.of(repeats, passage.odds, edges, size)
         if not len(places.starts):
             continue
         words = [folded[start : start + size] for start in places.firsts.tolist()]
@@ -66,7 +67,21 @@ def find_candidates(passage: Passage, model: CrfModel, known: Set[str]) -> Itera
             **_vocabulary(words, weakest, known),
             **_shape(words, model),
         }
-        yield Candidates(words, places.starts, places.owners, features)
+        yield WordCandidates(words, places.starts, places.owners, features)
+
+
+def _edges(passage: Passage) -> NDArray[np.bool_]:
+    """The gaps at which a word may start or end.
+
+    A line end is none if the characters around it are also found unbroken: wrapping put it there.
+    """
+    text, edges = passage.text, passage.odds > _OPEN_EDGE
+    trigrams = {text[at : at + 3] for at in range(len(text))}
+    for match in re.finditer(r"(?<=\w)\n(?=\w)", text):
+        at = match.start()
+        around = text[max(at - 2, 0) : at] + text[at + 1 : at + 3]
+        edges[at : at + 2] = trigrams.isdisjoint([around[:3], around[-3:]])
+    return edges
 
 
 class _Repeats:
@@ -97,9 +112,9 @@ class _Places:
     counts: Ints
 
     @classmethod
-    def of(cls, repeats: _Repeats, odds: Floats, size: int) -> "_Places":
+    def of(cls, repeats: _Repeats, odds: Floats, edges: NDArray[np.bool_], size: int) -> "_Places":
         starts = np.flatnonzero(repeats.counts[size] >= MIN_COUNT)
-        starts = starts[np.minimum(odds[starts], odds[starts + size]) > _OPEN_EDGE]
+        starts = starts[edges[starts] & edges[starts + size]]
         every = cls._grouped(repeats, starts, size)
         wanted = (every.counts >= MIN_COUNT) & (every.inner_means(odds).max(axis=1) < _OPEN_INSIDE)
         return cls._grouped(repeats, every.starts[wanted[every.owners]], size)

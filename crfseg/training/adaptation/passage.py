@@ -37,8 +37,8 @@ class Passage:
         return cls(text, np.log(cut / (1 - cut)))
 
 
-def passages(model: CrfModel, text: str, task: str) -> Iterator[Passage]:
+def passages(text: str, task: str) -> Iterator[str]:
     """The text in nearly equal parts. `task` names the progress bar."""
     count = -(-len(text) // MAX_LENGTH)
     for k in progress(range(count), desc=task, unit="passage"):
-        yield Passage.read(model, text[len(text) * k // count : len(text) * (k + 1) // count])
+        yield text[len(text) * k // count : len(text) * (k + 1) // count]

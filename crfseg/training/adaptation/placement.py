@@ -1,66 +1,49 @@
 """Deciding which occurrences of some words are really those words."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.text.folding import Folding
-from crfseg.training.adaptation.passage import Passage
-
-# An occurrence is no word if the model's odds of a cut at one of its edges are below this. Two
-# characters often meet by chance, and more seldom do.
-_CLOSED_FOR_PAIR, _CLOSED_FOR_LONGER = -3.0, -6.0
+from crfseg.crf.model import CrfModel
+from crfseg.lattice import decoding
+from crfseg.segmenting.context import WordsInContext
+from crfseg.text.gaps import CUT, JOIN
+from crfseg.text.marker_chain import MarkerChain
+from crfseg.text.rules import Rules
+from crfseg.text.trie import Trie
+from crfseg.text.word_markers import HardWords
 
 
 class Occurrence(NamedTuple):
-    """A place where a word's characters stand, which may be by chance."""
+    """A place where a word's characters stand."""
 
     word: str  # folded
     start: int
-    is_word: bool
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.word)
+    end: int
 
 
 class Placer:
-    """A finder of some words' occurrences. Of two that overlap, the longer wins, then the first."""
+    """A finder of some words in text, by the rules of a user dictionary but in either script."""
 
-    def __init__(self, words: Iterable[str], folding: Folding) -> None:
-        self._folding = folding
-        ranked = sorted(dict.fromkeys(map(folding.fold, words)), key=len, reverse=True)
-        self._ranks = {word: rank for rank, word in enumerate(ranked)}
-        self._sizes = defaultdict[str, set[int]](set)
-        for word in ranked:
-            self._sizes[word[:2]].add(len(word))
+    def __init__(self, words: Iterable[str], model: CrfModel) -> None:
+        self._model = model
+        self._words = Trie(list(words), model.folding.changes)
 
-    def place(self, passage: Passage) -> tuple[list[Occurrence], NDArray[np.bool_]]:
-        """Every occurrence, and the model's cuts with those that are words put in."""
-        cuts = passage.odds > 0
-        odds = passage.odds.tolist()
-        taken = bytearray(len(passage.text))
-        occurrences = []
-        for _, start, word in sorted(self._find(self._folding.fold(passage.text))):
-            end = start + len(word)
-            closed = _CLOSED_FOR_PAIR if len(word) == 2 else _CLOSED_FOR_LONGER
-            is_free = not any(taken[start:end])
-            is_word = is_free and min(odds[start], odds[end]) > closed
-            # Where a long word is turned down, its pieces are no likelier.
-            if is_word or (is_free and len(word) > 2):
-                taken[start:end] = b"\1" * len(word)
-            if is_word:
-                cuts[start:end] = False
-                cuts[start] = cuts[end] = True
-            occurrences.append(Occurrence(word, start, is_word))
-        return occurrences, cuts
+    def cuts(self, text: str) -> NDArray[np.bool_]:
+        """The model's cuts, with the words put in where their context allows."""
+        markers = MarkerChain([Rules(), HardWords(self._words, strict=False)])
+        (scored,) = decoding.read(self._model, [text], markers)
+        scored.apply(WordsInContext(self._words, None))
+        return np.equal(scored.decide(), CUT)
 
-    def _find(self, text: str) -> Iterator[tuple[int, int, str]]:
-        for start in range(len(text)):
-            for size in self._sizes.get(text[start : start + 2], ()):
-                word = text[start : start + size]
-                if len(word) == size and word in self._ranks:
-                    yield self._ranks[word], start, word
+    def matches(self, text: str) -> list[Occurrence]:
+        """Where the words' characters stand, which may be by chance."""
+        return self.between(text, MarkerChain([HardWords(self._words)]).gaps(text) != JOIN)
+
+    def between(self, text: str, cuts: NDArray[np.bool_]) -> list[Occurrence]:
+        """The words that these cuts leave whole."""
+        folded, spans = self._model.folding.fold(text), pairwise(np.flatnonzero(cuts).tolist())
+        return [Occurrence(word, a, b) for a, b in spans if (word := folded[a:b]) in self._words]

@@ -7,6 +7,7 @@ phrases, and the last two repeat the model's own mistakes.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from crfseg.crf.model import CrfModel
 from crfseg.text.characters import Category, categories
 from crfseg.text.gaps import cuts_between, words_between
-from crfseg.training.adaptation.classifier import WordClassifier
+from crfseg.training.adaptation.candidates import fold_each
 from crfseg.training.adaptation.discovery import find_words
 from crfseg.training.adaptation.passage import passages
 from crfseg.training.adaptation.placement import Placer
@@ -31,7 +32,7 @@ class Corrector:
     """
 
     def __init__(self, student: CrfModel, listed: Iterable[str], gold: Iterable[str]) -> None:
-        self._student, self._fold = student, student.folding.fold
+        self._student, self._folded = student, partial(fold_each, student.folding)
         self._listed = set(self._folded(listed))
         words = self._folded(" ".join(gold).split())
         counts = Counter(words)
@@ -44,11 +45,10 @@ class Corrector:
         """Lines with spaces between their words, each with its words corrected."""
         labels = " \n ".join([*lines, ""]).split(" ")[:-1]
         text, cuts = "".join(labels), cuts_between(labels)
-        found = set(self._folded(find_words(text, self._student, WordClassifier.default())))
+        found = set(self._folded(find_words(text, self._student)))
         labelled = Counter(self._folded(filter(lambda word: word != "\n", labels)))
         candidates = (found | self._listed.intersection(labelled)) - self._settled
-        ranked = sorted(candidates, key=lambda word: (-labelled[word], word))
-        places = self._places([word for word in ranked if _is_chinese(word)], text)
+        places = self._places(filter(_is_chinese, candidates), text)
         for word, starts in places.items():
             votes = sum(word in each for each in (self._listed, self._attested, found))
             votes += labelled[word] >= _OFTEN_WHOLE * len(starts)
@@ -57,21 +57,17 @@ class Corrector:
                 cuts[edges] = [True, *[False] * (len(word) - 1), True]
         return [line.strip() for line in " ".join(words_between(text, cuts)).split("\n")[:-1]]
 
-    def _places(self, words: list[str], text: str) -> dict[str, list[int]]:
+    def _places(self, words: Iterable[str], text: str) -> dict[str, list[int]]:
         """Where each of the words starts, but for where its characters meet by chance."""
-        placer, offset = Placer(words, self._student.folding), 0
+        placer, offset = Placer(words, self._student), 0
         places: dict[str, list[int]] = {}
-        for passage in passages(self._student, text, "correcting"):
-            for each in placer.place(passage)[0]:
-                if each.is_word:
-                    places.setdefault(each.word, []).append(offset + each.start)
-            offset += len(passage.text)
+        for passage in passages(text, "correcting"):
+            for each in placer.between(passage, placer.cuts(passage)):
+                places.setdefault(each.word, []).append(offset + each.start)
+            offset += len(passage)
         return places
-
-    def _folded(self, words: Iterable[str]) -> list[str]:
-        return self._fold("\n".join(words)).split(self._fold("\n"))
 
 
 def _is_chinese(word: str) -> bool:
-    """Digits and letters all fold alike, so one word with them would stand for many."""
+    """Whether a word is all Chinese. Digits and letters fold alike, so one would stand for many."""
     return len(word) > 1 and all(categories()[ord(each)] == Category.HAN for each in word)

@@ -33,8 +33,12 @@ def text_of(line: Line) -> str:
 
 
 def words_of(line: Line) -> list[str]:
-    """Those that are wholly labelled."""
+    """The words that are wholly labelled."""
     return line.split(" ") if isinstance(line, str) else line.words()
+
+
+def example_of(line: Line) -> Example:
+    return Example.of(line.split(" ")) if isinstance(line, str) else line
 
 
 def split_off(lines: Iterable[AnyLine], hold_out: int | None) -> tuple[list[AnyLine], list[str]]:

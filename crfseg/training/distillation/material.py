@@ -119,7 +119,7 @@ def _chosen(
 
 
 def _lines(text: Text, settings: TeachSettings) -> Iterator[Line]:
-    """Raw text is taken as it stands, and labels may have any format of a corpus."""
+    """A text's lines: raw text as it stands, or labels in any format of a corpus."""
     if settings.teacher is not None:
         return map(_line, parse_records(text.lines, text.name, "words"))
     return map(_line, training_records(text, settings.corpus_format))

@@ -13,7 +13,7 @@ from crfseg.support.machine import usable_cores
 from crfseg.support.progress import progress
 from crfseg.text.folding import code_points
 from crfseg.text.grams import MAX_SIZE
-from crfseg.training.distillation.labelling import Line, text_of, words_of
+from crfseg.training.distillation.labelling import Line, example_of, text_of, words_of
 from crfseg.training.float_model import FloatModel
 from crfseg.training.online import OnlineTrainer
 from crfseg.training.pruning import Importance, rows_within_budget
@@ -70,10 +70,13 @@ def train_and_prune(
     if gentle:
         trainer.set_damping([_damping(table) for table in model.tables])
     parts = np.array_split(rng.permutation(len(lines)), len(lines) // _LINES_PER_BATCH + 1)
-    batches = [trainer.batch([lines[i] for i in part]) for part in progress(parts, desc="reading")]
+    batches = [
+        trainer.batch([example_of(lines[i]) for i in part])
+        for part in progress(parts, desc="reading")
+    ]
 
     def learn(epochs: int, rate: float) -> None:
-        """At `rate` for half of the way, then falling to zero."""
+        """Train at `rate` for half of the way, then falling to zero."""
         order = np.concatenate([rng.permutation(len(batches)) for _ in range(epochs)])
         for done, number in enumerate(progress(order, desc="learning")):
             trainer.adagrad_epoch(batches[number], rate * min(1, 2 - 2 * done / len(order)), rng)
