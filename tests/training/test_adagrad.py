@@ -135,7 +135,9 @@ def test_a_few_labelled_gaps_teach_what_whole_sentences_lack(start, corpus, tiny
     if start == "base":
         crfseg.train(partial, "m", base=tiny_model, dev=joined, on_progress=reports.append)
     else:
-        crfseg.train([Path("whole"), partial], "m", algo=start, dev=joined, on_progress=reports.append)
+        crfseg.train(
+            [Path("whole"), partial], "m", algo=start, dev=joined, on_progress=reports.append
+        )
     texts = ["".join(words) for words in corpus if "了" in words[:-1]]
     alone = [
         sum("了" in crfseg.Segmenter(m).cut(text) for text in texts) for m in (tiny_model, "m")
