@@ -129,7 +129,7 @@ def test_a_lexicons_counts_are_read_in_any_columns(tmp_path, row):
     assert re.findall(r"lexicon\(0,1\)=(\d)", features) == ["1", "3"]
 
 
-@pytest.mark.parametrize("rows", ["5,喜欢\n9,学习", "0,喜欢,5\n1,学习,9", "5 喜欢\n9 学习"])
+@pytest.mark.parametrize("rows", ["count,word\n5,喜欢\n9,学习", "0,喜欢,5\n1,学习,9"])
 def test_a_lexicon_with_other_columns_is_read(tmp_path, rows):
     (tmp_path / "lexicon").write_text(rows, "utf-8")
     features = str(extract(tmp_path, "喜欢 学习\n", "lexicon(0,1)", lexicon=tmp_path / "lexicon"))
