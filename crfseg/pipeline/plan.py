@@ -33,15 +33,15 @@ def check_output(
     drops_words = format.filter and format.name == "words" and format.column is None
     is_lossy = drops_words or encoding_errors == "replace"
     check_outputs([output], sources)
-    if is_stream(output):
+    if output is None or is_stream(output):
         _check_no_feedback([*inputs, *sources], output)
-    elif output is not None and format.column is None and kind_by_suffix(output):
+        return
+    if format.column is None and kind_by_suffix(output):
         _check_no_feedback(inputs, output)  # a table that comes as standard input
-    if not is_stream(output) and output is not None and (len(inputs) > 1 or is_lossy):
-        for path in inputs:
-            if path != "-" and identity(path) == identity(output):
-                reason = "one of several inputs" if len(inputs) > 1 else "the input, and lose text"
-                raise CrfsegError(f"{output}: the output would replace {reason}")
+    is_input = identity(output) in (identity(path) for path in inputs if path != "-")
+    if is_input and (len(inputs) > 1 or is_lossy):
+        reason = "one of several inputs" if len(inputs) > 1 else "the input, and lose text"
+        raise CrfsegError(f"{output}: the output would replace {reason}")
 
 
 def plan_outputs(

@@ -285,6 +285,19 @@ def test_a_pipe_is_answered_line_by_line_and_ctrl_c_is_quiet(start, jobs):
     assert process.stderr.read() == b""
 
 
+@posix
+def test_ctrl_c_stops_a_pattern_that_backtracks_for_ever(start):
+    process = start("--jobs", "2", "--pattern", r"(\w+\s?)+号")
+    process.stdin.write(b"started\n")
+    process.stdin.flush()
+    process.stdout.readline()
+    process.stdin.write(("我们喜欢学习" * 10 + "\n").encode())
+    process.stdin.flush()
+    time.sleep(0.5)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(20) == 130
+
+
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_closed_pipe_ends_quietly(start, raw, tmp_path, jobs):
     (tmp_path / "in.txt").write_text(raw * 100, "utf-8")

@@ -1,4 +1,5 @@
-from datetime import datetime
+from datetime import UTC, datetime
+from decimal import Decimal
 
 import pytest
 
@@ -66,6 +67,17 @@ def test_sparks_timestamps_stay_and_it_sees_the_new_column(extend, source, momen
     written = pq.read_metadata(source.with_stem("out"))
     assert written.schema.column(1).physical_type == "INT96"
     assert set(written.metadata) == {b"ARROW:schema", b"org.apache.spark.version"}
+
+
+def test_decimals_and_timestamps_keep_their_types(extend, source):
+    columns = {
+        "text": ["学习"],
+        "price": [Decimal("1.50")],
+        "at": [datetime(9999, 12, 31, tzinfo=UTC)],
+    }
+    pq.write_table(pa.table(columns), source, store_decimal_as_integer=True)
+    assert extend(source).drop_columns("words") == pq.read_table(source)
+    assert pq.read_metadata(source.with_stem("out")).schema.column(1).physical_type == "INT32"
 
 
 def test_a_dataset_keeps_its_keys_and_skips_its_markers(extend, source, tmp_path):

@@ -105,6 +105,10 @@ def test_terms_and_tags_in_tables(extend, segmenter):
     assert list(zip(record["words"], record["tags"], strict=True)) == pairs
 
 
+def test_a_space_after_each_comma_is_no_text(extend):
+    assert extend('id, text\n1, "我们,学习"\n').endswith('1, "我们,学习","我们 , 学习"\n')
+
+
 def test_title_rows_are_kept(extend):
     titles = "sep=;\n本季评论;\n\n"
     assert extend(f"{titles}id;text\n1;学习\n") == f"{BOM}{titles}id;text;words\n1;学习;学习\n"
@@ -130,6 +134,7 @@ def test_jobs_change_nothing(extend, monkeypatch):
         ('{"label": 1, "review": "好"}', "no column 'text'; it has 'label', 'review'"),
         ("label,review\n1,text\n", "no column 'text'.* If line 2 is the header"),
         ('text\tid\n"我们\t1\n学习"\t2\n', "line 2: this may be one row .* or 2 rows"),
+        ("标题,,\n,label,review\n0,1,好\n", "it has '', 'label', 'review'"),
         ("text,text\n", "2 columns named 'text'"),
         (" \n", "is empty"),
         ('\nid,text\n1,"好\n吃"\n2,好,吃\n', "line 5: the row has more cells"),

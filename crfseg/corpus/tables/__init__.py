@@ -47,7 +47,7 @@ def open_table(path: StrPath, column: str, reading: ReadOptions) -> Table:
     for block in blocks:
         if block.strip():
             whole = chain(["".join([*blank, block])], blocks)
-            if _JSON_START.match(block):
+            if kind == JSON_LINES or _JSON_START.match(block):
                 return JsonLinesTable(name, whole, column)
             return CsvTable(name, whole, column, plain_suffix(path))
         blank.append(block)

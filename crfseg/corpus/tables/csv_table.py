@@ -30,7 +30,8 @@ class CsvTable:
                 break
         if header is None:
             rows = (row.cells for mark in delimiters for row in top_rows(lines, mark))
-            raise no_such_column(column, max(rows, key=_filled, default=[]), name)
+            widest = max(rows, key=lambda cells: (_filled(cells) > 1, len(cells)), default=[])
+            raise no_such_column(column, widest, name)
         self.names, self.delimiter = header.cells, header.delimiter
         self.kind = TSV if self.delimiter == "\t" and suffix != ".csv" else CSV
         self._index = find_column(column, self.names, name)
@@ -42,6 +43,7 @@ class CsvTable:
                 )
         self._titles = "".join(lines[: header.start])
         self._header = "".join(lines[header.start : header.end])
+        self._is_spaced = self.delimiter != "\t" and f"{self.delimiter} " in self._header
         self._first_lines, self._first_number = lines[header.end :], header.end + 1
 
     def blocks(self) -> Iterator[Rows]:
@@ -85,7 +87,9 @@ class CsvTable:
         index, width = self._index, len(self.names)
         while used < len(lines):
             start, rest = used, map(lines.__getitem__, range(used, len(lines)))
-            reader = csv.reader(rest, delimiter=self.delimiter, strict=True)
+            reader = csv.reader(
+                rest, delimiter=self.delimiter, skipinitialspace=self._is_spaced, strict=True
+            )
             try:
                 for cells in reader:
                     end = start + reader.line_num
