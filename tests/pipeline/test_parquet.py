@@ -80,6 +80,13 @@ def test_decimals_and_timestamps_keep_their_types(extend, source):
     assert pq.read_metadata(source.with_stem("out")).schema.column(1).physical_type == "INT32"
 
 
+def test_a_type_that_pyarrow_would_lose_is_refused(extend, source):
+    duckdb = pytest.importorskip("duckdb")
+    duckdb.sql("select '学习' as text, interval 3 day as wait").write_parquet(str(source))
+    with pytest.raises(CrfsegError, match="INTERVAL"):
+        extend(source)
+
+
 def test_a_dataset_keeps_its_keys_and_skips_its_markers(extend, source, tmp_path):
     columns = {
         "text": ["学习", "我们"],

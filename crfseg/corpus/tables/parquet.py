@@ -21,7 +21,7 @@ pa, parquet = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
 BATCH_BYTES, MAX_BATCH_ROWS = 4 << 20, 1 << 16
 # Spark and Avro take the columns from these keys of the footer, and would miss a new one.
 _SCHEMA_KEYS = (b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema")
-_INTEGER_DECIMALS = {("DECIMAL", "INT32"), ("DECIMAL", "INT64")}
+_INTEGER_DECIMALS = {("Decimal", "INT32"), ("Decimal", "INT64")}
 _MISSING_KEY = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -34,11 +34,11 @@ class ParquetTable:
         self.name, self._column, self._on_read = os.fspath(paths[0]), column, on_read
         self._parts = [Path(part) for path in paths for part in parts_of(path)]
         self._unit = "ns" if all(map(_fits_nanoseconds, self._parts)) else "us"
-        schemas, self._leaves = [], set[tuple[str, str]]()  # their logical and physical types
+        schemas, self._leaves = [], set[tuple[str, str]]()
         for part in self._parts:
             with _opened(part, self._unit) as file:
                 schemas.append(file.schema_arrow)
-                self._leaves |= {(x.logical_type.type, x.physical_type) for x in file.schema}
+                self._leaves |= set(map(_types_of, file.schema))
             if sorted(schemas[-1].names) != sorted(schemas[0].names):
                 raise CrfsegError(f"{part} has other columns than {self._parts[0]}")
         find_column(column, schemas[0].names, self.name)
@@ -65,13 +65,13 @@ class ParquetTable:
         kept = {key: value for key, value in metadata.items() if key not in _SCHEMA_KEYS}
         schema = pa.schema([*self._stored, *keys, *added], kept)
         logical, physical = ({leaf[at] for leaf in self._leaves} for at in (0, 1))
-        if "INTERVAL" in logical:
+        if "Interval" in logical:
             raise CrfsegError(f"{self.name}: pyarrow cannot write an INTERVAL: save it as a number")
         # Each option holds for all the columns of its type.
         return parquet.ParquetWriter(
             stream,
             schema,
-            use_deprecated_int96_timestamps="INT96" in physical and "TIMESTAMP" not in logical,
+            use_deprecated_int96_timestamps="INT96" in physical and "Timestamp" not in logical,
             store_decimal_as_integer=bool(self._leaves & _INTEGER_DECIMALS),
         )
 
@@ -126,6 +126,11 @@ def _fits_nanoseconds(part: Path) -> bool:
             except pa.ArrowException:
                 return False
     return True
+
+
+def _types_of(leaf: Any) -> tuple[str, str]:
+    """A column's logical type, without its parameters, and its physical type."""
+    return str(leaf.logical_type).partition("(")[0], leaf.physical_type
 
 
 def _batches(file: Any, size: int, on_read: OnRead | None) -> Iterator[Any]:
