@@ -43,7 +43,9 @@ class WordCandidates:
     @property
     def are_new(self) -> NDArray[np.bool_]:
         """Whether each string is unknown to the model, or often split all the same."""
-        return self.features["known"] * self.features["whole"] < _RELIABLE
+        # A known pair that is often split is mostly grammar, like 便是, and its context decides.
+        is_settled = np.maximum(self.features["whole"], self.features["pair"])
+        return self.features["known"] * is_settled < _RELIABLE
 
 
 def fold_each(folding: Folding, words: Iterable[str]) -> list[str]:

@@ -13,8 +13,6 @@ from crfseg.training.adaptation.candidates import Floats
 # The network learnt from labels given one sentence at a time, which split many a name that a whole
 # chapter makes plain. So repetition earns this many nats more for each e-fold of the count.
 _REPETITION = 0.7
-# A known word of two characters that is often split is mostly grammar, like 便是, and loses this.
-_KNOWN_PAIR = 0.7
 
 
 def log_odds(features: Mapping[str, Floats]) -> Floats:
@@ -22,9 +20,8 @@ def log_odds(features: Mapping[str, Floats]) -> Floats:
     inputs = np.stack(list(features.values()), axis=1, dtype=np.float32)
     bound = np.exp(np.maximum(features["head bound"], features["tail bound"]))
     free = 1 - np.maximum(features["left neighbour"], features["right neighbour"]) ** 2
-    repetition = _REPETITION * (features["count"] - 1) * bound * free
-    bonus: Floats = np.where(features["known"] * features["pair"], -_KNOWN_PAIR, repetition)
-    return bonus + _network(tuple(features)).score(inputs)
+    repetition: Floats = _REPETITION * (features["count"] - 1) * bound * free
+    return repetition + _network(tuple(features)).score(inputs)
 
 
 @cache

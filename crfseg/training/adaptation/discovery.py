@@ -35,13 +35,13 @@ def find_words(text: str, model: CrfModel) -> dict[str, NewWord]:
 
     # A piece of a longer word looks likely too, but is left with no occurrences of its own.
     placer = Placer((word for word, score in scores.items() if score > 0), model)
+    unaided = Placer([], model)
     counts, as_typed, whole = Counter[str](), Counter[str](), set[str]()
     for passage in passages(text, "counting words"):
         placed = placer.between(passage, placer.cuts(passage))
         counts.update(each.word for each in placed)
         as_typed.update(passage[each.start : each.end] for each in placed)
-        own_cuts = Passage.read(model, passage).odds > 0
-        whole.update(each.word for each in placer.between(passage, own_cuts))
+        whole.update(each.word for each in placer.between(passage, unaided.cuts(passage)))
     return {
         word: NewWord(count, folded in whole)
         for word, count in as_typed.most_common()
