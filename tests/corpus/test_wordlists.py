@@ -212,6 +212,9 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
     [
         ("词语,词频\nA,5\n云计算,很多", "line 3: '很多' is no count"),
         ("A,5\nB,3\n云计算,很多", "line 3: cannot tell which cell.*such as 'word,note'"),
+        ("A,about 5,ns\nB,12,nt", "line 1: 'about 5' is no count"),
+        ("A\t5\nB\t3\n云计算,4", "line 3: cannot tell which part"),
+        ("A," + "5," * 256, "line 1: more than the limit of 256 columns"),
         ("A,术语\nB,商店", "line 1: cannot tell which cell"),
         ("A,分词\nB,分词", "line 1: cannot tell which cell"),
         ("国药准字Z90001,A\n国药准字Z90002,B", "line 1: cannot tell which cell"),

@@ -47,8 +47,8 @@ _BEFORE_WORD = re.compile(
     rf"|[0-9]+[.、)）]|')[{HAN}]"
 )
 _AFTER_WORD = re.compile(
-    rf"[{HAN}](?:\s*(?:[，；|:：=@]|\s-\s)\s*{NUMBER}(?![\w.])|\s*[(（][0-9]+[)）]$"
-    rf"|[/，；|](?=[nv]){KNOWN_TAG}\b|\s+[0-9]+次$|\s+{NUMBER}\s+(?:[{HAN}]|[0-9]+\.[0-9])"
+    rf"[{HAN}](?:\s*(?:[,;，；|:：=@]|\s-\s)\s*{NUMBER}(?![\w.])|\s*[(（][0-9]+[)）]$"
+    rf"|[/,;，；|](?=[nv]){KNOWN_TAG}\b|\s+[0-9]+次$|\s+{NUMBER}\s+(?:[{HAN}]|[0-9]+\.[0-9])"
     rf"|(?:\s+{NUMBER})?\s+(?:(?=[nv]|[a-z]{{2}}){KNOWN_TAG}|//|#[^#\s]+)\s)"
 )
 ONE_A_LINE = "write one entry a line"

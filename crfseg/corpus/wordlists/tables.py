@@ -124,11 +124,12 @@ def _end_of_unknown_header(rows: list[Cells]) -> int:
         if names in (("", *numbered[:-1]), numbered) and len(names) > 1:  # as pandas names columns
             return index + 1
         if sum(map(bool, names)) > 1:
-            tags = KNOWN_TAGS if any(map(has_chinese, names)) else ()
+            if has_chinese("".join(names)) and not KNOWN_TAGS.isdisjoint(names):
+                break
             columns_under_text = (
                 [row[at] for row in rows[index + 1 :] if at < len(row)]
                 for at, name in enumerate(names)
-                if name not in _MISSING and name not in tags and _count_in(name) is None
+                if name not in _MISSING and _count_in(name) is None
             )
             return index + 1 if any(map(_holds_counts, columns_under_text)) else 0
     return 0
@@ -148,6 +149,7 @@ def _entries(rows: dict[int, Cells], names: Cells, delimiter: str) -> WordList:
     later = [at for at in range(word_at + 1, len(columns)) if not roles[at]]
     counts = [at for at, role in enumerate(roles) if role == "count"]
     counts = counts or [at for at in later if _holds_counts(columns[at])]
+    counts = counts or [at for at in later if any(map(str.isdecimal, columns[at]))]  # to refuse
     tags = [at for at, role in enumerate(roles) if role == "tag"]
     tags = tags or [at for at in later if _holds_tags(columns[at], at - 1 in counts)]
 
@@ -160,7 +162,7 @@ def _entries(rows: dict[int, Cells], names: Cells, delimiter: str) -> WordList:
         if count is None and written in KNOWN_TAGS:  # the count is optional
             tag = tag or written
         elif count is None and written not in _MISSING:
-            raise BadLine(number, f"{written[:40]!r} is no count: give a number, or none")
+            raise BadLine(number, f"{written[:40]!r} is no count: give a number or none")
         if "\n" in word:
             raise BadLine(number, f"the cell {word[:40]!r} has several lines: give each a row")
         if tag == "!":
