@@ -162,7 +162,7 @@ def read_words(path: StrPath, encoding: str | None = None) -> dict[str, float]:
     if is_corpus(head):
         words = dict[str, float](Counter(chain.from_iterable(parse_corpus(lines, name))))
     else:
-        words = _counted(parse_word_list(lines, name))
+        words = _counted(parse_word_list(lines, name, parts=False))
     if not words:
         raise CrfsegError(f"{name} has no words")
     return words

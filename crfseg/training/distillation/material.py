@@ -134,7 +134,8 @@ def _entries_of_each(lists: WordLists | None, encoding: str | None) -> list[list
     result = []
     for source in files_or_content(lists):
         # A space in an entry is a cut.
-        entries = [" ".join(word.split()) for word in read_word_lists(source, encoding).words]
+        words = read_word_lists(source, encoding, parts=False).words
+        entries = [" ".join(word.split()) for word in words]
         if not entries:
             raise CrfsegError(f"{source}: the list is empty")
         result.append(entries)
