@@ -14,20 +14,20 @@ import pyarrow as pa
 from dask.dataframe.extensions import make_array_nonempty
 
 
-class WordListsDtype(pd.api.extensions.ExtensionDtype):  # type: ignore[misc]
-    """The dtype of `WordLists`."""
+class PlannedWordsDtype(pd.api.extensions.ExtensionDtype):  # type: ignore[misc]
+    """The dtype of `PlannedWords`."""
 
     name, type, na_value = "object", list, None
 
     @classmethod
     def construct_array_type(cls) -> Any:
-        return WordLists
+        return PlannedWords
 
 
-class WordLists(pd.api.extensions.ExtensionArray):  # type: ignore[misc]
+class PlannedWords(pd.api.extensions.ExtensionArray):  # type: ignore[misc]
     """Lists of words, in Dask's samples and in partitions that have no rows."""
 
-    dtype = WordListsDtype()
+    dtype = PlannedWordsDtype()
 
     def __init__(self, rows: Iterable[Any]) -> None:
         self.rows = np.fromiter(rows, object)
@@ -36,7 +36,7 @@ class WordLists(pd.api.extensions.ExtensionArray):  # type: ignore[misc]
         return len(self.rows)
 
     def __getitem__(self, item: Any) -> Any:
-        return self.rows[item] if pd.api.types.is_integer(item) else WordLists(self.rows[item])
+        return self.rows[item] if pd.api.types.is_integer(item) else PlannedWords(self.rows[item])
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return self.rows.copy()
@@ -51,25 +51,25 @@ class WordLists(pd.api.extensions.ExtensionArray):  # type: ignore[misc]
     def isna(self) -> Any:
         return pd.isna(self.rows)
 
-    def copy(self) -> "WordLists":
-        return WordLists(self.rows)
+    def copy(self) -> "PlannedWords":
+        return PlannedWords(self.rows)
 
-    def take(self, indices: Any, **options: Any) -> "WordLists":
-        return WordLists(pd.api.extensions.take(self.rows, indices, **options))
+    def take(self, indices: Any, **options: Any) -> "PlannedWords":
+        return PlannedWords(pd.api.extensions.take(self.rows, indices, **options))
 
     def _explode(self) -> Any:
         words = pd.Series(self.rows).explode()
         return words.astype("string").array, np.bincount(words.index, minlength=len(self))
 
     @classmethod
-    def _from_sequence(cls, scalars: Iterable[Any], **_: Any) -> "WordLists":
+    def _from_sequence(cls, scalars: Iterable[Any], **_: Any) -> "PlannedWords":
         return cls(scalars)
 
     @classmethod
-    def _concat_same_type(cls, arrays: Iterable["WordLists"]) -> "WordLists":
+    def _concat_same_type(cls, arrays: Iterable["PlannedWords"]) -> "PlannedWords":
         return cls(row for array in arrays for row in array.rows)
 
 
 make_array_nonempty.register(  # type: ignore[no-untyped-call]
-    WordListsDtype, lambda _: WordLists([["词"], ["词"]])
+    PlannedWordsDtype, lambda _: PlannedWords([["词"], ["词"]])
 )

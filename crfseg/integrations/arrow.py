@@ -1,4 +1,4 @@
-"""Whole columns at once, as Arrow, pandas, Polars and Parquet hold them."""
+"""Cutting whole columns at once, as Arrow, pandas, Polars and Parquet hold them."""
 
 import sys
 from typing import Any
@@ -36,7 +36,7 @@ def cut(column: Any, segmenter: ModelSource = None, threads: int | None = None) 
 
 
 def _cut_pandas(column: Any, segmenter: Segmenter, threads: int | None) -> Any:
-    """Python's own lists are the only ones that all of pandas handles."""
+    """A column of Python's lists, which are the only ones that all of pandas handles."""
     try:
         rows = segmenter.cut_batch(column.to_numpy(object), threads)
     except TypeError as error:

@@ -45,7 +45,7 @@ def cut(texts: Any, segmenter: ModelSource = None) -> Any:
     if isinstance(texts, require("dask.dataframe", "dask").Series):
         from crfseg.integrations import _dask_meta, arrow
 
-        meta = texts.name, _dask_meta.WordListsDtype()
+        meta = texts.name, _dask_meta.PlannedWordsDtype()
         return texts.map_partitions(arrow.cut, shared, threads=1, meta=meta)
     raise CrfsegError(
         f"expected a Dask bag or one column of a data frame, not {type(texts).__name__}"

@@ -15,7 +15,7 @@ from crfseg.corpus.table_kinds import kind_by_suffix
 from crfseg.corpus.tables import open_table
 from crfseg.corpus.tables.csv_table import CsvTable
 from crfseg.corpus.tables.json_lines import JsonLinesTable
-from crfseg.corpus.tables.table import Rows, Table
+from crfseg.corpus.tables.table import Rows, TableReader
 from crfseg.errors import CrfsegError
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.segmenter import Segmenter
@@ -75,7 +75,7 @@ def with_shared_prefix(
     return replace(format, prefix=_free_prefix(format, fields, taken), stop_words=format.filter)
 
 
-def new_names(table: Table, format: OutputFormat) -> list[str]:
+def new_names(table: TableReader, format: OutputFormat) -> list[str]:
     """The names of the columns that `table` gets."""
     fields = _fields(table, format)
     prefix = _free_prefix(format, fields, table.names) if format.prefix is None else format.prefix
@@ -85,7 +85,7 @@ def new_names(table: Table, format: OutputFormat) -> list[str]:
     return names
 
 
-def check_kind(table: Table, format: OutputFormat, output: StrPath | None) -> None:
+def check_kind(table: TableReader, format: OutputFormat, output: StrPath | None) -> None:
     """Refuse options and a name of the output that do not suit this kind of table."""
     if isinstance(table, JsonLinesTable):
         if format.separator != " ":
@@ -98,7 +98,7 @@ def check_kind(table: Table, format: OutputFormat, output: StrPath | None) -> No
         )
 
 
-def _fields(table: Table, format: OutputFormat) -> list[str]:
+def _fields(table: TableReader, format: OutputFormat) -> list[str]:
     return format.fields(as_text=isinstance(table, CsvTable))
 
 
@@ -110,6 +110,6 @@ def _free_prefix(format: OutputFormat, fields: Collection[str], taken: Collectio
     return prefix
 
 
-def _layout(table: Table) -> object:
+def _layout(table: TableReader) -> object:
     """What tables must share to be written as one."""
     return (table.delimiter, table.names) if isinstance(table, CsvTable) else table.kind

@@ -73,6 +73,12 @@ def test_quotation_marks_in_tsv_that_was_never_quoted(extend):
     assert rows[2][2] == '学习 " 了'
 
 
+def test_stray_quotation_marks_join_no_cells_of_tsv(extend):
+    table = 'a\ttext\tb\n1\t"我们\t学习"\n"2\t好\tx\n3\t好\ty"\n'
+    rows = [line.split("\t") for line in extend(table, "in.tsv").splitlines()]
+    assert [row[:3] for row in rows] == [line.split("\t") for line in table.splitlines()]
+
+
 @given(
     records=st.lists(
         st.fixed_dictionaries(

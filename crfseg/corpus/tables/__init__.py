@@ -9,7 +9,7 @@ from crfseg.corpus.reading import ReadOptions
 from crfseg.corpus.table_kinds import EXCEL, JSON_LINES, is_parquet, kind_by_suffix, readable_tables
 from crfseg.corpus.tables.csv_table import CsvTable
 from crfseg.corpus.tables.json_lines import JsonLinesTable
-from crfseg.corpus.tables.table import Table
+from crfseg.corpus.tables.table import TableReader
 from crfseg.errors import CrfsegError
 from crfseg.support.compression import plain_suffix
 from crfseg.support.paths import Paths, StrPath
@@ -34,7 +34,7 @@ def read_column(
             yield from rows.texts
 
 
-def open_table(path: StrPath, column: str, reading: ReadOptions) -> Table:
+def open_table(path: StrPath, column: str, reading: ReadOptions) -> TableReader:
     """The table at `path`, read as far as the names of its columns."""
     if is_parquet(path):
         from crfseg.corpus.tables.parquet import ParquetTable

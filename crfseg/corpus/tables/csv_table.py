@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from crfseg.corpus.delimited import DELIMITERS, escaped_cells, find_header, top_rows
+from crfseg.corpus.delimited import DELIMITERS, Row, escaped_cells, find_header, top_rows
 from crfseg.corpus.files import BLOCK_BYTES, BOM
 from crfseg.corpus.lines import BadLine, naming_line
 from crfseg.corpus.table_kinds import CSV, TSV
@@ -22,25 +22,12 @@ class CsvTable:
     def __init__(self, name: str, blocks: Iterator[str], column: str, suffix: str) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
         self.name, self._blocks, column = name, blocks, column.strip()
-        delimiters = "\t,;" if suffix == ".tsv" else DELIMITERS
-        lines, header = [], None
-        for block in blocks:
-            lines += _lines(block)
-            if (header := find_header(lines, column.__eq__, delimiters)) or len(lines) > _TOP_LINES:
-                break
-        if header is None:
-            rows = (row.cells for mark in delimiters for row in top_rows(lines, mark))
-            widest = max(rows, key=lambda cells: (_filled(cells) > 1, len(cells)), default=[])
-            raise no_such_column(column, widest, name)
+        lines, header = _read_header(
+            name, blocks, column, "\t,;" if suffix == ".tsv" else DELIMITERS
+        )
         self.names, self.delimiter = header.cells, header.delimiter
         self.kind = TSV if self.delimiter == "\t" and suffix != ".csv" else CSV
         self._index = find_column(column, self.names, name)
-        for title in top_rows(lines[: header.start], self.delimiter):
-            if _filled(title.cells) >= max(_filled(self.names), 2):
-                raise CrfsegError(
-                    f"{no_such_column(column, title.cells, name)}. "
-                    f"If line {header.start + 1} is the header, delete the lines above it"
-                )
         self._titles = "".join(lines[: header.start])
         self._header = "".join(lines[header.start : header.end])
         self._is_spaced = self.delimiter != "\t" and f"{self.delimiter} " in self._header
@@ -48,18 +35,16 @@ class CsvTable:
 
     def blocks(self) -> Iterator[Rows]:
         lines: list[str] = []
-        number, size, wanted = self._first_number, 0, 0
+        number, awaited = self._first_number, 0
         with naming_line(self.name):
             for more in chain([self._first_lines], map(_lines, self._blocks), [None]):
                 lines += more or ()
-                size += sum(map(len, more or ())) if wanted else 0
-                if more is not None and size < wanted:
+                if more is not None and len(lines) < awaited:
                     continue
                 rows, used = self._parse(lines, number, is_last=more is None)
                 lines, number = lines[used:], number + used
                 # A row that spans many blocks is parsed again only when it has doubled.
-                size = sum(map(len, lines))
-                wanted = 2 * size if size > BLOCK_BYTES else 0
+                awaited = 2 * len(lines) if sum(map(len, lines)) > BLOCK_BYTES else 0
                 if rows.texts:
                     yield rows
 
@@ -96,6 +81,8 @@ class CsvTable:
                     if len(cells) == width and end == used + 1:
                         texts.append(cells[index])
                         stored.append(lines[used])
+                    elif len(cells) != width and self._is_tsv_row(lines[used]):
+                        raise csv.Error  # stray quotation marks have joined cells or rows
                     else:
                         self._add_uneven(rows, cells, lines[used:end], number + used)
                     used = end
@@ -111,12 +98,15 @@ class CsvTable:
                 used += 1
         return rows, used
 
+    def _is_tsv_row(self, line: str) -> bool:
+        """Whether the line would be a whole row of TSV that is never quoted."""
+        return self.delimiter == "\t" and line.count("\t") == len(self.names) - 1 > 0
+
     def _without_quoting(self, line: str, number: int) -> list[str]:
         """The cells of a line whose quotation marks are only text, as in most TSV."""
         cells = line.rstrip("\r\n").split(self.delimiter)
-        if self.delimiter != "\t" and any(
-            cell[:1] == '"' and cell.count('"') % 2 for cell in cells
-        ):
+        is_open = any(cell[:1] == '"' and cell.count('"') % 2 for cell in cells)
+        if is_open and self.delimiter != "\t":
             raise BadLine(number, "a quoted cell is not closed, or text follows it")
         return cells
 
@@ -125,8 +115,7 @@ class CsvTable:
         width, row = len(self.names), "".join(lines)
         if len(cells) > width:
             raise BadLine(number, "the row has more cells than the header")
-        could_be_rows = (line.count("\t") == width - 1 > 0 for line in lines)
-        if self.delimiter == "\t" and len(lines) > 1 and all(could_be_rows):
+        if len(lines) > 1 and all(self._is_tsv_row(line) for line in lines if line.strip()):
             raise BadLine(
                 number,
                 f"this may be one row with a quoted cell, or {len(lines)} rows with quotation "
@@ -138,8 +127,30 @@ class CsvTable:
         rows.stored.append(body + padding + row[len(body) :])
 
 
+def _read_header(
+    table: str, blocks: Iterator[str], column: str, delimiters: str
+) -> tuple[list[str], Row]:
+    """The lines of the first blocks, and the header among them."""
+    lines, header = [], None
+    for block in blocks:
+        lines += _lines(block)
+        if (header := find_header(lines, column.__eq__, delimiters)) or len(lines) > _TOP_LINES:
+            break
+    if header is None:
+        rows = (row.cells for mark in delimiters for row in top_rows(lines, mark))
+        widest = max(rows, key=lambda cells: (_filled(cells) > 1, len(cells)), default=[])
+        raise no_such_column(column, widest, table)
+    for title in top_rows(lines[: header.start], header.delimiter):
+        if _filled(title.cells) >= max(_filled(header.cells), 2):
+            raise CrfsegError(
+                f"{no_such_column(column, title.cells, table)}. "
+                f"If line {header.start + 1} is the header, delete the lines above it"
+            )
+    return lines, header
+
+
 def _lines(block: str) -> list[str]:
-    """Unlike `splitlines`, this knows no line ends but those of CSV."""
+    """The lines with their ends. `splitlines` would also part them at form feeds and the like."""
     return io.StringIO(block, newline="").readlines()
 
 

@@ -15,8 +15,8 @@ class Rows(NamedTuple):
     stored: Any
 
 
-class Table(Protocol):
-    """A table that is being read. `name` is what messages call it, and `names` are its columns."""
+class TableReader(Protocol):
+    """A reader of one table. `name` is what messages call it, and `names` are its columns."""
 
     name: str
     kind: str
