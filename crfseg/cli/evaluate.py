@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from crfseg.cli.options import corpus_options, errors_options, json_option, words_option
-from crfseg.cli.reports import show
+from crfseg.cli.reports import show, warn
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
 from crfseg.evaluation import errors
 from crfseg.evaluation.evaluate import evaluate
@@ -23,6 +23,10 @@ def command(gold: str, as_json: bool, list_errors: bool, top: int, **options: An
     reading = {name: options.pop(name) for name in ("words", "encoding", "corpus_format")}
     segmenter = make_segmenter(**options)
     if list_errors:
-        show(errors.list_errors(gold, segmenter, top=top, **reading), as_json)
+        report = errors.list_errors(gold, segmenter, top=top, **reading)
+        warn(report.score, gold)
+        show(report, as_json)
     else:
-        show(evaluate(gold, segmenter, **reading), as_json)
+        result = evaluate(gold, segmenter, **reading)
+        warn(result, gold)
+        show(result, as_json)

@@ -97,6 +97,9 @@ def test_evaluate_tags_its_own_words_and_the_golds(tmp_path):
 def test_evaluate_scores_only_tags_that_the_tagger_can_give(tmp_path):
     gold = conllu(tmp_path / "gold.conllu", ("我们", "PRON", "PN"), ("喜欢", "VERB", "VV"))
     assert crfseg.evaluate(gold).joint_f1 is None
-    assert "the tags are not scored" in crfseg.evaluate(gold).warning()
+    for options in ([], ["--list-errors"]):
+        assert (
+            "tags are not scored" in CliRunner().invoke(main, ["evaluate", gold, *options]).stderr
+        )
     assert crfseg.evaluate(gold, corpus_format="conllu-upos").joint_f1 == 1
     assert crfseg.score(gold, gold, corpus_format="conllu-upos").joint_f1 == 1
