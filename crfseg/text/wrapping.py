@@ -25,6 +25,7 @@ _LATIN_SPREAD = 0.2
 
 _CLOSERS = "”’」』）》】"
 _MARKS = tuple(_CLOSERS + "，、；。！？")
+_STOPS = tuple("。！？!?….")
 _INDENT = re.compile(r"[\s>]*")  # with a mail's marks of quotation
 _PAUSE = re.compile(r"[，、；：。！？]|[,;.!?](?:\s|[^\0-\x7f])")
 _LATIN_WORD = re.compile(r"[!-~]*")
@@ -33,8 +34,9 @@ _ITEM = re.compile(
     r"|[(（](?:[0-9]{1,2}|[一二三四五六七八九十]+)[)）]|[一二三四五六七八九十]+、"
     r"|第[0-9一二三四五六七八九十百]+[章节節条條回]\s"
 )
-# A row of a table or of a table of contents, a rule, or a heading in Markdown.
-_LAYOUT = re.compile(r"\t|[|│┃].*[|│┃]|\S {3,}\S|\S  \S.*\S  \S|[-=_.─]{8}|^#+ ")
+# A row of a table or of a table of contents, or a rule. Each form starts with one fixed character,
+# which lets `re` skip quickly over prose.
+_LAYOUT = re.compile(r"\t|\|.*\||│.*│|   |  \S.*\S  |--{7}|=={7}|__{7}|\.\.{7}|──{7}")
 _UNSPACED = re.compile(r"(?:\w-|://\S*)\n|[0-9][.,:]?\n[0-9]|\n[.,;:!?%)/-]")
 
 
@@ -82,8 +84,8 @@ class _Line(NamedTuple):
             [],
             len(whole),
             len(whole.encode("ascii", "ignore")),
-            text.rstrip(_CLOSERS + "\"')").endswith(tuple("。！？!?….")),
-            not text or bool(_LAYOUT.search(text)),
+            text.rstrip(_CLOSERS + "\"')").endswith(_STOPS),
+            not text or text.startswith(("# ", "##")) or bool(_LAYOUT.search(text)),
         )
 
     def width(self, narrow_columns: int) -> int:

@@ -111,7 +111,7 @@ def test_a_word_longer_than_any_row_is_learnt(tiny_model):
 def test_words_that_cannot_hold_are_named(cli, tiny_model):
     Path("words.txt").write_text("阚灵霄\n你好，世界\nNew York\nTotal\n", "utf-8")
     result = cli("adapt", "--words", "words.txt", "-m", tiny_model, "-o", "out")
-    assert result.stderr.startswith("out: 1 new word\n")
+    assert result.stderr.startswith("out: 3 new words\n")  # each side of the comma is an entry too
     assert result.stderr.endswith("3 not learnt, so give them to -u: 你好，世界, New York, Total\n")
 
 
@@ -245,5 +245,5 @@ def test_any_text_and_any_list_give_a_model(tiny_model):
     rng, alphabet = random.Random(0), "天气好𠀀门門，a1 {}\u3000\0\u200d"
     lines = ["".join(rng.choices(alphabet, k=rng.randrange(9))) for _ in range(600)]
     Path("raw.txt").write_text("\n".join(lines), "utf-8")
-    teach(tiny_model, *lines[:100], "阚灵霄", raw="raw.txt")
+    crfseg.adapt("raw.txt", "out.model", model=tiny_model, words=[*lines[:100], "阚灵霄"])
     assert knows("out.model", "阚灵霄")
