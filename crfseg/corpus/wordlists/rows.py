@@ -5,6 +5,7 @@ Each row is read by its own form, whatever the other rows are.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from crfseg.corpus.lines import BadLine
 from crfseg.corpus.markup import HAN, JIEBA_TAGS, KNOWN_TAGS, TONED
@@ -21,6 +22,9 @@ from crfseg.corpus.wordlists.cells import (
 from crfseg.corpus.wordlists.entries import WordList
 
 Entry = tuple[str, float | None, str | None]
+
+# A large dictionary repeats a few thousand counts.
+_REMEMBERED_COUNTS = 4096
 
 _PINYIN = rf"(?P<reading>(?i:'?[a-zü{TONED}][a-zü{TONED}1-5:'|, ]*?))"
 _COUNT = rf"(?:\s+(?P<count>{NUMBER}))?"
@@ -59,6 +63,7 @@ def read_rows(rows: Iterable[tuple[int, str]], parts: bool) -> WordList:
     """The entries of these numbered rows. A count of 0 in jieba's layout deletes its word."""
     entries, deletions = WordList(), {}
     words, counts, tags = entries.words, entries.counts, entries.tags
+    count_of = lru_cache(_REMEMBERED_COUNTS)(as_count)
     for number, row in rows:
         fields = row.split()
         # The common shapes first: a large file is nearly all one of them.
@@ -67,7 +72,7 @@ def read_rows(rows: Iterable[tuple[int, str]], parts: bool) -> WordList:
         elif (
             (len(fields) == 3 and fields[2] in JIEBA_TAGS)
             or (len(fields) == 2 and has_chinese(fields[0][-1]))
-        ) and (count := as_count(fields[1]) or 0) > 0:
+        ) and (count := count_of(fields[1]) or 0) > 0:
             words.append(fields[0])
             counts[fields[0]] = count
             if len(fields) == 3:
@@ -100,13 +105,13 @@ def marked_entries(row: str) -> list[Entry]:
             return [(each, as_count(fields.get("count") or ""), None) for each in scripts]
     if text and "\t" in row.lstrip():
         return [(text, None, None)]
-    if match := _HANLP.fullmatch(text):
-        word, tag, count, more_tags = match.groups()
+    if hanlp := _HANLP.fullmatch(text):
+        word, tag, count, more_tags = hanlp.groups()
         entry = word, as_count(count), tag
         if more_tags or (tag in KNOWN_TAGS and (has_chinese(word[-1]) or tag[0] in "nv")):
             return [entry]
         if tag in KNOWN_TAGS or (tag.islower() and has_chinese(word)):  # vitamin c 5
-            return [entry, (text[: match.end(2)], entry[1], None)]
+            return [entry, (text[: hanlp.end(2)], entry[1], None)]
     return []
 
 

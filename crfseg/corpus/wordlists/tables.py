@@ -7,6 +7,7 @@ Chinese. Any other table is refused.
 import csv
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import islice
 
 from crfseg.corpus.delimited import TOP_ROWS, Row, find_header
@@ -153,12 +154,12 @@ def _entries(rows: dict[int, Cells], names: Cells, delimiter: str) -> WordList:
     tags = [at for at, role in enumerate(roles) if role == "tag"]
     tags = tags or [at for at in later if _holds_tags(columns[at], at - 1 in counts)]
 
-    entries = WordList()
+    entries, count_in = WordList(), cache(_count_in)  # a large list has few distinct counts
     chosen = [columns[found[0]] if found else blank for found in ([word_at], counts, tags)]
     for number, word, written, tag in zip(numbers, *chosen, strict=True):
         if delimiter == ";" and _has_point_groups(written):  # where the comma is decimal
             written = written.replace(".", "")
-        count = _count_in(written) if written else None
+        count = count_in(written)
         if count is None and written in KNOWN_TAGS:  # the count is optional
             tag = tag or written
         elif count is None and written not in _MISSING:
@@ -204,19 +205,18 @@ def _are_scripts(first: Column, second: Column) -> bool:
 
 
 def _holds_counts(column: Column) -> bool:
-    others = {cell for cell in column if not cell.isdecimal()} - _MISSING - KNOWN_TAGS
-    are_counts = all(_count_in(cell) is not None for cell in others)
-    return are_counts and any(as_count(cell) is not None for cell in column)
+    cells = set(column) - _MISSING - KNOWN_TAGS
+    are_counts = all(_count_in(cell) is not None for cell in cells)
+    return are_counts and any(as_count(cell) is not None for cell in cells)
 
 
 def _holds_tags(column: Column, follows_counts: bool) -> bool:
     """Whether these are tags, and not translations: they follow counts, recur or are known."""
-    if not all(is_tag(cell) or cell in _MISSING or cell == "!" for cell in column):
+    tags = set(column) - _MISSING
+    if not tags or not all(is_tag(tag) or tag == "!" for tag in tags):
         return False
-    cells = [cell for cell in column if cell not in _MISSING]
-    tags = set(cells)
-    is_marked = follows_counts or len(tags) < len(cells) or not tags.isdisjoint(KNOWN_TAGS)
-    return is_marked and bool(cells)
+    is_known = not tags.isdisjoint(KNOWN_TAGS)
+    return follows_counts or is_known or len(tags) < sum(map(tags.__contains__, column))
 
 
 def _count_in(cell: str) -> float | None:
