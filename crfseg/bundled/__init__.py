@@ -9,6 +9,7 @@ DEFAULT = "default"
 
 CHARACTERS = FOLDER / "characters.model"
 COMPOUNDS = FOLDER / "compounds.model"
+ENTITIES = FOLDER / "entities.model"
 FOLDING = FOLDER / "folding.model"
 KEYWORDS = FOLDER / "keywords.model"
 RERANKER = FOLDER / "reranker.model"

@@ -20,14 +20,20 @@ def cluster_words(raw: RawText, seed: int) -> dict[str, int]:
         raise CrfsegError(
             f"`raw` is too little text: only {len(raw.words)} words occur {MIN_COUNT} times"
         )
-    cluster = require("sklearn.cluster", "learn")
-    vectors = _vectors(raw.stream, len(raw.words), seed)
-    kmeans = cluster.KMeans(CLUSTERS, init="random", n_init=1, max_iter=15, random_state=seed)
-    labels = 1 + kmeans.fit(vectors[:FITTED_WORDS]).predict(vectors)
+    require("sklearn", "learn")
+    labels = cluster_numbers(word_vectors(raw.stream, len(raw.words), seed), CLUSTERS, seed)
     return dict(zip(raw.words, labels.tolist(), strict=True))
 
 
-def _vectors(stream: NDArray[np.int32], kept: int, seed: int) -> NDArray[np.float32]:
+def cluster_numbers(vectors: NDArray[np.float32], clusters: int, seed: int) -> NDArray[np.int32]:
+    from sklearn.cluster import KMeans
+
+    kmeans = KMeans(clusters, init="random", n_init=1, max_iter=15, random_state=seed)
+    numbers: NDArray[np.int32] = 1 + kmeans.fit(vectors[:FITTED_WORDS]).predict(vectors)
+    return numbers
+
+
+def word_vectors(stream: NDArray[np.int32], kept: int, seed: int) -> NDArray[np.float32]:
     """For each word, the smoothed PMI with the common words on either side, reduced by SVD."""
     from scipy import sparse
     from sklearn.preprocessing import normalize

@@ -1,0 +1,252 @@
+"""The description of a text that finding and training share, so that both see one thing.
+
+A unit is a fine word, or for a model without tags, a character. It is a row of attributes, from
+which the model's templates make the keys of its features. A passage is a line's units, or a long
+line's in part, between blank rows.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.crfseg.entities.units import (
+    CLUSTER,
+    COLUMNS,
+    END,
+    ENDING,
+    FIRST,
+    GROUP,
+    HELD,
+    IN_TITLE,
+    IS_SPACE,
+    LAST,
+    LENGTH,
+    LISTS,
+    LONG_PASSAGE,
+    MAX_UNITS,
+    MAY_OPEN,
+    NEVER_OPENS,
+    OPENING,
+    PASSAGE_CELLS,
+    PHRASE_LISTS,
+    PHRASE_UNITS,
+    PHRASE_USAGE,
+    REACH,
+    SECOND,
+    SHAPE,
+    START,
+    TAG,
+    USAGE,
+    WORD,
+    Entry,
+    Meaning,
+    key_of,
+)
+from cython.cimports.crfseg.hashing.keys import extended, finished
+from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.segmenting.decider import Decider
+from cython.cimports.crfseg.segmenting.stages import DecidedText, undecided
+from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
+from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.text.marker_chain import GIL_FREE_LENGTH, length_of
+from cython.cimports.libc.stdint import uint16_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
+
+from crfseg.text import characters
+
+Cells = cython.typedef(cython.pointer[uint32_t])
+Entries = cython.typedef(cython.pointer[cython.const[Entry]])
+Meanings = cython.typedef(cython.pointer[cython.const[Meaning]])
+States = cython.typedef(cython.pointer[uint64_t])
+
+_SPACE = cython.declare(uint32_t, characters.Category.SPACE)
+_LETTER = cython.declare(uint32_t, characters.Category.LETTER)
+
+
+class UnitReader:
+    """The reader of texts into one model's units."""
+
+    def __init__(self, features: object, tagger: object, meanings: np.ndarray) -> None:
+        """`features` has checked itself. `meanings` has a row for each of the tagger's tags."""
+        self.tagger, self.meanings = tagger, meanings
+        self.changes, self.categories = features.folding.changes, characters.categories()
+        self.pilots, self.entries = features.lexicon[:2]
+        self.template_count = len(features.templates)
+        for number, parts in enumerate(features.templates.tolist()):
+            self.offsets[number] = [place * COLUMNS + attribute for place, attribute in parts]
+
+    def read(self, text: object, decider: object) -> np.ndarray:
+        """The text's passages, one after another. A blank row has 0 for its end."""
+        units = cython.declare(uint32_t[PASSAGE_CELLS])
+        tags: uint16_t[::1] = np.zeros(length_of(text) + 1, np.uint16)
+        decided: DecidedText = self.split(text, decider, cython.address(tags[0]))
+        rows, at = bytearray(), cython.declare(Size, 0)
+        while at < decided.length:
+            count: Size = self.read_passage(
+                decided, cython.address(tags[0]), cython.address(at), units
+            )
+            rows += cython.cast(cython.p_char, units)[: 4 * COLUMNS * (count + 2 * REACH)]
+        return np.frombuffer(rows, np.uint32).reshape(-1, COLUMNS)
+
+    def keys(self, units: cython.const[uint32_t][:, ::1], template: Size) -> np.ndarray:
+        """The key of one template's feature, for each row but the blank ones."""
+        if units.shape[1] != COLUMNS or not 0 <= template < self.template_count:
+            raise ValueError("expected units, and the number of a template")
+        keys: uint64_t[::1] = np.empty(units.shape[0], np.uint64)
+        count: Size = 0
+        i: Size
+        for i in range(REACH, units.shape[0] - REACH):
+            keys[count] = key_of(cython.address(units[i, 0]), self.offsets[template], template)
+            count += units[i, END] != 0
+        return np.asarray(keys)[:count]
+
+    def split(self, text, decider, tags):  # type: ignore[no-untyped-def]
+        """The text with its units as `fine` gaps. Each one's tag is written at its start."""
+        decided: DecidedText
+        if self.tagger is None:
+            decided = undecided(text, False, False)
+            memset(decided.fine, CUT, decided.length + 1)
+            memset(tags, 0, 2 * decided.length)
+            return decided
+        decided = cython.cast(Decider, decider, typecheck=True).decide(text, False, False)
+        if decided.length < GIL_FREE_LENGTH:
+            self.tagger.walk(decided.chars, decided.length, decided.fine, CUT, tags)
+        else:
+            with cython.nogil:
+                self.tagger.walk(decided.chars, decided.length, decided.fine, CUT, tags)
+        return decided
+
+    def read_passage(self, text, tags, at, units):  # type: ignore[no-untyped-def]
+        """Fill `units` from `at`, and move that on. Returns how many lie between the blank rows."""
+        # Units a and b together have the state `states[a] * factors[b] + states[b]`.
+        states = cython.declare(uint64_t[MAX_UNITS])
+        factors = cython.declare(uint64_t[MAX_UNITS])
+        first: Cells = units + REACH * COLUMNS
+        chars: Chars = text.chars
+        count: Size = 0
+        end: Size = at[0]
+        in_title: uint32_t = 0
+        while end < text.length and count < MAX_UNITS:
+            start: Size = end
+            state: uint64_t = 0
+            factor: uint64_t = 1
+            shape: uint32_t = 0
+            ends_line: cython.bint = False
+            while True:
+                code: uint32_t = chars[end]
+                state = extended(state, code ^ self.changes[code])
+                factor = extended(factor - 1, 0)
+                shape |= 1 << self.categories[code]
+                shape |= (code - ord("A") < 26) << 16 << (end > start)
+                ends_line |= (code == ord("\n")) | (code == ord("\r"))
+                end += 1
+                if text.fine[end] == CUT or end == text.length:
+                    break
+            if ends_line:
+                break
+            is_space: cython.bint = shape == 1 << _SPACE
+            if is_space and (not count or _joins_latin_words(self, text, start, end)):
+                continue
+            unit: Cells = first + count * COLUMNS
+            memset(unit, 0, 4 * COLUMNS)
+            meaning: Meanings = cython.cast(Meanings, cython.address(self.meanings[tags[start], 0]))
+            unit[TAG], unit[MAY_OPEN], unit[HELD] = meaning.value, meaning.may_open, meaning.held
+            unit[START], unit[END], unit[SHAPE], unit[IS_SPACE] = start, end, shape, is_space
+            _spell(self, unit, chars + start, end - start)
+            unit[IN_TITLE] = in_title = in_title & (unit[FIRST] != ord("》"))
+            in_title |= unit[FIRST] == ord("《")
+            states[count], factors[count] = state, factor
+            prefetch(_probe(self, finished(state)))
+            count += 1
+            if count > LONG_PASSAGE and (unit[FIRST] == ord(",") or unit[FIRST] == ord("。")):
+                break
+        at[0] = end
+        memset(units, 0, 4 * REACH * COLUMNS)
+        memset(first + count * COLUMNS, 0, 4 * REACH * COLUMNS)
+        _look_up(self, first, count, states, factors)
+        return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _joins_latin_words(self: UnitReader, text: DecidedText, start: Size, end: Size) -> cython.bint:
+    """Such a space is no unit. The folding makes any other a comma, which is what it stands for."""
+    return (
+        end < text.length
+        and self.categories[text.chars[start - 1]] == self.categories[text.chars[end]] == _LETTER
+        and self.tagger is not None
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _spell(self: UnitReader, unit: Cells, chars: Chars, size: Size) -> cython.void:
+    is_long: Size = size > 1
+    unit[FIRST], unit[LAST] = _folded(self, chars[0]), _folded(self, chars[size - 1])
+    unit[SECOND] = _folded(self, chars[is_long]) * (size > 2)
+    unit[OPENING] = (unit[FIRST] << 16 ^ _folded(self, chars[is_long])) * is_long
+    unit[ENDING] = (unit[LAST] << 16 ^ _folded(self, chars[size - 1 - is_long])) * is_long
+    unit[LENGTH] = min(size, 6)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _look_up(
+    self: UnitReader, units: Cells, count: Size, states: States, factors: States
+) -> cython.void:
+    """Add what the lexicon says of each unit, and of the longest phrase that it lies in."""
+    covered: Size = 0
+    i: Size
+    k: Size
+    for i in range(count):
+        unit: Cells = units + i * COLUMNS
+        state: uint64_t = states[i]
+        entry: Entries = _entry(self, finished(state))
+        unit[WORD], unit[LISTS] = state >> 32, entry.lists
+        unit[CLUSTER], unit[GROUP] = entry.clusters >> 6, entry.clusters & 63
+        unit[USAGE] = entry.usage & ~NEVER_OPENS
+        unit[MAY_OPEN] |= entry.usage < NEVER_OPENS
+        size: Size = 0
+        for k in range(1, min(PHRASE_UNITS, count - i)):
+            state = state * factors[i + k] + states[i + k]
+            phrase: Entries = _entry(self, finished(state))
+            if phrase.lists | phrase.usage & ~NEVER_OPENS:
+                entry, size = phrase, k + 1
+        if size and i + size > covered:
+            covered, unit[MAY_OPEN] = i + size, True
+            for k in range(size):
+                place: uint32_t = (k > 0) + 2 * (k == size - 1) + 4 * (size > 2)
+                unit[k * COLUMNS + PHRASE_LISTS] = entry.lists << 4 | 8 | place
+                unit[k * COLUMNS + PHRASE_USAGE] = (entry.usage & ~NEVER_OPENS) << 4 | 8 | place
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _probe(self: UnitReader, key: uint64_t) -> Entries:
+    pilot: uint16_t = self.pilots[bucket_of(key, self.pilots.shape[0])]
+    slot: Size = slot_of(key, pilot, self.entries.shape[0] - 1)
+    return cython.cast(Entries, cython.address(self.entries[0, 0])) + 1 + slot
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _entry(self: UnitReader, key: uint64_t) -> Entries:
+    """The key's entry, or the blank one."""
+    entry: Entries = _probe(self, key)
+    blank: Entries = cython.cast(Entries, cython.address(self.entries[0, 0]))
+    return entry if entry.fingerprint == fingerprint_of(key) else blank
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _folded(self: UnitReader, code: uint32_t) -> uint32_t:
+    return code ^ self.changes[code]
