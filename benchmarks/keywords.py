@@ -21,7 +21,6 @@ from crfseg.jieba import analyse
 from crfseg.keywords import extract_keywords
 from crfseg.keywords.ranker import shipped_ranker
 from crfseg.recipes.tables import markdown_table
-from crfseg.segmenting.stop_words import term_filter
 from data.keywords.fitting import Document, examples_of, fit, read_gold
 
 GOLD = Path(os.environ.get("CRFSEG_DATA", "corpora")) / "keywords"
@@ -49,7 +48,7 @@ def cross_validated(abstracts: list[Document]) -> float:
         network = fit([each for other in examples if other is not own for each in other] + always)
 
         def extract(text: str, network=network) -> list[tuple[str, float]]:
-            candidates = finder.find(text, segmenter, term_filter())
+            candidates = finder.find(text, segmenter)
             return candidates.best(network.score(candidates.features), TOP)
 
         scores += f_scores(extract, fold)

@@ -235,7 +235,7 @@ class Segmenter(BaseSegmenter):
         if settings.granularity == "coarse":
             from crfseg.segmenting.coarse_tags import for_coarse_words
 
-            return for_coarse_words(tagger, Segmenter(self).cut)
+            return for_coarse_words(tagger)
         return tagger
 
 

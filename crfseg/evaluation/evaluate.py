@@ -66,12 +66,11 @@ def evaluate(
 def _tagging_like(tag_set: set[str], segmenter: Segmenter) -> tuple[Tag | None, str | None]:
     """A way to tag words in the gold's tag set, if there is one, and a warning of any gap."""
     tagger = segmenter.tagger
-    classes = dict(zip(tagger.names, tagger.universal, strict=True))
-    foreign = sorted(tag_set - classes.keys())
+    foreign = sorted(tag_set.difference(tagger.names))
     if not foreign:
         return tagger.tag, None
     if all(universal_class(tag) == tag for tag in tag_set):
-        return lambda words: [(word, classes[tag]) for word, tag in tagger.tag(words)], None
+        return lambda words: [(it, universal_class(tag, it)) for it, tag in tagger.tag(words)], None
     lacking = f"the tagger lacks {len(foreign)} of the gold's {len(tag_set)} tags"
     lacking += f", such as {' '.join(foreign[:5])}"
     if len(foreign) == len(tag_set):

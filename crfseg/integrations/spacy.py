@@ -72,13 +72,14 @@ class Tokenizer:
     def __call__(self, text: str) -> "Doc":
         if not (text and self.tags) or self._has_other_tagger():
             return self._doc(self.segmenter.cut(text), text)
-        words, tags = zip(*self.segmenter.tag(text), strict=True)
-        doc = self._doc(list(words), text)
+        pairs = self.segmenter.tag(text)
+        doc = self._doc([word for word, _ in pairs], text)
         if _WHITESPACE.search(text):
-            others = (tag for word, tag in zip(words, tags, strict=True) if not word.isspace())
-            tags = tuple(_SPACE if token.is_space else next(others) for token in doc)
-        rows = {tag: _row(tag, self.vocab.strings.add(tag)) for tag in set(tags)}
-        array: Any = np.frombuffer(bytearray().join(map(rows.__getitem__, tags)), np.uint64)
+            others = (pair for pair in pairs if not pair[0].isspace())
+            pairs = [("", _SPACE) if token.is_space else next(others) for token in doc]
+        for tag in {tag for _, tag in pairs}:
+            self.vocab.strings.add(tag)
+        array: Any = np.frombuffer(bytearray().join(map(_row, pairs)), np.uint64)
         return doc.from_array(_ATTRIBUTES, array.reshape(-1, 2))
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator["Doc"]:
@@ -186,10 +187,12 @@ def blank(segmenter: ModelSource = None, tags: bool = True) -> "Language":
     return nlp
 
 
-@lru_cache(maxsize=1024)
-def _row(tag: str, number: int) -> bytes:
-    """A token's values of `_ATTRIBUTES`."""
-    word_class = "SPACE" if tag == _SPACE else universal_class(tag)
+@lru_cache(maxsize=1 << 16)
+def _row(pair: tuple[str, str]) -> bytes:
+    """The values of `_ATTRIBUTES` for a word with its tag."""
+    word, tag = pair
+    word_class = "SPACE" if tag == _SPACE else universal_class(tag, word)
+    number = spacy.strings.get_string_id(tag)
     return np.array([number, spacy.parts_of_speech.IDS[word_class]], np.uint64).tobytes()
 
 

@@ -1,7 +1,6 @@
 """A text's keywords. See docs/guides/keywords.md."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from crfseg.corpus.files import (
     EncodingErrors,
@@ -14,17 +13,13 @@ from crfseg.errors import CrfsegError
 from crfseg.keywords.ranker import shipped_ranker
 from crfseg.models import ModelSource
 from crfseg.segmenter import as_segmenter, default_segmenter
-from crfseg.segmenting.stop_words import StopWords, term_filter
-from crfseg.segmenting.terms import TermFilter
+from crfseg.segmenting.stop_words import StopWords
 from crfseg.support.paths import Paths, StrPath
 
 __all__ = ["extract_keywords", "read_documents"]
 
 # Several long novels.
 MAX_CHARACTERS = 20_000_000
-# What reports and papers say, whatever they are about.
-_FORMULAS = """记者 記者 通讯员 当地时间 當地時間 北京时间 责任编辑 責任編輯 微信公众号 本文 笔者
-    原创文章 视频截图 相关负责人 同比 环比 有限公司 有限责任公司 股份有限公司"""
 
 
 def extract_keywords(
@@ -42,7 +37,7 @@ def extract_keywords(
         raise CrfsegError(f"`top` cannot be {top}")
     finder, network = shipped_ranker()
     segmenter = default_segmenter() if segmenter is None else as_segmenter(segmenter)
-    candidates = finder.find(text, segmenter, _with_shipped(term_filter(stop_words)))
+    candidates = finder.find(text, segmenter, stop_words)
     return candidates.best(network.score(candidates.features), top)
 
 
@@ -72,9 +67,3 @@ def _whole_text(path: StrPath, encoding: str | None, errors: EncodingErrors) -> 
                 "for one document; `by_line` takes each line as one"
             )
     return "".join(blocks).removesuffix("\n")
-
-
-@lru_cache(16)
-def _with_shipped(terms: TermFilter) -> TermFilter:
-    """Phrases would run across 是 and 进行 without the shipped list."""
-    return TermFilter(terms.stop_words | term_filter().stop_words | {*_FORMULAS.split()})

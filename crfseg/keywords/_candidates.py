@@ -2,8 +2,9 @@
 
 import cython
 import numpy as np
+from cython.cimports.crfseg.keywords._candidates import Measures
 from cython.cimports.crfseg.keywords._phrases import Phrase, Phrases, Word
-from cython.cimports.crfseg.keywords._statistics import Entry
+from cython.cimports.crfseg.keywords._statistics import Entry, idf_of, repeats_of
 from cython.cimports.crfseg.keywords._tfidf import fold
 from cython.cimports.crfseg.segmenting.terms import TermFilter
 from cython.cimports.crfseg.support.kernels import Size
@@ -22,6 +23,8 @@ LONG_TEXT = cython.declare(Size, 300)
 LONGEST_FITTED = cython.declare(Float, 10_000)
 # A word is common if its IDF, in tens, is below this.
 COMMON = cython.declare(Float, 0.8)
+# Below this, a noun of one character is no topic: 人, 事.
+TOO_COMMON = cython.declare(Float, 0.5)
 # A keyword is checked against this many better ones, so that a long list takes linear time.
 COMPARED = cython.declare(Size, 100)
 # With one of these at its end, a term is still the same term.
@@ -33,14 +36,18 @@ ENDINGS = cython.declare(
 )
 
 CLASSES = cython.declare(Size, len(WordClass))
+NOUN = cython.declare(cython.int, WordClass.NOUN)
 VERB = cython.declare(cython.int, WordClass.VERB)
-MEASURES = cython.declare(Size, 36)
-FEATURES: int = MEASURES + 2 * CLASSES
+_BLANK = cython.declare(Measures)
+FEATURES: tuple[str, ...] = (
+    *cython.cast(dict, cython.cast(object, _BLANK)),
+    *(f"{end}_is_{kind.name.lower()}" for end in ("first", "last") for kind in WordClass),
+)
 
 
 @cython.final
 @cython.cclass
-class Candidates:
+class KeywordCandidates:
     """The phrases that are no fragments. `features` has a row for each."""
 
     features = cython.declare(object, visibility="readonly")
@@ -62,7 +69,7 @@ class Candidates:
         for index in range(source.count):
             self.numbers[count] = index
             count += self.is_candidate(source.phrases + index)
-        self.features = np.zeros((count, FEATURES), np.float32)
+        self.features = np.zeros((count, len(FEATURES)), np.float32)
         features: Float[:, ::1] = self.features
         for index in range(count):
             self.describe(source.phrases + self.numbers[index], cython.address(features[index, 0]))
@@ -99,19 +106,21 @@ class Candidates:
     @cython.exceptval(check=False)
     def is_candidate(self, phrase: cython.pointer[Phrase]) -> cython.bint:
         source: Phrases = self.source
-        if not phrase.sound or source.size(phrase.first, phrase.end) < 2:
+        if not phrase.well_formed:
             return False
         if phrase.count < 3 * (source.word_count / LONGEST_FITTED - 2):
             return False  # too rare to be what a book is about
+        if source.size(phrase.first, phrase.end) == 1:
+            return self.is_one_character_topic(phrase)
         if phrase.quoted or phrase.listed:
             return True
         if phrase.end == phrase.first + 1:
             return phrase.inside < phrase.count  # 招商 must occur without 银行
         is_long: cython.bint = source.word_count > LONG_TEXT
         is_verbal: cython.bint = phrase.verbal == phrase.count
-        # It takes more uses to vouch for a phrase that has a verb, or starts with a character.
-        is_doubtful: cython.bint = is_verbal or source.size(phrase.first, phrase.first + 1) == 1
-        if is_doubtful and phrase.count <= 1 + is_long:
+        # A phrase needs more uses if it has a verb, or starts with a word of one character.
+        needs_more: cython.bint = is_verbal or source.size(phrase.first, phrase.first + 1) == 1
+        if needs_more and phrase.count <= 1 + is_long:
             return False
         if phrase.count > 1:
             is_clause = self.is_common_verb(phrase.first) or self.is_common_verb(phrase.end - 1)
@@ -121,10 +130,18 @@ class Candidates:
 
     @cython.cfunc
     @cython.exceptval(check=False)
+    def is_one_character_topic(self, phrase: cython.pointer[Phrase]) -> cython.bint:
+        """Whether it is a noun, such as 猫, that the text often has outside any compound."""
+        word: cython.pointer[Word] = self.source.words + phrase.first
+        is_noun: cython.bint = word.kind == NOUN and idf_of(word.entry) > TOO_COMMON
+        return is_noun and phrase.count - phrase.inside >= 3 + self.source.word_count // LONG_TEXT
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
     def is_common_verb(self, at: Size) -> cython.bint:
-        """A phrase with one at an end is a piece of a sentence: 宣布关闭."""
+        """Whether a word is a common verb, which makes a phrase a piece of a sentence: 宣布关闭."""
         word: cython.pointer[Word] = self.source.words + at
-        is_common = self.source.size(at, at + 1) == 1 or word.entry.idf < COMMON
+        is_common = self.source.size(at, at + 1) == 1 or idf_of(word.entry) < COMMON
         return word.kind == VERB and is_common
 
     @cython.cfunc
@@ -137,44 +154,47 @@ class Candidates:
         size: Size = source.size(phrase.first, phrase.end)
         count: Float = phrase.count
         total: Float = source.word_count
-        own: cython.pointer[Entry] = first.entry
+        own: cython.pointer[cython.const[Entry]] = first.entry
         if words > 1:
-            unknown: cython.pointer[Entry] = cython.address(source.statistics.unknown)
-            own = source.statistics.find(phrase.key) if phrase.listed else unknown
+            own = source.statistics.find(phrase.key) if phrase.listed else source.statistics.unknown
 
-        # How often and where it is used.
+        it = cython.cast(cython.pointer[Measures], row)
         shrink: Float = min(LONGEST_FITTED / total, 1)
-        row[0], row[1] = logf(max(count * shrink, 1)), phrase.count == 1
-        row[2] = logf(total * shrink) / 4
-        row[3], row[4] = logf(1 + phrase.first * shrink) / 4, phrase.first / total
-        row[5], row[6] = first.start < self.title_end, self.title_end > 0
-        row[7], row[8] = (phrase.last_use - phrase.first) / total, phrase.first == 0
-        # How well it stands alone.
-        row[9], row[10] = phrase.open_left / count, phrase.open_right / count
-        row[11], row[12] = phrase.left != 0, phrase.right != 0
-        row[13], row[14] = phrase.inside / count, phrase.quoted / count
-        row[15], row[16] = phrase.sound / count, phrase.listed
-        row[17], row[18] = self.share(phrase, first), self.share(phrase, last)
-        # Its shape.
-        row[19], row[20], row[21] = words == 1, words == 2, words > 3
-        row[22], row[23], row[24], row[25] = size == 2, size == 3, size == 4, logf(size)
-        row[26] = source.size(phrase.first, phrase.first + 1) == 1
-        row[27] = source.size(phrase.end - 1, phrase.end) == 1
-        # What general text says of it and of its words.
-        row[28], row[29], row[30] = own.check != 0, own.idf, own.repeats
-        row[31], row[32] = first.entry.idf, last.entry.idf
+        it.log_count, it.is_once = logf(max(count * shrink, 1)), phrase.count == 1
+        it.log_text_words = logf(total * shrink) / 4
+        it.log_first_use, it.first_use = logf(1 + phrase.first * shrink) / 4, phrase.first / total
+        it.is_in_title, it.has_title = first.start < self.title_end, self.title_end > 0
+        it.spread, it.opens_text = (phrase.last_use - phrase.first) / total, phrase.first == 0
+
+        it.open_left, it.open_right = phrase.open_left / count, phrase.open_right / count
+        it.same_left, it.same_right = phrase.left != 0, phrase.right != 0
+        it.inside, it.quoted = phrase.inside / count, phrase.quoted / count
+        it.well_formed, it.is_listed = phrase.well_formed / count, phrase.listed
+        it.share_of_first_word = self.share(phrase, first)
+        it.share_of_last_word = self.share(phrase, last)
+
+        it.one_word, it.two_words, it.many_words = words == 1, words == 2, words > 3
+        it.two_characters, it.three_characters, it.four_characters = size == 2, size == 3, size == 4
+        it.log_size = logf(size)
+        it.short_first_word = words > 1 and source.size(phrase.first, phrase.first + 1) == 1
+        it.short_last_word = words > 1 and source.size(phrase.end - 1, phrase.end) == 1
+
+        it.is_known, it.idf, it.repeats = own.fingerprint != 0, idf_of(own), repeats_of(own)
+        it.first_idf, it.last_idf = idf_of(first.entry), idf_of(last.entry)
         index: Size
         for index in range(words):
-            row[33] += first[index].entry.repeats / words
-            row[34] += words > 1 and first[index].kind == VERB
-        row[35] = row[0] * row[29]
-        row[MEASURES + first.kind % CLASSES] = row[MEASURES + CLASSES + last.kind % CLASSES] = 1
+            it.mean_repeats += repeats_of(first[index].entry) / words
+            it.verbs += words > 1 and first[index].kind == VERB
+        it.tf_idf = it.log_count * it.idf
+
+        classes: Row = cython.cast(Row, it + 1)
+        classes[first.kind % CLASSES] = classes[CLASSES + last.kind % CLASSES] = 1
         return 0
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def share(self, phrase: cython.pointer[Phrase], word: cython.pointer[Word]) -> Float:
-        """Of the word's uses, those that are in this phrase."""
+        """The share of the word's uses that are in this phrase."""
         uses: Float = self.source.phrases[word.alone].count if word.alone >= 0 else 1
         return min(phrase.count / uses, 1)
 

@@ -11,7 +11,7 @@ cdef struct Word:
     int kind  # its WordClass
     bint is_users
     bint inside  # the cut before it lies inside a compound
-    Entry* entry
+    const Entry* entry
     Py_ssize_t alone  # the phrase that is this word alone, or -1
 
 cdef struct Phrase:
@@ -22,7 +22,7 @@ cdef struct Phrase:
     bint listed
     int count
     # How many uses are well formed, hold a verb, lie in a compound, are quoted, or could grow.
-    int sound
+    int well_formed
     int verbal
     int inside
     int quoted
@@ -52,7 +52,7 @@ cdef class Phrases:
     cdef int add_from(self, Py_ssize_t first) except -1
     cdef Phrase* phrase_for(self, uint64_t key) except NULL
     cdef int add_use(self, Phrase* phrase, Py_ssize_t first, Py_ssize_t end, bint listed) noexcept
-    cdef bint is_sound(self, Py_ssize_t first, Py_ssize_t end) noexcept
+    cdef bint is_well_formed(self, Py_ssize_t first, Py_ssize_t end) noexcept
     cdef bint is_bound(self, Py_ssize_t at) noexcept
     cdef bint is_latin_space(self, Py_ssize_t at) noexcept
     cdef Py_ssize_t size(self, Py_ssize_t first, Py_ssize_t end) noexcept

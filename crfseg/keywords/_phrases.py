@@ -6,10 +6,10 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.keywords._phrases import Phrase, Word
-from cython.cimports.crfseg.keywords._statistics import Statistics
+from cython.cimports.crfseg.keywords._statistics import Statistics, extended
 from cython.cimports.crfseg.segmenting.compounds import LONGEST, Compounds
 from cython.cimports.crfseg.segmenting.decider import Decider
-from cython.cimports.crfseg.support.kernels import Size, prefetch
+from cython.cimports.crfseg.support.kernels import Size, check_gaps, prefetch
 from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.libc.stdint import uint16_t, uint64_t
 from cython.cimports.libc.string import memset
@@ -49,8 +49,8 @@ class Phrases:
         compounds: Compounds,
         statistics: Statistics,
     ) -> None:
-        if not len(text) + 1 == len(cuts) == len(kinds) == len(kept):
-            raise ValueError("a text has one gap more than it has characters")
+        for each in (cuts, kinds, kept):
+            check_gaps(len(each), len(text))
         self.text, self.statistics = text, statistics
         self.phrases, self.slots, self.capacity = cython.NULL, cython.NULL, 0
         self.chars = PyUnicode_AsUCS4Copy(text)
@@ -88,8 +88,8 @@ class Phrases:
         reach: Size = 0
         for at in range(self.word_count):
             word = self.words + at
-            word.key = self.statistics.extended(0, self.chars + word.start, self.size(at, at + 1))
-            prefetch(self.statistics.home(word.key))
+            word.key = _with_word(self, 0, at)
+            prefetch(self.statistics.probe(word.key))
             word.inside, word.alone = word.start < reach, -1
             if not word.inside:  # as for coarse words, the leftmost and then the longest
                 sizes: cython.int = self.compounds[word.start]
@@ -107,7 +107,7 @@ class Phrases:
             word.entry = self.statistics.find(word.key)
             if user_words is not None and kept[word.start]:
                 word.is_users = user_words.holds(self.chars + word.start, self.size(at, at + 1))
-                if word.is_users and not word.entry.check:
+                if word.is_users and not word.entry.fingerprint:
                     word.kind = NAME  # the tagger could only guess
         for at in range(1, self.word_count - 1):
             word = self.words + at
@@ -128,7 +128,7 @@ class Phrases:
             size: Size = self.size(first, end)
             if size > MAX_CHARACTERS:
                 break
-            key = self.statistics.extended(key, self.chars + last.start, self.size(end - 1, end))
+            key = _with_word(self, key, end - 1)
             if end > first + 1 and self.is_latin_space(end - 1):
                 continue
             is_run &= last.kind != BREAK and end - first <= MAX_WORDS + 3 * (last.kind == LATIN)
@@ -143,7 +143,7 @@ class Phrases:
         return 0
 
     def phrase_for(self, key):  # type: ignore[no-untyped-def]
-        """From a hash table with linear probing, whose slots hold a phrase's number plus one."""
+        """The key's phrase, added if it is new. A slot holds a phrase's number plus one."""
         index: Size
         if self.count == self.capacity:
             capacity: Size = max(2 * self.capacity, 256)
@@ -176,7 +176,7 @@ class Phrases:
         phrase.last_use = first
         phrase.listed |= listed
         phrase.count += 1
-        phrase.sound += listed or self.is_sound(first, end)
+        phrase.well_formed += listed or self.is_well_formed(first, end)
         word: Words = self.words + first
         while word < after and word.kind != VERB:
             word += 1
@@ -188,12 +188,12 @@ class Phrases:
             phrase.quoted += self.chars[after.start] in '》”」』"#】'  # the text ends in a NUL
         return 0
 
-    def is_sound(self, first, end):  # type: ignore[no-untyped-def]
+    def is_well_formed(self, first, end):  # type: ignore[no-untyped-def]
         """Whether a run has the shape of a term here, and is no fragment of one."""
         head: Words = self.words + end - 1
         is_cut_short: cython.bint = (first and self.is_bound(first - 1)) or self.is_bound(end)
         if end == first + 1:
-            return head.entry.check != 0 or not is_cut_short
+            return head.entry.fingerprint != 0 or not is_cut_short
         if is_cut_short or self.words[first].inside or head[1].inside:
             return False
         start: cython.int = self.words[first].kind
@@ -214,6 +214,15 @@ class Phrases:
 
     def string(self, phrase):  # type: ignore[no-untyped-def]
         return self.text[self.words[phrase.first].start : self.words[phrase.end].start]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _with_word(text: Phrases, key: uint64_t, at: Size) -> uint64_t:
+    """The key of a phrase after one more word."""
+    changes = cython.address(text.statistics.changes[0])
+    return extended(key, text.chars + text.words[at].start, text.size(at, at + 1), changes)
 
 
 @cython.cfunc

@@ -2,71 +2,69 @@
 
 import cython
 import numpy as np
-from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
-from cython.cimports.crfseg.keywords._statistics import Entry
+from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.keywords._statistics import IDF_STEPS, REPEATS_STEPS, Entry
+from cython.cimports.crfseg.support.kernels import Chars, Size
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
+from crfseg.hashing import PerfectHash, fingerprints
 from crfseg.keywords.frequencies import WordTable
 from crfseg.segmenting.compound_list import entry_folding
 from crfseg.text.folding import code_points
 
+Entries = cython.typedef(cython.pointer[cython.const[Entry]])
+
+# The stored table depends on this.
 _MULTIPLIER = cython.declare(uint64_t, 0x9E3779B97F4A7C15)
 
 
 @cython.final
 @cython.cclass
 class Statistics:
-    """Each word's IDF in tens, and how much a document repeats it, by linear probing."""
+    """Each word's IDF, and how much a document repeats it, in a table that `hashed` made."""
 
-    def __init__(self, table: WordTable) -> None:
-        idf = table.idf.astype(np.float32)
-        repeats = np.log(table.counts) + idf
-        repeats -= repeats.min()
-        self.unknown = Entry(0, idf.max() / 10, np.median(repeats))
-        self.changes, self.size = entry_folding().changes, 3 * len(idf) // 2 + 1
-        self.entries = cython.cast(
-            cython.pointer[Entry], PyMem_Calloc(self.size, cython.sizeof(Entry))
-        )
-        if not self.entries:
-            raise MemoryError
-        codes: cython.const[uint32_t][::1] = code_points("".join(table.words) + " ")
-        chars = cython.cast(cython.pointer[cython.Py_UCS4], cython.address(codes[0]))
-        word: str
-        for word, tens, repeated in zip(
-            table.words, (idf / 10).tolist(), repeats.tolist(), strict=True
-        ):
-            key: uint64_t = self.extended(0, chars, len(word))
-            self.probe(key)[0] = Entry(_check(key), tens, repeated)
-            chars += len(word)
-
-    def __dealloc__(self) -> None:
-        PyMem_Free(self.entries)
-
-    def extended(self, key, chars, count):  # type: ignore[no-untyped-def]
-        """The key after more characters. It starts at 0, and is the same in any script and case."""
-        at: cython.Py_ssize_t
-        for at in range(count):
-            code: cython.uint = chars[at]
-            key = (key ^ key >> 29 ^ (code ^ self.changes[code]) + 1) * _MULTIPLIER
-        return key
-
-    def home(self, key):  # type: ignore[no-untyped-def]
-        return self.entries + ((key >> 32) * self.size >> 32)
+    def __init__(self, table: PerfectHash) -> None:
+        self.changes, self.pilots, self.rows = entry_folding().changes, table.pilots, table.rows
+        fits = 0 < len(table.pilots) < 1 << 32 and 1 < len(table.rows) < 1 << 32
+        if not fits or 2 * self.rows.shape[1] != cython.sizeof(Entry):
+            raise ValueError("a table's dimensions do not fit together")
+        self.unknown = cython.cast(Entries, cython.address(self.rows[0, 0]))
 
     def probe(self, key):  # type: ignore[no-untyped-def]
-        """The key's entry, or the empty one that it would take."""
-        entry: cython.pointer[Entry] = self.home(key)
-        while entry.check and entry.check != _check(key):
-            entry = entry + 1 if entry + 1 < self.entries + self.size else self.entries
-        return entry
+        """The only entry that can be the key's."""
+        pilot: cython.ushort = self.pilots[bucket_of(key, self.pilots.shape[0])]
+        return self.unknown + 1 + slot_of(key, pilot, self.rows.shape[0] - 1)
 
     def find(self, key):  # type: ignore[no-untyped-def]
-        entry: cython.pointer[Entry] = self.probe(key)
-        return entry if entry.check else cython.address(self.unknown)
+        """The key's entry, or that of an unknown word."""
+        entry: Entries = self.probe(key)
+        return entry if entry.fingerprint == fingerprint_of(key) | 1 else self.unknown
 
 
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _check(key: uint64_t) -> uint32_t:
-    return cython.cast(uint32_t, key >> 8) | 1
+def extended(key, chars, count, changes):  # type: ignore[no-untyped-def]
+    """A key after more characters. It starts at 0, and is the same in any script and case."""
+    at: Size
+    for at in range(count):
+        code: cython.uint = chars[at]
+        key = (key + (code ^ changes[code]) + 1) * _MULTIPLIER
+        key ^= key >> 32
+    return key
+
+
+def hashed(table: WordTable) -> PerfectHash:
+    """The table's words with their entries. An unknown word is as rare as the rarest."""
+    changes: cython.const[uint32_t][::1] = entry_folding().changes
+    codes: cython.const[uint32_t][::1] = code_points("".join(table.words) + " ")
+    chars: Chars = cython.cast(Chars, cython.address(codes[0]))
+    keys = np.empty(len(table.words), np.uint64)
+    for number, word in enumerate(table.words):
+        keys[number] = extended(0, chars, len(word), cython.address(changes[0]))
+        chars += len(word)
+    keys, firsts = np.unique(keys, return_index=True)
+    idf = table.idf[firsts].astype(np.float32)
+    repeats = np.log(table.counts[firsts]) + idf
+    steps = np.stack([idf * IDF_STEPS, (repeats - repeats.min()) * REPEATS_STEPS], axis=1)
+    unknown = [steps[:, 0].max(), np.median(steps[:, 1])]
+    values = np.vstack([unknown, steps]).round().clip(0, 255).astype(np.uint8).view(np.uint16)
+    rows = np.stack([fingerprints(keys) | 1, values[1:, 0]], axis=1)
+    return PerfectHash.of(keys, rows, blank=[0, values[0, 0]])

@@ -19,7 +19,7 @@ def count_terms(words: list[str], terms: TermFilter) -> dict[str, int]:
 
 
 def weigh(counts: dict[str, int], idf: dict[str, float], unknown: float) -> list[tuple[str, float]]:
-    """A word is looked up as it is written, and then as it is folded."""
+    """The TF-IDF of each word, which is looked up as it is written and then folded."""
     total: cython.double = sum(counts.values())
     count: cython.double
     weights = []
@@ -31,7 +31,7 @@ def weigh(counts: dict[str, int], idf: dict[str, float], unknown: float) -> list
 
 
 def fold(word: str) -> str:
-    """In simplified characters and narrow lower case. On one word, it is quicker than a Folding."""
+    """The word in simplified characters and narrow lower case, more quickly than by a Folding."""
     character: cython.Py_UCS4
     for character in word:
         if _CHANGES[cython.cast(cython.uint, character)]:

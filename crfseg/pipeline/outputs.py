@@ -14,6 +14,7 @@ from crfseg.segmenter import Segmenter
 from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.segmenting.terms import TermFilter
 from crfseg.support.paths import StrPath, files_in
+from crfseg.tagging.universal import pair_ids
 from crfseg.text.gaps import CUT
 
 if TYPE_CHECKING:
@@ -131,7 +132,7 @@ class OutputFormat:
         else:
             writer = _writer.Conllu() if self.name == "conllu" else _writer.Bies()
         if tagger:
-            writer.set_tags(tagger.tag_ids(text, cuts), self._labels(tagger, bool(keys)))
+            writer.set_tags(*self._labels(tagger, text, cuts, bool(keys)))
         if self.filter:
             writer.set_kept(self.filter.kept(text, cuts).view(np.uint8))
         return writer.write(lines or text, cuts.view(np.uint8), first_line)
@@ -162,11 +163,15 @@ class OutputFormat:
         names = (json.dumps(name, ensure_ascii=False) for name in keys or fields)
         return [(field, f"{name}:[".encode()) for field, name in zip(fields, names, strict=True)]
 
-    def _labels(self, tagger: "Tagger", as_json: bool) -> list[bytes]:
-        """Each tag as it is written."""
+    def _labels(
+        self, tagger: "Tagger", text: str, cuts: NDArray[np.bool_], as_json: bool
+    ) -> tuple[NDArray[np.uint16], list[bytes]]:
+        """The number of each word's label, and each label as it is written."""
+        ids = tagger.tag_ids(text, cuts)
         if self.name == "jsonl" or as_json:
-            return [json.dumps(name, ensure_ascii=False).encode() for name in tagger.names]
+            return ids, [json.dumps(name, ensure_ascii=False).encode() for name in tagger.names]
         names = ["_".join(name.split()) for name in tagger.names]
         if self.name == "words":
-            return [f"/{name}".encode() for name in names]
-        return ["\t".join(pair).encode() for pair in zip(tagger.universal, names, strict=True)]
+            return ids, [f"/{name}".encode() for name in names]
+        ids, pairs = pair_ids(text, cuts, ids, names)
+        return ids, ["\t".join(pair).encode() for pair in pairs]

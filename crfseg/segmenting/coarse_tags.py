@@ -1,60 +1,52 @@
-"""Tags for coarse words."""
+"""The tags of compounds, which data/compounds/make.py gives by their lists and head words.
 
-from collections.abc import Callable
-from functools import lru_cache
+A tagger learns from fine words, among which a long unknown one is most often a name. It would take
+强降雨 for a person and 中性粒细胞 for an organisation.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from crfseg.segmenting.compound_list import compounds
-from crfseg.tagging.entities import entity_runs, has_pku_tags
+from crfseg.hashing import PerfectHash
+from crfseg.segmenting.compound_list import shipped_file
+from crfseg.tagging.extractor import NO_TAG, compound_rows, word_keys
 from crfseg.tagging.tagger import Tagger
-from crfseg.text.dictionary import plain_form
-from crfseg.text.gaps import CUT, cuts_between
+from crfseg.text.folding import Folding
 
-_PERSON = "nr"
-# The tag that a compound takes from its last part. After any other, it is a set phrase.
-_BY_HEAD = {tag: tag for tag in ("n", "ns", "nt", "nz", "t", "v", "vn", "a")}
-_BY_HEAD |= {"Ng": "n", "an": "n", "j": "n", "k": "n", "Vg": "v", "Ag": "a", "ad": "a"}
-_PHRASE = "l"
+# The stored table depends on this order.
+TAGS = ("n", "nr", "ns", "nt", "nz", "v", "a", "i", "m")
+_PKU_TAGS = frozenset(TAGS[:7])
 
 
-Cut = Callable[[str], list[str]]
+def for_coarse_words(tagger: Tagger) -> Tagger:
+    """A tagger like this one that knows the compounds' tags, if its own are PKU's."""
+    return _CoarseTagger(tagger) if _PKU_TAGS.issubset(tagger.model.features.tags) else tagger
 
 
-def for_coarse_words(tagger: Tagger, cut: Cut) -> Tagger:
-    """`tagger`, for the compounds of the fine words that `cut` gives."""
-    return _CoarseTagger(tagger, cut) if has_pku_tags(tagger.names) else tagger
+def tag_arrays(tags: Mapping[str, str]) -> dict[str, NDArray[Any]]:
+    """The arrays that hold these tags of compounds in a model file."""
+    keys, firsts = np.unique(word_keys(list(tags), Folding.default().changes), return_index=True)
+    numbers = np.array(list(map(TAGS.index, tags.values())))[firsts]
+    table = PerfectHash.of(keys, compound_rows(keys, numbers))
+    return {"tags.pilots": table.pilots, "tags.rows": table.rows}
 
 
 class _CoarseTagger(Tagger):
-    """A tagger that does not take a compound of common words for a person.
+    """A tagger that looks up the compounds which its corpus lacks."""
 
-    A tagger learns from fine words, among which an unknown one that starts like 高水平 or 强降雨 is
-    a name. So the parts of each person are looked at.
-    """
-
-    def __init__(self, tagger: Tagger, cut: Cut) -> None:
+    def __init__(self, tagger: Tagger) -> None:
         super().__init__(tagger.file, tagger.user_tags)
-        self.doubted = self.names.index(_PERSON)
-        self.second_opinion = lru_cache(maxsize=1 << 14)(
-            lambda word: tagger.names.index(_tag_by_parts(tagger, cut, word))
-        )
+        own = tagger.model.features.tags
+        numbers = [own.index(tag) if tag in own else NO_TAG for tag in TAGS]
+        self._set_compound_tags(_shipped(), numbers, own.index("nz"))
 
 
-def _tag_by_parts(tagger: Tagger, cut: Cut, word: str) -> str:
-    """The tag of a word that was taken for a person."""
-    parts = cut(word)
-    if len(parts) == 1 or plain_form(word) in tagger.user_tags:
-        return _PERSON
-    # Without its context a model may split a name that it had whole.
-    gaps = cuts_between(parts) * np.int8(CUT)
-    compounds().join_gaps(word, gaps)
-    if (gaps[1:-1] == CUT).any():
-        return _PERSON
-    tagged = tagger.tag(parts)
-    if (0, len(parts), "organisation") in entity_runs(tagged):
-        return "nt"
-    if any(tag == _PERSON for _, tag in tagged):
-        return _PERSON
-    tag = _BY_HEAD.get(tagged[-1][1], _PHRASE)
-    return tag if tag in tagger.names else "n"
+@cache
+def _shipped() -> PerfectHash:
+    file = shipped_file()
+    pilots = file.array("tags.pilots", np.uint16, 1)
+    return PerfectHash(pilots, file.array("tags.rows", np.uint32, 1))

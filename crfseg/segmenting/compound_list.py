@@ -1,6 +1,6 @@
 """A list of compounds as a file. data/compounds/make.py writes the one that ships."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from typing import Any
@@ -10,9 +10,15 @@ from numpy.typing import NDArray
 
 from crfseg import bundled
 from crfseg.hashing import PerfectHash
-from crfseg.modelfile import read_model, write_model
-from crfseg.segmenting.compounds import MAX_SIZE, ROLES, Compounds, index_entries
-from crfseg.support.paths import StrPath
+from crfseg.modelfile import ModelFile, read_model
+from crfseg.segmenting.compounds import (
+    LONGEST,
+    OPENS_TITLE,
+    OUTSIDE,
+    SUFFIX,
+    Compounds,
+    index_entries,
+)
 from crfseg.text.characters import Category, case_changes, categories
 from crfseg.text.folding import Folding
 
@@ -35,9 +41,10 @@ class CompoundList:
     def of(
         cls, entries: Iterable[str], suffixes: str = "", not_stems: Iterable[str] = ()
     ) -> "CompoundList":
-        """Each character of `suffixes` joins the word before it, unless that is in `not_stems`.
+        """The list of these entries.
 
-        Entries of one character, or of more than MAX_SIZE, are left out.
+        Each character of `suffixes` joins the word before it, unless that is in `not_stems`.
+        Entries of one character, or of more than LONGEST, are left out.
         """
         folding, entries = entry_folding(), list(entries)
         gates = np.zeros(int(len(entries) * _GATES_PER_ENTRY) + 1, np.int8)
@@ -45,8 +52,7 @@ class CompoundList:
         return cls(folding, gates, pilots, rows, folding.codes(suffixes), _keys(not_stems, folding))
 
     @classmethod
-    def read(cls, path: StrPath) -> "CompoundList":
-        file = read_model(path)
+    def from_file(cls, file: ModelFile) -> "CompoundList":
         return cls(
             Folding(file.array("folding", np.uint32, 2)),
             file.array("gates", np.int8, 1),
@@ -58,18 +64,18 @@ class CompoundList:
 
     @cached_property
     def roles(self) -> NDArray[np.uint8]:
-        """Of each code point."""
-        outside, opens_title, suffix = ROLES
+        """The roles of each code point in a compound, as bits."""
         roles = np.zeros(len(self.folding.changes), np.uint8)
-        roles[np.flatnonzero(categories()[:0x10000] == Category.PUNCTUATION)] = outside
-        roles[ord("《")] |= opens_title
+        roles[np.flatnonzero(categories()[:0x10000] == Category.PUNCTUATION)] = OUTSIDE
+        roles[ord("《")] |= OPENS_TITLE
         unfolded, folded = self.folding.pairs.T
-        roles[self.suffixes] = roles[unfolded[np.isin(folded, self.suffixes)]] = suffix
+        roles[self.suffixes] = roles[unfolded[np.isin(folded, self.suffixes)]] = SUFFIX
         return roles
 
-    def write(self, path: StrPath, header: Mapping[str, Any]) -> None:
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """What `from_file` reads."""
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        write_model(path, KIND, header, {**arrays, "folding": self.folding.pairs})
+        return {**arrays, "folding": self.folding.pairs}
 
     def marker(self, forbidden: Iterable[str] = ()) -> Compounds:
         """The marker that joins these entries, and never makes a word of `forbidden`."""
@@ -83,7 +89,7 @@ def compounds(forbidden: Iterable[str] = ()) -> Compounds:
 
 @cache
 def entry_folding() -> Folding:
-    """Traditional to simplified, and the rest to narrow lower case."""
+    """The folding of traditional to simplified, and of the rest to narrow lower case."""
     scripts = Folding.default().changes
     changes = np.where((categories() == Category.HAN) & (scripts > 0), scripts, case_changes())
     codes = np.flatnonzero(changes).astype(np.uint32)
@@ -91,8 +97,14 @@ def entry_folding() -> Folding:
 
 
 @cache
+def shipped_file() -> ModelFile:
+    """The file of the list that ships, which also holds its entries' tags."""
+    return read_model(bundled.COMPOUNDS)
+
+
+@cache
 def _shipped() -> CompoundList:
-    return CompoundList.read(bundled.COMPOUNDS)
+    return CompoundList.from_file(shipped_file())
 
 
 def _keys(words: Iterable[str], folding: Folding) -> NDArray[np.uint64]:
@@ -103,7 +115,7 @@ def _index(
     entries: Iterable[str], folding: Folding, gates: NDArray[np.int8]
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint32]]:
     """The distinct keys in order, with their fingerprints."""
-    entries = [entry for entry in entries if 2 <= len(entry) <= MAX_SIZE]
+    entries = [entry for entry in entries if 2 <= len(entry) <= LONGEST]
     ends = np.fromiter(map(len, entries), np.intp, len(entries)).cumsum()
     keys, fingerprints = index_entries(folding.codes("".join(entries)), ends, gates)
     keys, firsts = np.unique(keys, return_index=True)

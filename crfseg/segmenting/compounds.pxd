@@ -4,18 +4,20 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from crfseg.text.marker cimport Marker
 from crfseg.text.trie cimport Trie
 
-cdef enum:
+cpdef enum:
     # A compound's size is one bit of sixteen.
     LONGEST = 15
+    # A character's roles: it is in no compound, it is 《, it joins the noun before it.
+    OUTSIDE = 1
+    OPENS_TITLE = 2
+    SUFFIX = 4
+
+cdef enum:
     LONGEST_STEM = 4
     BLOCK = 128
     # A gate is read from three characters, even at the last one.
     BLOCK_REACH = BLOCK + LONGEST + 2
     BLOCK_PROBES = BLOCK * LONGEST
-    # A character's roles: it is in no compound, it is 《, it joins the noun before it.
-    OUTSIDE = 1
-    OPENS_TITLE = 2
-    SUFFIX = 4
 
 @cython.final
 cdef class Compounds(Marker):

@@ -29,11 +29,9 @@ from cython.cimports.libc.string import memset
 from crfseg.text.characters import Category, categories
 from crfseg.text.folding import code_points
 
-Codes = cython.typedef(cython.pointer[cython.const[uint32_t]])
+__all__ = ["LONGEST", "OPENS_TITLE", "OUTSIDE", "SUFFIX", "Compounds", "index_entries"]
 
-# For callers in Python.
-MAX_SIZE: int = LONGEST
-ROLES: tuple[int, int, int] = OUTSIDE, OPENS_TITLE, SUFFIX
+Codes = cython.typedef(cython.pointer[cython.const[uint32_t]])
 
 # The stored list depends on this.
 _MULTIPLIER = cython.declare(uint64_t, 0x9E3779B97F4A7C15)
@@ -258,7 +256,7 @@ def _key(codes: Codes, size: Size) -> uint64_t:
 @cython.nogil
 @cython.exceptval(check=False)
 def _fingerprint(key: uint64_t) -> uint32_t:
-    """Wider than a model's, since a false match here is a wrong word and not a slight push."""
+    """A fingerprint that is wider than a model's, since a false match here is a wrong word."""
     return cython.cast(uint32_t, key >> 14)
 
 
@@ -293,7 +291,7 @@ def _holds(sorted_keys: cython.const[uint64_t][::1], key: uint64_t) -> cython.bi
 @cython.nogil
 @cython.exceptval(check=False)
 def _highest_bit(bits: uint32_t) -> cython.int:
-    """Of sixteen bits."""
+    """The place of the highest of sixteen bits that is set."""
     bit: cython.int = (bits > 0xFF) << 3
     bit |= (bits >> bit > 0xF) << 2
     bit |= (bits >> bit > 0x3) << 1

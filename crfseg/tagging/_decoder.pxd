@@ -1,10 +1,12 @@
-cdef enum:
+cpdef enum:
     # A row is a fingerprint and three pairs of a tag and a weight; or, where the first tag is
     # DENSE, a fingerprint, that pair, and the number of a row with a weight for every tag.
     ROW_BYTES = 8
     DENSE = 255
-    SCORES = 256
     LANES = 16
+
+cdef enum:
+    SCORES = 256
     # A text this short is worked on in the stack.
     SMALL = 1024
     SMALL_WORDS = SMALL + 2

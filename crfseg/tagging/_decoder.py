@@ -46,6 +46,8 @@ from cython.cimports.crfseg.text.slicing import SLACK, short_key
 from cython.cimports.libc.stdint import int8_t, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
+__all__ = ["DENSE", "LANES", "ROW_BYTES", "TagDecoder"]
+
 Gaps = cython.typedef(cython.pointer[cython.const[cython.schar]])
 Tags = cython.typedef(cython.pointer[uint16_t])
 Row = cython.typedef(cython.pointer[cython.const[uint8_t]])
@@ -66,15 +68,10 @@ _recent = cython.declare(
 
 @cython.auto_pickle(False)
 @cython.cclass
-class Decoder(Extractor):
-    """The compiled half of `Tagger`.
-
-    A subclass may set `doubted` to a place in `names`. Each word that gets that tag then goes to
-    its `second_opinion`, which returns the place of the tag to keep.
-    """
+class TagDecoder(Extractor):
+    """The compiled half of `Tagger`."""
 
     names = cython.declare(tuple, visibility="readonly")
-    doubted = cython.declare(cython.int, visibility="public")
     row_pilots: cython.const[uint16_t][::1]
     rows: cython.const[uint8_t][:, ::1]
     dense: cython.const[int8_t][:, ::1]
@@ -82,11 +79,10 @@ class Decoder(Extractor):
     margin: cython.int
 
     def __init__(self, model: object, names: tuple[str, ...], user_tags: object) -> None:
-        """`model` is a `TaggerModel`, which has checked itself. `names` start with its tags."""
+        """Wrap a `TaggerModel`, which has checked itself. `names` start with its tags."""
         Extractor.__init__(self, model.features, user_tags)
         self.names, self.row_pilots, self.rows = names, model.pilots, model.rows
         self.dense, self.tag_count, self.margin = model.dense, model.tag_count, model.margin
-        self.doubted = -1
 
     def tag(self, words: Iterable[str]) -> list[tuple[str, str]]:
         """Each word with its tag. Whitespace is no neighbour, and a line end parts the context."""
@@ -120,7 +116,7 @@ class Decoder(Extractor):
         tags: uint16_t[::1] = result
         chars: WritableChars = PyUnicode_AsUCS4Copy(text)
         try:
-            self.run(text, chars, length, cython.address(gaps[0]), True, cython.address(tags[0]))
+            self.run(chars, length, cython.address(gaps[0]), True, cython.address(tags[0]))
         finally:
             PyMem_Free(chars)
         return result
@@ -140,7 +136,7 @@ class Decoder(Extractor):
             PyUnicode_AsUCS4(text, chars, length, False)
             marker_chain.mark(chars, cython.address(length), 1, length, gaps)
             _prefetch_entries(chars, min(length, BLOCK), gaps)
-            self.run(text, chars, length, gaps, CUT, tags)
+            self.run(chars, length, gaps, CUT, tags)
             return self.pairs(text, chars, length, gaps, tags)
         finally:
             if length > SMALL:
@@ -149,33 +145,20 @@ class Decoder(Extractor):
     @cython.cfunc
     @cython.final
     def run(
-        self,
-        text: object,
-        chars: WritableChars,
-        length: Size,
-        gaps: Gaps,
-        cut: cython.schar,
-        tags: Tags,
+        self, chars: WritableChars, length: Size, gaps: Gaps, cut: cython.schar, tags: Tags
     ) -> None:
         if length < GIL_FREE_LENGTH:
             self.walk(chars, length, gaps, cut, tags)
         else:
             with cython.nogil:
                 self.walk(chars, length, gaps, cut, tags)
-        start: Size = 0
-        end: Size
-        for end in range(1, length + 1 if self.doubted >= 0 else 0):
-            ends: cython.bint = gaps[end] == cut
-            if ends & (tags[start] == self.doubted):
-                tags[start] = self.second_opinion(PyUnicode_Substring(text, start, end))
-            start += (end - start) * ends
 
     @cython.cfunc
     @cython.final
     def pairs(
         self, text: object, chars: WritableChars, length: Size, gaps: Gaps, tags: Tags
     ) -> list[tuple[str, str]]:
-        """A block at a time, so that the cache's entries and then its pairs are fetched early."""
+        """The words with their tags, made a block at a time so that the cache is prefetched."""
         bounds = cython.declare(Size[BLOCK_BOUNDS])
         keys = cython.declare(uint64_t[BLOCK])
         entries = cython.declare(cython.pointer[Recent][BLOCK])
@@ -298,7 +281,7 @@ class Decoder(Extractor):
     @cython.nogil
     @cython.exceptval(check=False)
     def dense_row(self, row: Row) -> Weights:
-        """The one that a row refers to, or else the first."""
+        """The dense row that a row refers to, or else the first."""
         number: uint32_t = 0
         memcpy(cython.address(number), row + 4, 4)
         return cython.address(self.dense[number & -cython.cast(uint32_t, row[2] == DENSE), 0])
@@ -344,7 +327,7 @@ def _is_close(word: cython.pointer[Word], best: Size, margin: cython.int) -> cyt
 @cython.nogil
 @cython.exceptval(check=False)
 def _ranked(score: cython.int, place: cython.int) -> cython.int:
-    """With its place in the low bits, the greatest score says whose it is, and needs no branch."""
+    """A score with its place in the low bits, so that the greatest is found with no branch."""
     return score * SCORES + SCORES - 1 - place
 
 
@@ -377,7 +360,7 @@ def _best_of_all(
 @cython.inline
 @cython.exceptval(check=False)
 def _entry(key: uint64_t, tag: uint64_t) -> cython.pointer[Recent]:
-    """A word's entries are neighbours, so they can be fetched before its tag is known."""
+    """A pair's entry. Those of one word are neighbours, to be fetched before its tag is known."""
     place: uint64_t = key * cython.cast(uint64_t, 0x9E3779B97F4A7C15) >> (64 - CACHE_BITS)
     return _recent + (place ^ (tag ^ tag >> 2) & 3)
 
@@ -386,7 +369,7 @@ def _entry(key: uint64_t, tag: uint64_t) -> cython.pointer[Recent]:
 @cython.inline
 @cython.exceptval(check=False)
 def _prefetch_entries(chars: WritableChars, length: Size, gaps: Gaps) -> cython.void:
-    """A short text has too few words to hide the wait for memory in any other way."""
+    """Prefetch the first entries, since a short text has no other way to hide the wait."""
     start: Size = 0
     end: Size
     for end in range(1, length + 1):

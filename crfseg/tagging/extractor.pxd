@@ -2,25 +2,27 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from crfseg.tagging.kinds cimport KIND_COUNT
 
-# A word's attributes, in the order of `templates.ATTRIBUTES`.
+# What a template can read of a word. docs/guides/tagging.md says what each is.
 cdef enum:
     NOTHING, WORD, GUESS, SEEN, LISTED, LISTS, CLUSTER, FIRST, LAST, LENGTH
     SECOND, PENULTIMATE, SHAPE, FRONT, HEAD, HEAD_WORD, ATTRIBUTE_COUNT
 
-# The groups of templates, in the order of `templates.STAGES`.
+# A frequent word is scored by the quick templates, and by more only if that leaves a close call.
 cdef enum:
     QUICK, RARE, CLOSE, STAGE_COUNT
+
+cpdef enum:
+    MAX_TEMPLATES = 32
+    MAX_CANDIDATES = 4
+    NO_TAG = 0xFFFF
 
 cdef enum:
     BLOCK = 48
     REACH = 2
     # A line end takes REACH places, and the last words of the block before are kept.
     WINDOW = (BLOCK + 3) * REACH
-    MAX_TEMPLATES = 32
     MAX_FEATURES = 2 * MAX_TEMPLATES
     MAX_KEYS = (BLOCK + REACH) * MAX_TEMPLATES
-    MAX_CANDIDATES = 4
-    NO_TAG = 0xFFFF
     LONGEST_PART = 4
     PARTS = 2 * LONGEST_PART
 
@@ -54,8 +56,8 @@ cdef struct Word:
     Py_ssize_t start
     Py_ssize_t size
 
-# Where its three attributes lie, in bytes from the word that is being tagged.
-cdef struct Template:
+# Where a template's three attributes lie, in bytes from the word that is being tagged.
+cdef struct TemplateOffsets:
     uint64_t salt
     int offsets[3]
 
@@ -69,8 +71,13 @@ cdef class Extractor:
     cdef const uint16_t[::1] user_pilots
     cdef const uint64_t[:, ::1] user_rows
     cdef bint has_user_tags
+    cdef const uint16_t[::1] compound_pilots
+    cdef const uint32_t[::1] compound_rows
+    cdef uint16_t compound_tags[256]
+    cdef uint16_t title_tag
+    cdef bint has_compound_tags
     cdef uint16_t rule_tags[KIND_COUNT]
-    cdef Template templates[STAGE_COUNT][MAX_TEMPLATES]
+    cdef TemplateOffsets templates[STAGE_COUNT][MAX_TEMPLATES]
     cdef Py_ssize_t template_counts[STAGE_COUNT]
 
     cdef void walk(

@@ -17,6 +17,7 @@ from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.tagging.extractor import (
     BLOCK,
+    CLOSE,
     CLUSTER,
     FIRST,
     FRONT,
@@ -28,7 +29,9 @@ from cython.cimports.crfseg.tagging.extractor import (
     LISTED,
     LISTS,
     LONGEST_PART,
+    MAX_CANDIDATES,
     MAX_KEYS,
+    MAX_TEMPLATES,
     NO_TAG,
     NOTHING,
     PARTS,
@@ -44,7 +47,7 @@ from cython.cimports.crfseg.tagging.extractor import (
     Entry,
     Profile,
     Span,
-    Template,
+    TemplateOffsets,
     Word,
 )
 from cython.cimports.crfseg.tagging.kinds import CHINESE, PUNCTUATION, WHITESPACE, kind_of
@@ -52,6 +55,16 @@ from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memmove, memset
 
 from crfseg.text import characters
+
+__all__ = ["MAX_CANDIDATES", "MAX_TEMPLATES", "NO_TAG", "Extractor", "compound_rows", "word_keys"]
+
+# The names that templates use.
+ATTRIBUTES = {"word": WORD, "guess": GUESS, "seen": SEEN, "listed": LISTED, "lists": LISTS}
+ATTRIBUTES |= {"cluster": CLUSTER, "first": FIRST, "last": LAST, "length": LENGTH}
+RARE_ATTRIBUTES = {"second": SECOND, "penultimate": PENULTIMATE, "shape": SHAPE, "front": FRONT}
+RARE_ATTRIBUTES |= {"head": HEAD, "head_word": HEAD_WORD}
+_STAGES = {QUICK: "quick", RARE: "rare", CLOSE: "close"}
+STAGES: tuple[str, ...] = tuple(_STAGES[stage] for stage in sorted(_STAGES))
 
 Changes = cython.typedef(cython.pointer[cython.const[uint32_t]])
 Entries = cython.typedef(cython.pointer[cython.const[Entry]])
@@ -65,7 +78,7 @@ class Extractor:
     """The finder of the features of each word whose tag is in doubt."""
 
     def __init__(self, features: object, user_tags: Any = None) -> None:
-        """`features` is a `model.Features`, which has checked itself."""
+        """Compile the templates. `features` is a `model.Features`, which has checked itself."""
         self.changes = features.folding.changes
         self.categories = characters.categories()
         self.pilots, self.entries = features.pilots, features.entries
@@ -82,6 +95,17 @@ class Extractor:
         if user_tags is not None:
             self.has_user_tags, self.case_changes = True, characters.case_changes()
             self.user_pilots, self.user_rows = user_tags
+
+    def _set_compound_tags(self, table: Any, numbers: list[int], title_tag: int) -> None:
+        """Give a word that the corpus lacks its tag in `table`, or `title_tag` inside 《》.
+
+        `table` is a `PerfectHash` of `compound_rows`, whose tags are places in `numbers`.
+        """
+        if not (0 < len(table.pilots) < 1 << 32 and 0 < len(table.rows) < 1 << 32):
+            raise ValueError("a table's dimensions do not fit together")
+        self.compound_pilots, self.compound_rows = table.pilots, table.rows
+        self.compound_tags = numbers + [NO_TAG] * (256 - len(numbers))
+        self.title_tag, self.has_compound_tags = title_tag, True
 
     def knows(self, word: str) -> bool:
         """Whether the lexicon has the word."""
@@ -100,7 +124,7 @@ class Extractor:
         while start < length:
             for i in range(_split(self, chars, start, length, gaps, cut, spans)):
                 count += _describe(
-                    self, chars, start, cython.address(spans[i]), window + count, tags
+                    self, chars, length, start, cython.address(spans[i]), window + count, tags
                 )
                 start = spans[i].end
             if start == length:
@@ -137,6 +161,21 @@ def word_keys(words: Sequence[str], changes: cython.const[uint32_t][::1]) -> np.
     return np.asarray(keys)
 
 
+def compound_rows(keys: np.ndarray, tags: np.ndarray) -> np.ndarray:
+    """For each key, 24 of its bits as a fingerprint, above a byte for its tag."""
+    return (keys >> np.uint64(16)).astype(np.uint32) << 8 | tags.astype(np.uint8)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _compound_tag(self: Extractor, key: uint64_t) -> uint16_t:
+    pilot: uint16_t = self.compound_pilots[bucket_of(key, self.compound_pilots.shape[0])]
+    row: uint32_t = self.compound_rows[slot_of(key, pilot, self.compound_rows.shape[0])]
+    return self.compound_tags[row & 0xFF] if row >> 8 == key >> 16 & 0xFFFFFF else NO_TAG
+
+
 @cython.cfunc
 @cython.inline
 @cython.nogil
@@ -150,7 +189,7 @@ def _split(
     cut: cython.schar,
     spans: cython.pointer[Span],
 ) -> Size:
-    """Find the next block of words, and send for their entries. Returns how many there are."""
+    """Find the next block of words, and prefetch their entries. Returns how many there are."""
     changes: Changes = cython.address(self.changes[0])
     category_of: cython.pointer[cython.const[uint8_t]] = cython.address(self.categories[0])
     count: Size = 0
@@ -181,12 +220,13 @@ def _split(
 def _describe(
     self: Extractor,
     chars: Chars,
+    length: Size,
     start: Size,
     span: cython.pointer[Span],
     word: Words,
     tags: cython.pointer[uint16_t],
 ) -> Size:
-    """Returns how many places of the window it took. Whitespace is no neighbour."""
+    """Set a word's attributes. Returns the places that it takes, which whitespace does not."""
     entry: Entries = _confirmed(self, span.entry, span.key)
     profile: Profiles = _profile(self, entry)
     size: Size = span.end - start
@@ -199,6 +239,10 @@ def _describe(
         # What the corpus says of one mark, such as ①, comes before what it says of all.
         if kind != CHINESE and not (kind == PUNCTUATION and entry.profile):
             held = self.rule_tags[kind]
+    if self.has_compound_tags and held == NO_TAG and not entry.profile:
+        is_title: cython.bint = start and chars[start - 1] == "《" and span.end < length
+        is_title = is_title and chars[span.end] == "》"
+        held = self.title_tag if is_title else _compound_tag(self, span.key)
     if self.has_user_tags:
         held = _user_tag(self, chars + start, size, held)
 
@@ -231,7 +275,7 @@ def _extract(self: Extractor, chars: Chars, word: Words, keys: cython.pointer[ui
     count: Size = self.template_counts[word.stage]
     i: Size
     for i in range(count):
-        template: cython.pointer[Template] = cython.address(self.templates[word.stage][i])
+        template: cython.pointer[TemplateOffsets] = self.templates[word.stage] + i
         keys[i] = _finished(
             template.salt
             + _attribute(word, template.offsets[0]) * cython.cast(uint64_t, 0xC2B2AE3D27D4EB4F)
@@ -286,7 +330,7 @@ def _look_inside(self: Extractor, chars: Chars, word: Words) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _pad(words: Words, count: Size) -> Size:
-    """What stands beyond the ends of a line."""
+    """Write the blank words that stand beyond the ends of a line."""
     memset(words, 0, count * cython.sizeof(Word))
     i: Size
     for i in range(count):
@@ -373,7 +417,7 @@ def _key(chars: Chars, size: Size, changes: Changes) -> uint64_t:
     return _finished(state)
 
 
-# Stored taggers depend on these two, and on the multipliers in `_extract`.
+# Stored taggers and the compounds' tags depend on these two, and taggers on `_extract`.
 @cython.cfunc
 @cython.inline
 @cython.nogil

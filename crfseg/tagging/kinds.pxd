@@ -1,5 +1,6 @@
 from libc.stdint cimport uint8_t, uint32_t
 
+# Stored taggers depend on this order.
 cdef enum:
     CHINESE, WHITESPACE, PUNCTUATION, EMOJI, ADDRESS, NUMBER, TIME, LETTERS, KIND_COUNT
 

@@ -22,8 +22,9 @@ from crfseg.text.characters import Category
 
 Text = cython.typedef(cython.p_const_char)
 
-# In the order of kinds.pxd.
-KINDS = ("chinese", "whitespace", "punctuation", "emoji", "address", "number", "time", "letters")
+_NAMES = {CHINESE: "chinese", WHITESPACE: "whitespace", PUNCTUATION: "punctuation", EMOJI: "emoji"}
+_NAMES |= {ADDRESS: "address", NUMBER: "number", TIME: "time", LETTERS: "letters"}
+KINDS: tuple[str, ...] = tuple(_NAMES[kind] for kind in sorted(_NAMES))
 
 _ASCII = cython.declare(cython.const[uint8_t][::1], characters.ascii_forms())
 _HAN = cython.declare(uint32_t, 1 << Category.HAN)
@@ -35,7 +36,7 @@ _KEYCAP = cython.declare(uint32_t, 0x20E3)
 
 
 def word_kind(word: str) -> str:
-    """One of KINDS, for a word that is not empty."""
+    """The kind of a word, as one of KINDS."""
     categories = sum({1 << characters.categories().item(ord(char)) for char in word})
     chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(word)
     kind: cython.int = kind_of(chars, len(word), categories) if word else CHINESE
@@ -44,7 +45,7 @@ def word_kind(word: str) -> str:
 
 
 def kind_of(chars, size, categories):  # type: ignore[no-untyped-def]
-    """`categories` has a bit for the `Category` of each character."""
+    """The kind of a word. `categories` has a bit for the `Category` of each character."""
     if categories & _HAN:
         return CHINESE
     if categories == _SPACE:
@@ -79,7 +80,7 @@ def kind_of(chars, size, categories):  # type: ignore[no-untyped-def]
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_time(shape: Text) -> cython.bint:
-    """22:45, 9:05:30, 2024-01-15, 2024/1/15 and what starts with such a date."""
+    """Whether it is like 22:45 or 9:05:30, or starts like 2024-01-15 or 2024/1/15."""
     if _starts(shape, "0:00") or _starts(shape, "00:00"):
         return _count(shape, ord(":")) <= 2 and not _starts(strchr(shape, ord(":")), ":000")
     if not (_starts(shape, "0000-0") or _starts(shape, "0000/0") or _starts(shape, "0000.0")):
@@ -107,7 +108,7 @@ def _is_address(shape: Text, has_letters: cython.bint) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _has_exponent(shape: Text) -> cython.bint:
-    """1.5e-3, and not a code such as 3e2f."""
+    """Whether it is like 1.5e-3, and not a code such as 3e2f."""
     letters: Size = 0
     i: Size
     for i in range(cython.cast(Size, strlen(shape))):

@@ -9,17 +9,16 @@ from numpy.typing import NDArray
 
 from crfseg.modelfile import ModelFile, write_model
 from crfseg.support.paths import StrPath
+from crfseg.tagging._decoder import DENSE, LANES, ROW_BYTES
+from crfseg.tagging.extractor import MAX_CANDIDATES, NO_TAG, STAGES
 from crfseg.tagging.kinds import KINDS
-from crfseg.tagging.templates import STAGES, Template, parse_templates
+from crfseg.tagging.templates import TagTemplate, parse_templates
 from crfseg.text.folding import Folding
 
+__all__ = ["DENSE", "LANES", "ROW_BYTES", "Features", "TaggerModel"]
+
 KIND = "tagger"
-# The kernels' .pxd files have these too.
-MAX_TAGS = DENSE = 255
-MAX_CANDIDATES = 4
-NO_TAG = 0xFFFF
-ROW_BYTES = 8
-LANES = 16
+MAX_TAGS: int = DENSE
 # The columns of the lexicon's entries, and of its profiles.
 FINGERPRINT, PROFILE, LISTED, CLUSTER = range(4)
 SEEN, CANDIDATES, TAGS = range(3)
@@ -43,7 +42,7 @@ class Features:
     entries: NDArray[np.uint16]
     profiles: NDArray[np.uint16]
     rule_tags: NDArray[np.uint16]
-    templates: list[list[Template]]
+    templates: list[list[TagTemplate]]
 
     def __post_init__(self) -> None:
         """Check all that the kernels index with."""
@@ -170,5 +169,5 @@ def _is_hash(pilots: NDArray[np.uint16], rows: NDArray[Any], width: int) -> bool
 
 
 def _shared(folding: Folding) -> Folding:
-    """The default's own object if it is the same, so that its table is built once."""
+    """The folding, as the default's own object if it is the same, whose table is built once."""
     return Folding.default() if folding.name == Folding.default().name else folding

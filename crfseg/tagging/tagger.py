@@ -12,19 +12,18 @@ from crfseg.errors import CrfsegError
 from crfseg.hashing import PerfectHash
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.support.paths import StrPath
-from crfseg.tagging._decoder import Decoder
-from crfseg.tagging.extractor import word_keys
-from crfseg.tagging.model import KIND, NO_TAG, TaggerModel
-from crfseg.tagging.universal import universal_class
+from crfseg.tagging._decoder import TagDecoder
+from crfseg.tagging.extractor import NO_TAG, word_keys
+from crfseg.tagging.model import KIND, TaggerModel
 from crfseg.text.characters import case_changes
 
 SHIPPED = "tagger.model"
 
 
-class Tagger(Decoder):
+class Tagger(TagDecoder):
     """A part-of-speech tagger for the words of any segmenter. It is immutable and thread-safe.
 
-    `names` are its tags, the user's included, and `universal` has UD's class for each.
+    `names` are its tags, the user's included.
     """
 
     def __init__(self, file: ModelFile, user_tags: Mapping[str, str] | None = None) -> None:
@@ -36,7 +35,6 @@ class Tagger(Decoder):
         if len(names) > NO_TAG:
             raise CrfsegError(f"the user's words have more than {NO_TAG:,} different tags")
         super().__init__(self.model, names, _hashed(user_tags, names) if user_tags else None)
-        self.universal = tuple(map(universal_class, names))
 
     def __repr__(self) -> str:
         return f"<Tagger of {self.file.path.name}>"

@@ -1,37 +1,29 @@
 """Writes crfseg/bundled/compounds.model, from the lists and the raw text in $CRFSEG_DATA.
 
+    python -m data.compounds.make
+
 The lists hold three million entries, and many are phrases (你可以, 看电影) or too rare to matter.
-The default model's words, and counts from the raw text, only choose among them: the result is a
-plain set of strings, and need not be remade for another model.
+The default model and tagger, and counts from the raw text, only choose among them: the result is a
+plain set of strings with their tags, which serves any model.
 """
 
 import math
-import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-
-import numpy as np
+from itertools import chain, islice
+from typing import NamedTuple
 
 from crfseg import Segmenter, bundled
-from crfseg.corpus.files import read_lines
-from crfseg.segmenting.compound_list import CompoundList, entry_folding
-from crfseg.text.gaps import CUT
-from crfseg.text.slicing import words_at
-from data.sources import JIEBA, WORDS, raw_texts
+from crfseg.modelfile import write_model
+from crfseg.modelfile.provenance import provenance
+from crfseg.segmenting.coarse_tags import tag_arrays
+from crfseg.segmenting.compound_list import KIND, CompoundList
+from data.compounds import grammar
+from data.compounds.evidence import Evidence, gather
+from data.compounds.grammar import COUNTED, GRAMMATICAL, MEASURES, NOUN_TAGS, fold
+from data.sources import WORDS, jieba_tags, listed
 
-MAX_ENTRIES = 790_000
+MAX_ENTRIES = 200_000
 
-fold = entry_folding().fold
-
-
-def words(text: str) -> frozenset[str]:
-    return frozenset(fold(text).split())
-
-
-# Lists that editors chose as words. The others are titles of pages, or were mined from text.
-EDITED = ("cedict", "places", "thuocl", "jieba")
-IDIOMS = ("idioms", "thuocl-idioms")
 SOURCES = {
     "cedict": "CC-CEDICT, MDBG and contributors, CC BY-SA 4.0",
     "wikipedia, wiktionary, names-transliterated": "Wikimedia's editors, CC BY-SA 4.0",
@@ -40,193 +32,241 @@ SOURCES = {
     "companies, idioms, names-historical, names-japanese": "wainshine, Apache-2.0",
     "places": "National Bureau of Statistics, through modood, WTFPL",
 }
-WELL_FORMED = re.compile(r"(?=.*[一-鿿])(?!\d+[年月日号届第])[^\W_]+(·[^\W_]+)*")
-HAN = re.compile("[一-鿿]+")
-TITLE = re.compile(r"《(\w{2,15})》")
+TERM_LISTS = tuple(f"thuocl-{name}" for name in ("medical", "food", "animals", "cars", "it"))
 
-# A compound holds none of these.
-GRAMMATICAL = words("""
-    的 了 着 过 得 地 是 在 有 我 你 您 他 她 它 这 那 哪 啥 谁 们 吗 呢 吧 啊 啦 也 都 就
-    还
-""")
-# A title with a personal pronoun is mostly a sentence, which people also write as one.
-PERSONAL = re.compile("[我你您她].*|他们?")
-GRAMMATICAL_TAGS = {"r", "c", "p", "y", "e", "d"}
-# Nor does it begin or end with these, though 新能源 and 中间件 begin as they do.
-NOT_FIRST = words("""
-    和 与 及 或 为 对 把 被 给 让 从 向 到 以 于 之 所 而 又 才 再 已 将 会 能 要 想 该 每
-    各 本 某 很 太 最 更 较 挺 真 好 不 没 没有 别 未 来 去 上 看 吃 喝 做 买 卖 说 送 用 带
-    找 玩 写 等 第 如 像 比 由 当 进行 受到 作出 可以 需要 喜欢 知道 感觉 觉得 千万 此 据 按
-    出 副 成为 具有 出现 得到 应该
-""")
-NOT_LAST = words("""
-    和 与 及 或 为 对 把 被 给 让 从 向 到 以 于 之 而 又 才 再 已 将 能 要 想 可 很 太 最
-    更 不 没 来 去 中 上 下 里 内 外 前 后 时 间 等 个 一 好 多 大 小 快 高 说 看 起来 出来
-    表明 显示 可以 没有 出 会 像 以来 有关
-""")
-MEASURES = fold("个位种条件次张名只本篇句段款场块份些家步层届首封套轮批类遍回堆")
-COUNTED = re.compile(
-    rf"[第近前下]?[\d一二两三四五六七八九十百千万亿几数多半每]+个?([{MEASURES}天年月日周岁点里米秒季部章元倍楼号]|小时|分钟)?"
-)
-ORDINAL = re.compile(r"第[一二三四五六七八九十]+[^者方]")
-COUNTERS = frozenset("0123456789一二两三四五六七八九十几这那每各半")
-# Nor does one of two characters hold any of these.
-LOOSE = fold("一其此时后前中上下便并会如所无些")
-OFFICES = re.compile(
-    r"副?(.{1,2}长|总理|主席|书记|主任|委员|总统|总裁|总监|司令员?|领袖|发言人|常委|议员|国家|成员国|条例)"
-)
-
-# These make one word with a verb or an adjective of one character: 不能, 很快, 太慢. 不 also does
-# with a longer adjective or verb of opinion, so that 不好吃 is not counted as 好吃.
-MODIFIERS = fold("不没很太最更挺超好")
-NOT_GRADED = words("不 没 很 太 能 会 要 让 受 被 把 令 具 一 个 可能 需要 可以 没有")
-# These make one word with any noun before them: 手机壳, 孕妇鞋, 中国队.
-SUFFIXES = (
-    "壳衣裤袜鞋衫裙帽垫膏霜仪器机灯柜椅凳枕锅壶杯盒袋箱酱剂液厂局队馆罐篓毯糕饼粥"
-    "罩膜漆瓶苗刀粉纸板笔茶酒镜巾绳链篮桌床汤线服碗扇盆棒棍炉泵阀糖汁员"
-)
-NOUN_TAGS = {"n", "nz", "ns", "nt", "nrt", "vn", "j"}
-# Organisations that the raw text names as a place, then at most one noun, then one of these.
-HEADS = words("""
-    政府 县委 市委 省委 区委 党委 纪委 教委 建委 政协 人大 法院 检察院 公安局 教育局 派出所
-    海关 使馆 大使馆 代表团 协会 学会 商会 联合会 基金会 委员会 出版社 博物馆 美术馆 研究所
-    研究院 大学 学院 医院 银行 分行 集团 空军 海军 陆军 外交部 国防部 电视台 日报 机场
-""")
+PROPER = {"nr", "ns", "nt", "nz"}
+NOMINAL = {"n", "Ng", "vn", "an", "j", "k", "nx", *PROPER}
+# The tag that a compound takes from its last word, where that is not a noun's.
+BY_HEAD = {"v": "v", "Vg": "v", "a": "a", "Ag": "a", "ad": "a", "z": "a", "m": "m", "q": "m"}
 
 
-@dataclass
-class Evidence:
-    """How often the raw text has a string as a run of words, as one word, and as a 《title》."""
+class Lists:
+    """The open lists, folded."""
 
-    runs: Counter[str] = field(default_factory=Counter)
-    whole: Counter[str] = field(default_factory=Counter)
-    titles: Counter[str] = field(default_factory=Counter)
-    # The runs that follow a numeral or a demonstrative.
-    counted: Counter[str] = field(default_factory=Counter)
-    # The compounds that the text forms by a pattern, and no list need hold.
-    formed: Counter[str] = field(default_factory=Counter)
+    def __init__(self) -> None:
+        names = [path.name.split(".")[0] for path in sorted(WORDS.glob("*.xz"))]
+        self.by_name = {name: set(fold("\n".join(listed(name))).split("\n")) for name in names}
+        tags = jieba_tags()
+        self.tags = dict(zip(fold("\n".join(tags)).split("\n"), tags.values(), strict=True))
+        self.by_name["jieba"] = set(self.tags)
+        # Editors chose these as words. The others are titles of pages, or were mined from text.
+        self.edited = self.union(("cedict", "places", "thuocl", "jieba"))
+        self.dictionary, self.pages = self.by_name["cedict"], self.by_name["wikipedia-titles"]
+        self.terms = self.union(TERM_LISTS)
+        self.places, self.proper = self.by_name["thuocl-places"], self.by_name["cedict-proper"]
+        self.persons = self.union(("names", "thuocl-historical"))
+        sayings = self.by_name["idioms"] & self.union(("cedict", "wiktionary"))
+        self.idioms = self.by_name["thuocl-idioms"] | sayings
+
+    def union(self, prefixes: str | tuple[str, ...]) -> set[str]:
+        """The entries of the lists whose names start so."""
+        return set().union(*(it for name, it in self.by_name.items() if name.startswith(prefixes)))
+
+
+class Parsed(NamedTuple):
+    """A string with its fine words and their tags."""
+
+    text: str
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
 
 
 class Chooser:
-    """The lists and the evidence, from which the entries are chosen."""
+    """What chooses the entries and their tags, by the lists and the evidence."""
 
-    def __init__(self) -> None:
-        lists = {path.name.split(".")[0]: path for path in sorted(WORDS.glob("*.xz"))}
-        self.lists = {
-            name: {row.split("\t")[0] for row in fold("\n".join(read_lines(path))).split("\n")}
-            for name, path in lists.items()
-        }
-        rows = map(str.split, fold("\n".join(read_lines(JIEBA))).split("\n"))
-        self.tags = {word: tag for word, _, tag in sorted(rows, key=lambda row: int(row[1]))}
-        self.lists["jieba"] = set(self.tags)
-        self.edited, self.idioms = self.union(EDITED), self.union(IDIOMS)
-        self.evidence = Evidence()
+    def __init__(self, lists: Lists, evidence: Evidence) -> None:
+        self.lists, self.evidence, self.segmenter = lists, evidence, Segmenter()
 
-    def union(self, prefixes: str | tuple[str, ...]) -> set[str]:
-        return set().union(*(it for name, it in self.lists.items() if name.startswith(prefixes)))
+    def parse(self, text: str) -> Parsed:
+        """The string by itself, but with the tags that its ends mostly have in the raw text."""
+        words, tags = zip(*self.segmenter.tag(text), strict=True)
+        if len(words) > 1 and text in self.evidence.ends:
+            first, last = self.evidence.ends[text]
+            tags = (first, *tags[1:-1], last)
+        return Parsed(text, words, tags)
 
-    def count(self) -> None:
-        marker, segmenter = CompoundList.of(self.union("")).marker(), Segmenter()
-        for text in raw_texts():
-            gaps, text = segmenter.cuts(text) * np.int8(CUT), fold(text)
-            fine = words_at(text, gaps)
-            spans = marker.spans(text, gaps).tolist()
-            self.evidence.runs.update(text[a:b] for a, b in spans)
-            self.evidence.counted.update(text[a:b] for a, b in spans if text[a - 1] in COUNTERS)
-            self.evidence.whole.update(fine)
-            self.evidence.titles.update(TITLE.findall(text))
-            self.evidence.formed.update(self.formed(fine))
+    def entries(self) -> list[Parsed]:
+        """The compounds that the raw text has as runs of words, then the likeliest of the rest."""
+        formed = sorted(filter(self.is_formed, self.evidence.formed))
+        texts = set(filter(grammar.WELL_FORMED.fullmatch, self.lists.union(""))) - {*formed}
+        # Another model may split a long word that the default one has whole.
+        long = {word for word, count in self.evidence.whole.items() if count > 4 and len(word) > 3}
+        seen = sorted(texts & (self.evidence.runs.keys() | long))
+        parsed = map(self.parse, seen + self.by_likelihood(texts - {*seen}))
+        chosen = chain(map(self.parse, formed), filter(self.is_compound, parsed))
+        return list(islice(chosen, MAX_ENTRIES))
 
-    def formed(self, fine: list[str]) -> Iterator[str]:
-        tag, triggers = self.tags.get, {*HEADS, *MODIFIERS}
-        for at in (at for at, word in enumerate(fine[2:-1], 2) if word in triggers):
-            earlier, before, word, after = fine[at - 2 : at + 2]
-            if word not in HEADS:
-                if len(after) < 3 and HAN.fullmatch(after):
-                    yield word + after
-            elif tag(before) == "ns" and len(before) > 1:
-                yield before + word
-            elif tag(earlier) == "ns" and tag(before) in NOUN_TAGS - {"ns"}:
-                yield earlier + before + word
+    def by_likelihood(self, unseen: set[str]) -> list[str]:
+        """The strings that the model splits: first those of common words, and in many lists."""
+        whole, lists = self.evidence.whole, self.lists
+        # A shorter one is a rare name, which a model gets whole unaided or which occurs by chance.
+        texts = [it for it in unseen if len(it) > 3 or (len(it) == 3 and it in lists.edited)]
+        sources = Counter(chain(lists.edited, *lists.by_name.values()))
+        log_total, scores = math.log(whole.total()), {}
+        for text, words in zip(texts, self.segmenter.cut_batch(texts, 1), strict=True):
+            if len(words) > 1:
+                chance = sum(math.log(whole[word] + 0.1) - log_total + 6 for word in words)
+                is_named = grammar.ORGANISATION.fullmatch(text) or grammar.PLACE.fullmatch(text)
+                scores[text] = chance + 3 * sources[text] + 7 * bool(is_named)
+        return sorted(scores, key=lambda text: (-scores[text], text))
 
-    def is_formed(self, entry: str) -> bool:
-        """Any organisation is. A modifier's word must be one that 很 can grade, or a short verb."""
-        formed, modifier, word = self.evidence.formed, entry[0], entry[1:]
-        if len(entry) > 3:
-            return True
-        if formed[entry] < 3 or word in GRAMMATICAL:
+    def is_formed(self, text: str) -> bool:
+        """Whether to keep a formed compound. A modifier's word is gradable, or a short verb."""
+        formed, modifier, word = self.evidence.formed, text[0], text[1:]
+        if len(text) > 3:
+            return True  # an organisation
+        if formed[text] < 3 or word in GRAMMATICAL:
             return False
-        is_graded = formed[f"很{word}"] > 2 and word not in NOT_GRADED
+        is_graded = formed[f"很{word}"] > 2 and word not in grammar.NOT_GRADED
         if len(word) > 1:
-            return modifier == "不" and is_graded and formed[f"很{word}"] > 0.05 * formed[entry]
-        return is_graded or (modifier in "不没" and self.tags.get(word) in ("v", "a"))
+            return modifier == "不" and is_graded and formed[f"很{word}"] > 0.05 * formed[text]
+        return is_graded or (modifier in "不没" and self.lists.tags.get(word) in ("v", "a"))
 
-    def entries(self) -> list[str]:
-        """Those that the text has, then the likeliest of the rest."""
-        runs, whole = self.evidence.runs, self.evidence.whole
-        listed = sorted(filter(WELL_FORMED.fullmatch, self.union("")))
-        scores = dict.fromkeys(filter(self.is_formed, self.evidence.formed), math.inf)
-        log_total = math.log(whole.total())
-        for entry, parts in zip(listed, Segmenter().cut_batch(listed, 1), strict=True):
-            seen, edited = entry in runs or entry in whole, entry in self.edited
-            if not (seen or (edited and len(entry) > 2) or (len(entry) > 3 and len(parts) > 1)):
-                continue  # a rare name, which a model gets whole unaided or which is met by chance
-            if len(entry) > 1 and self.is_compound(entry, parts):
-                chance = sum(math.log(whole[part] + 0.1) - log_total + 6 for part in parts)
-                scores[entry] = math.inf if seen else chance + 8 * edited
-        return sorted(scores, key=lambda entry: (-scores[entry], entry))[:MAX_ENTRIES]
-
-    def is_compound(self, entry: str, parts: list[str]) -> bool:
-        runs, whole = self.evidence.runs[entry], self.evidence.whole[entry]
-        titles = self.evidence.titles[entry]
-        if ORDINAL.fullmatch(entry):
-            return False  # 第三组
-        if len(entry) < 4 and self.evidence.counted[entry] > 0.5 * runs + whole:
+    def is_compound(self, entry: Parsed) -> bool:
+        (text, words, _), lists, evidence = entry, self.lists, self.evidence
+        runs, whole = evidence.runs[text], evidence.whole[text]
+        if grammar.ORDINAL.fullmatch(text) or grammar.DATE.fullmatch(text):
+            return False  # 第三组, 十一月八日
+        if len(text) < 4 and evidence.counted[text] > 0.5 * runs + whole:
             return False  # it starts with a measure word: 根肋骨
-        if len(entry) == 2:
+        if len(text) == 2:
             # Where a model splits a word that it knows well, it has a reason: 比赛 中 将.
             known = whole > 20 and whole > runs
-            named = entry in self.lists["cedict"] or (entry in self.edited and runs < 30)
-            return named and not (known or set(entry) & set(LOOSE) or self.is_phrase(list(entry)))
-        if len(parts) == 1 or entry in self.idioms or (titles > 1 and titles > 0.15 * runs):
+            named = text in lists.dictionary or (text in lists.edited and 1 < runs < 30)
+            return named and not (known or set(text) & set(grammar.LOOSE) or self.is_phrase(text))
+        if text[0] in grammar.NEGATIONS and evidence.whole[text[1:]] > whole and len(text) == 3:
+            return False  # 无意识
+        if len(words) == 1 or text in lists.idioms or self.is_title(entry):
             return True
-        if any(map(PERSONAL.fullmatch, parts)):
+        if any(map(grammar.PERSONAL.fullmatch, words)):
             return False
-        starts_with_verb = len(parts[0]) == 1 and self.tags.get(parts[0], "").startswith(("v", "d"))
-        if len(entry) == 3 and starts_with_verb and entry not in self.edited:
-            return False  # 见老人
-        if OFFICES.fullmatch(parts[-1]) and len(entry) - len(parts[-1]) > 1:
+        if words[0] in grammar.NEGATIONS and len(words) == 2:
+            return False  # 无明显
+        if grammar.OFFICES.fullmatch(words[-1]) and len(text) - len(words[-1]) > 1:
             return False  # 外交部 and 部长 are each counted
-        if parts[0] == "不" and entry in self.edited:
-            return not any(map(self.is_grammatical, parts))  # 不满意, 不正当竞争
-        # Nobody writes a long rare title by chance.
-        return not self.is_phrase(parts) or (len(entry) > 4 and runs < 3 and parts[-1] != "的")
+        if words[0] == "不" and text in lists.edited:
+            return not any(map(self.is_grammatical, words))  # 不满意, 不正当竞争
+        if evidence.overlapped[text] > 0.7 * runs + 2:
+            return grammar.ORGANISATION.fullmatch(text) is not None  # 行政主管, 中国国际
+        if self.is_organisation(entry):
+            return not set(words) & GRAMMATICAL
+        return not self.is_phrase(words) and self.has_form_of_term(entry)
 
-    def is_phrase(self, parts: list[str]) -> bool:
-        first, last = parts[0], parts[-1]
+    def is_title(self, entry: Parsed) -> bool:
+        """Whether it is mostly a work's title. One that is also a phrase needs more evidence."""
+        titles, runs = self.evidence.titles[entry.text], self.evidence.runs[entry.text]
+        if self.is_phrase(entry.words):
+            return titles > 4 and titles > 0.3 * runs
+        return titles > 1 and titles > 0.15 * runs
+
+    def is_organisation(self, entry: Parsed) -> bool:
+        """Whether it runs from a proper noun or a scope to the word for a body."""
+        text, words, tags = entry
+        is_scoped = words[0] in grammar.SCOPES and not grammar.ANY_BODY.fullmatch(text)
+        is_anchored = is_scoped or {"j", *PROPER} & {*tags} or text in self.lists.proper
+        return bool(is_anchored and grammar.ORGANISATION.fullmatch(text))
+
+    def is_place(self, entry: Parsed) -> bool:
+        """Whether it runs from a place, or is a listed name, and ends as a place does."""
+        text, _, tags = entry
+        is_listed = text in self.lists.places and {"j", *PROPER} & {*tags}
+        is_anchored = tags[0] == "ns" or is_listed or text in self.lists.proper
+        return bool(is_anchored and (tags[-1] == "ns" or grammar.PLACE.fullmatch(text)))
+
+    def is_phrase(self, words: tuple[str, ...] | str) -> bool:
+        first, last, tags = words[0], words[-1], self.lists.tags
         return bool(
-            first in NOT_FIRST
-            or last in NOT_LAST
-            or COUNTED.fullmatch("".join(parts))
+            first in grammar.NOT_FIRST
+            or last in grammar.NOT_LAST
+            or COUNTED.fullmatch("".join(words))
             or (first[-1] in MEASURES and (len(first) == 1 or COUNTED.fullmatch(first)))
-            or (COUNTED.fullmatch(first) and parts[1] in MEASURES)
-            or (self.tags.get(first) in ("ad", "z") and self.tags.get(last) == "v")
-            or any(map(self.is_grammatical, parts))
+            or (COUNTED.fullmatch(first) and len(words) > 1 and words[1] in MEASURES)
+            or (tags.get(first) in ("ad", "z") and tags.get(last) == "v")
+            or any(map(self.is_grammatical, words))
         )
+
+    def has_form_of_term(self, entry: Parsed) -> bool:
+        """Whether its tags suit a term. The better its lists, the more forms it may have."""
+        (text, words, tags), lists = entry, self.lists
+        first, last = tags[0], tags[-1]
+        is_vouched = text in lists.terms or (text in lists.pages and text in lists.edited)
+        if len(set(text)) == 1 or first == last == "t" or {"r", "y"} & {*tags}:
+            return False  # 哈哈哈, 今天上午, 多少钱
+        if words[0] in grammar.VAGUE and len(words) == 2:
+            return False
+        if text in lists.dictionary:
+            return True
+        if last in ("m", "q") and not text[-1].isdigit():
+            return False  # 最后一天
+        if len(words) == 2 and len(words[1]) == 1 and last in NOMINAL and first != "m":
+            return True  # 登山杖
+        if len(words) == 2 and (first, last) == ("v", "n") and text not in lists.terms:
+            return False  # 解决问题
+        if len(text) == 3 and len(words[0]) == 1 and first in ("v", "d", "p", "q"):
+            return text in lists.terms and last in NOMINAL  # 见老人
+        if text in lists.terms or text in lists.pages:
+            # 前列腺增生 and 自动驾驶, but not 仔细检查 or 最后一次
+            return is_vouched or not (first in ("ad", "p", "c") or last in ("q", "f", "t", "u"))
+        if first in ("v", "d", "ad", "m", "t", "p", "c") or {"u", "d", "p", "q"} & {*tags}:
+            return False  # 发表声明, 高度重视, 一大堆
+        is_praised = len(text) == 3 and words[0] in "新大小高多"
+        return last in NOMINAL and (text in lists.edited or not is_praised)
 
     def is_grammatical(self, word: str) -> bool:
         common = len(word) > 1 and self.evidence.whole[word] > 300
-        return word in GRAMMATICAL or (common and self.tags.get(word) in GRAMMATICAL_TAGS)
+        is_closed = self.lists.tags.get(word) in grammar.GRAMMATICAL_TAGS
+        return word in GRAMMATICAL or (common and is_closed)
+
+    def tag(self, entry: Parsed) -> str | None:
+        """What a compound is, by its lists or else by its head. None leaves it to the tagger."""
+        (text, words, tags), lists = entry, self.lists
+        first, last = tags[0], tags[-1]
+        if text in lists.by_name["places-china"]:
+            return "ns"
+        if text[0] in grammar.MODIFIERS and text in self.evidence.formed and len(text) < 4:
+            return "a" if self.is_adjective(text[1:]) else "v"
+        if len(words) == 1 or self.evidence.whole[text] > self.evidence.runs[text]:
+            return None
+        if text in lists.idioms and text not in lists.terms:
+            return "i"
+        if self.is_place(entry):
+            return "ns"
+        if self.is_organisation(entry) and (text not in lists.terms or first in ("ns", "nt")):
+            return "nt"
+        if text in lists.terms:
+            return "nz" if first in ("nt", "nz") else "n"
+        if self.evidence.titles[text] > 0.3 * self.evidence.runs[text] + 1:
+            return "nz"
+        if "·" in text or (first == "nr" and (last == "nr" or text in lists.persons)):
+            return "nr"
+        if last in PROPER:
+            return "nr" if text in lists.persons else "nt" if last == "nt" else "nz"
+        if first == "nt":
+            return "nz"  # a product: 京东快递
+        is_verbal = first in ("v", "d", "ad") and not (len(text) > 3 and text in lists.pages)
+        if is_verbal and len(words[0]) == 1 and (len(text) < 4 or last not in NOMINAL):
+            return "a" if last == "a" and first != "v" else "v"  # 谈恋爱
+        if last in NOMINAL or (len(text) > 3 and last in ("v", "a") and not is_verbal):
+            return "n"  # a term, whatever its head: 心理健康
+        return BY_HEAD.get(last, "n")
+
+    def is_adjective(self, word: str) -> bool:
+        return self.segmenter.tagger.tag(["很", word, "。"])[1][1] in ("a", "Ag", "ad", "z", "m")
 
     def not_stems(self) -> list[str]:
         """Common words that are not nouns. A rare word is most likely one."""
         common = (word for word, count in self.evidence.whole.items() if count >= 40)
-        return [word for word in common if self.tags.get(word) not in NOUN_TAGS]
+        return [word for word in common if self.lists.tags.get(word) not in NOUN_TAGS]
+
+
+def write(chooser: Chooser) -> None:
+    entries = chooser.entries()
+    compounds = CompoundList.of((it.text for it in entries), grammar.SUFFIXES, chooser.not_stems())
+    tags = {entry.text: tag for entry in entries if (tag := chooser.tag(entry))}
+    header = {"provenance": provenance("data.compounds", entries=len(entries), sources=SOURCES)}
+    write_model(bundled.COMPOUNDS, KIND, header, compounds.arrays() | tag_arrays(tags))
 
 
 if __name__ == "__main__":
-    chooser = Chooser()
-    chooser.count()
-    entries = chooser.entries()
-    header = {"entries": len(entries), "sources": SOURCES}
-    CompoundList.of(entries, SUFFIXES, chooser.not_stems()).write(bundled.COMPOUNDS, header)
+    open_lists = Lists()
+    write(Chooser(open_lists, gather(open_lists.union(""), open_lists.tags)))

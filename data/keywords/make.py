@@ -13,9 +13,11 @@ import click
 import numpy as np
 
 from crfseg import Segmenter, bundled
+from crfseg.keywords._statistics import hashed
 from crfseg.keywords.frequencies import WordTable, word_table
 from crfseg.keywords.ranker import CandidateFinder
 from crfseg.modelfile import write_model
+from crfseg.modelfile.provenance import provenance
 from crfseg.segmenting.compound_list import entry_folding
 from crfseg.segmenting.terms import is_content
 from crfseg.text.dictionary import plain_form
@@ -60,9 +62,12 @@ def main(keep_table: bool) -> None:
     table = word_table() if keep_table else count_words()
     paths = sorted(DATA.glob("keywords/*-dev.jsonl"))
     documents = [document for path in paths for document in read_gold(path)]
-    network = fit(examples_of(documents, CandidateFinder(table)))
-    header = {"fitted_to": [path.name for path in paths]}
-    write_model(bundled.KEYWORDS, "keywords", header, table.arrays() | network._asdict())
+    statistics = hashed(table)
+    header, arrays = fit(examples_of(documents, CandidateFinder(statistics))).stored_as("ranker")
+    fitted_to = [path.name for path in paths]
+    header["provenance"] = provenance("data.keywords", words=len(table.words), corpora=fitted_to)
+    stored = table.arrays() | {"pilots": statistics.pilots, "rows": statistics.rows} | arrays
+    write_model(bundled.KEYWORDS, "keywords", header, stored)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def test_words(case):
     check(case, Segmenter(user_words=case["user_words"]).cut(case["text"]))
 
 
-@pytest.mark.xfail
 @each_case("calls.json")
-def test_other_calls(case):
+def test_other_calls(case, request):
+    request.applymarker(pytest.mark.xfail(case["call"] == "entities", reason="by patterns"))
     check(case, CALLS[case["call"]](case["text"]))

@@ -253,7 +253,9 @@ def test_tags_are_the_librarys(segment, tiny_model, raw, tmp_path, name):
     assert read_tagged_corpus(tmp_path / "out") == expected
     assert expected[0][1] == ("喜欢学习", "hobby")
     if name == "conllu":
-        classes = [[(word, universal_class(tag)) for word, tag in pairs] for pairs in expected]
+        classes = [
+            [(word, universal_class(tag, word)) for word, tag in pairs] for pairs in expected
+        ]
         assert read_tagged_corpus(tmp_path / "out", format="conllu-upos") == classes
 
 

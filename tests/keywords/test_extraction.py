@@ -10,7 +10,6 @@ from crfseg import CrfsegError, Segmenter
 from crfseg.cli.keywords import command
 from crfseg.keywords import extract_keywords, read_documents
 from crfseg.keywords.ranker import shipped_ranker
-from crfseg.segmenting.stop_words import term_filter
 from data.keywords.fitting import Document, examples_of, fit
 
 NEWS = """招商银行发布新能源汽车贷款计划
@@ -46,6 +45,11 @@ def test_scripts_and_cases_are_one_keyword():
 
 def test_a_phrase_of_latin_words_keeps_its_spaces():
     assert "Visual Studio" in keywords("Visual Studio 很好用，我每天用 Visual Studio 写代码。")
+
+
+def test_one_character_is_a_keyword_only_as_a_recurring_noun():
+    found = keywords("狗怕热。狗不会出汗，所以狗要多喝水。人也是，人怕热，人要喝水。")
+    assert [keyword for keyword in found if len(keyword) == 1] == ["狗"]
 
 
 def test_the_users_words_hold():
@@ -92,7 +96,7 @@ def test_any_text_gives_distinct_pieces_of_itself(seed):
 def test_a_ranker_learns_its_examples():
     finder = shipped_ranker()[0]
     network = fit(examples_of([Document(NEWS, frozenset(["充电桩"]))] * 100, finder))
-    candidates = finder.find(NEWS, Segmenter(), term_filter())
+    candidates = finder.find(NEWS, Segmenter())
     assert candidates.strings()[np.argmax(network.score(candidates.features))] == "充电桩"
 
 

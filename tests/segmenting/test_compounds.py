@@ -3,8 +3,9 @@ import random
 import numpy as np
 import pytest
 
+from crfseg.modelfile import read_model, write_model
 from crfseg.segmenting.compound_list import CompoundList, compounds
-from crfseg.segmenting.compounds import MAX_SIZE
+from crfseg.segmenting.compounds import LONGEST
 from crfseg.text.gaps import CUT, JOIN, cuts_between
 from crfseg.text.slicing import words_at
 
@@ -74,14 +75,14 @@ def test_the_kernel_agrees_with_brute_force(seed):
     rng = random.Random(seed)
     text = "".join(rng.choices("甲乙𠀀丙 ，"[: rng.randint(1, 6)], k=rng.randint(1, 600)))
     firsts = rng.choices(range(len(text)), k=40)
-    listed = {text[first : first + rng.randint(1, MAX_SIZE + 2)] for first in firsts}
+    listed = {text[first : first + rng.randint(1, LONGEST + 2)] for first in firsts}
     share = rng.choice([0.3, 0.7, 1])
     cuts = [0, *(at for at in range(1, len(text)) if rng.random() < share), len(text)]
     expected = [
         (start, end)
         for index, start in enumerate(cuts)
-        for end in cuts[index + 2 : index + MAX_SIZE + 1]
-        if end - start <= MAX_SIZE and text[start:end] in listed and "，" not in text[start:end]
+        for end in cuts[index + 2 : index + LONGEST + 1]
+        if end - start <= LONGEST and text[start:end] in listed and "，" not in text[start:end]
     ]
     gaps = np.full(len(text) + 1, JOIN, np.int8)
     gaps[cuts] = CUT
@@ -98,8 +99,9 @@ def test_the_kernel_agrees_with_brute_force(seed):
 
 
 def test_a_list_is_read_as_it_was_written(entries, tmp_path):
-    entries.write(tmp_path / "list", {})
-    assert joined(CompoundList.read(tmp_path / "list").marker(), "中國|科學院") == "中國科學院"
+    write_model(tmp_path / "list", "compounds", {}, entries.arrays())
+    stored = CompoundList.from_file(read_model(tmp_path / "list"))
+    assert joined(stored.marker(), "中國|科學院") == "中國科學院"
 
 
 @pytest.mark.parametrize(
@@ -110,7 +112,11 @@ def test_the_shipped_list_holds_what_people_count(fine):
 
 
 @pytest.mark.parametrize(
-    "fine", ["我|的", "你|可以", "看|电影", "中|将", "个|人", "外交部|部长", "根|肋骨", "这个|锅"]
+    "fine",
+    [
+        *("我|的", "你|可以", "看|电影", "中|将", "个|人", "外交部|部长", "根|肋骨", "这个|锅"),
+        *("本院|认为", "有关|部门", "今天|上午", "五月|四日", "无|症状", "仔细|检查"),
+    ],
 )
 def test_the_shipped_list_leaves_phrases_apart(fine):
     assert joined(compounds(), fine) == fine

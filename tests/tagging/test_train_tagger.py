@@ -5,7 +5,6 @@ import pytest
 import crfseg
 from crfseg import CrfsegError
 from crfseg.tagging.tagger import open_tagger
-from crfseg.training.tagger.compounds import with_compounds
 from crfseg.training.tagger.train import train_tagger
 
 
@@ -101,18 +100,23 @@ def test_raw_text_tells_the_tags_of_unseen_words(tmp_path):
         train_tagger(lines, raw=raw[:9], **options)
 
 
+def test_listed_words_in_raw_text_show_what_unknown_words_are(tmp_path):
+    lines = [f"我们/r {word}/nr" for word in two_classes(200)] + ["我们/r 书/n"] * 5
+    drugs = [f"{first}{second}西林" for first in "阿氨哌苯羧" for second in "莫苄拉唑"]
+    listed = write(tmp_path / "drugs.txt", [f"{drug} n" for drug in drugs])
+    raw = [f"《{word}》" for word in [*two_classes(400), *drugs]] * 3
+
+    def tag_of_another(**options):
+        train_tagger(lines, tmp_path / "m", tagged_words=listed, **options)
+        return crfseg.Segmenter(tagger=tmp_path / "m").tagger.tag(["《", "氟氯西林"])[1][1]
+
+    assert (tag_of_another(), tag_of_another(raw=raw)) == ("nr", "n")
+
+
 def test_the_file_keeps_within_its_size(tmp_path):
     lexicon = list(two_classes(150_000))
     train_tagger(["我们/r 来/v"] * 2, tmp_path / "m", lexicon=lexicon, max_size=1)
     assert 0.5e6 < (tmp_path / "m").stat().st_size <= 1e6
-
-
-def test_names_and_listed_words_become_coarse_examples():
-    line = "南京/ns 大学/n 研究/v 人工/b 智能/n 的/u 应用/vn"
-    sentence, found = [tuple(token.split("/")) for token in line.split()], set()
-    (joined,) = with_compounds([sentence, sentence[2:3]], {"人工智能": "l", "的应用": "n"}, found)
-    assert joined[:3] == [("南京大学", "nt"), ("研究", "v"), ("人工智能", "n")]
-    assert found == {"南京大学", "人工智能"}
 
 
 def test_a_recipe_trains_a_tagger(cli, tagged_lines, tmp_path):

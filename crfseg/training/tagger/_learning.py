@@ -4,7 +4,7 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
-from cython.cimports.crfseg.support.kernels import Size, prefetch
+from cython.cimports.crfseg.support.kernels import Size, check_gaps, prefetch
 from cython.cimports.crfseg.tagging.extractor import (
     CLOSE,
     MAX_FEATURES,
@@ -40,12 +40,12 @@ class Recorder(Extractor):
     def record(
         self, text: str, wanted: np.ndarray, cuts: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """For each word in doubt whose start is `wanted`: its keys, then its start and its profile.
+        """The keys of each word in doubt whose start is `wanted`; then its start and its profile.
 
         A frequent word has the quick keys and then the close ones. The keys are padded with 0.
         """
-        if not len(cuts) == len(wanted) == len(text) + 1:
-            raise ValueError("a text has one gap more than it has characters")
+        check_gaps(len(cuts), len(text))
+        check_gaps(len(wanted), len(text))
         gaps: cython.const[cython.schar][::1] = cuts.view(np.int8)
         self.wanted, self.count = wanted.view(np.uint8), 0
         most = np.count_nonzero(wanted)
@@ -131,7 +131,7 @@ class AveragedWeights:
     random: uint64_t
 
     def __init__(self, features: int, tags: int, profiles: np.ndarray, seed: int) -> None:
-        """Feature 0 is padding, and row 0 stays blank."""
+        """Start from zero. Feature 0 is padding, and row 0 stays blank."""
         self.row_of = np.zeros(features, np.int32)
         self.weights = np.zeros((features + 1, tags), np.float32)
         self.lags = np.zeros((features + 1, tags), np.float32)

@@ -26,19 +26,12 @@ class TaggedText:
     wanted: NDArray[np.bool_]
 
     @classmethod
-    def of(
-        cls,
-        sentences: Iterable[TaggedSentence],
-        tags: Sequence[str],
-        only: set[str] | None = None,
-    ) -> "TaggedText":
-        """`only` are the words to learn from, if not all."""
+    def of(cls, sentences: Iterable[TaggedSentence], tags: Sequence[str]) -> "TaggedText":
+        """The text in which every word is an example."""
         numbers = {tag: number for number, tag in enumerate(tags)}
         pairs = list(chain.from_iterable((*each, ("\n", tags[0])) for each in sentences))
         words = [word for word, _ in pairs]
         cuts = cuts_between(words)
-        starts = np.flatnonzero(cuts)[:-1]
-        numbered, wanted = np.zeros(len(cuts), np.uint16), np.zeros(len(cuts), bool)
-        numbered[starts] = [numbers[tag] for _, tag in pairs]
-        wanted[starts] = True if only is None else [word in only for word in words]
-        return cls("".join(words), cuts, numbered, wanted)
+        numbered = np.zeros(len(cuts), np.uint16)
+        numbered[np.flatnonzero(cuts)[:-1]] = [numbers[tag] for _, tag in pairs]
+        return cls("".join(words), cuts, numbered, cuts)

@@ -1,7 +1,7 @@
 """From a tagged corpus to a tagger's features and weights."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg.support.progress import progress
+from crfseg.tagging.extractor import NO_TAG
 from crfseg.tagging.kinds import KINDS
-from crfseg.tagging.model import NO_TAG, Features
+from crfseg.tagging.model import Features
 from crfseg.tagging.templates import parse_templates
 from crfseg.training.tagger._learning import AveragedWeights, Recorder, number_keys
-from crfseg.training.tagger.compounds import with_compounds
 from crfseg.training.tagger.corpus import TaggedSentence, TaggedText
-from crfseg.training.tagger.lexicon import Counts, Lexicon
-from crfseg.training.tagger.weights import Weights
+from crfseg.training.tagger.lexicon import Counts, LexiconBuilder
+from crfseg.training.tagger.weights import LearntWeights
 
 FOLDS = 10
 # `AveragedWeights.run_epoch` explains these. They were chosen on held-out news.
@@ -65,13 +65,13 @@ class Examples:
 def extract(
     corpus: Sequence[TaggedSentence],
     rules: Mapping[str, str],
-    lexicon: Lexicon,
-    compounds: Mapping[str, str] | None,
+    lexicon: LexiconBuilder,
+    partly_tagged: Iterable[TaggedText],
 ) -> tuple[Features, Examples]:
-    """Each tenth of the corpus is seen through the lexicon of the other nine.
+    """The lexicon for the whole corpus, and the examples in it and in `partly_tagged`.
 
-    Otherwise no word would be unknown and no seen tag wrong, and the tagger would not learn to
-    doubt the lexicon. `compounds` are listed words with their tags, to be learnt as coarse words.
+    The corpus is jackknifed: each tenth is seen through the lexicon of the other nine. Otherwise no
+    word would be unknown and no seen tag wrong, and the tagger would trust the lexicon too far.
     """
     tags = lexicon.tags
     bounds = np.linspace(0, len(corpus), FOLDS + 1).astype(int)
@@ -90,21 +90,20 @@ def extract(
         ),
         parse_templates(TEMPLATES),
     )
-    recorded = []
+    recorder = Recorder(features)
+    recorded = [_record(recorder, text) for text in partly_tagged]
     for fold, own in zip(folds, counts, strict=True):
         entries = lexicon.entries(total - own)
         recorder = Recorder(replace(features, entries=entries, profiles=lexicon.profiles))
-        for text in _texts(fold, tags, compounds):
-            keys, places = recorder.record(text.text, text.wanted, text.cuts)
-            places[:, 0] = text.tags[places[:, 0]]
-            recorded.append((keys, places.astype(np.uint16)))
+        recorded.append(_record(recorder, TaggedText.of(fold, tags)))
     keys, labels = map(np.concatenate, zip(*recorded, strict=True))
     return replace(features, profiles=lexicon.profiles), Examples(*number_keys(keys), labels)
 
 
 def learn(
     examples: Examples, features: Features, tag_count: int, epochs: int, seed: int
-) -> Weights:
+) -> LearntWeights:
+    """The weights that so many passes over the examples give."""
     weights = AveragedWeights(len(examples.keys), tag_count, features.profiles, seed)
     quick = len(TEMPLATES["quick"])
     random = np.random.default_rng(seed)
@@ -112,13 +111,12 @@ def learn(
         order = random.permutation(len(examples.labels))
         weights.run_epoch(examples.numbers, examples.labels, order, RATE, DROPOUT, COST, quick)
     numbers, rows = weights.averaged()
-    return Weights(examples.keys[numbers], rows, np.bincount(examples.numbers.ravel())[numbers])
+    uses = np.bincount(examples.numbers.ravel())
+    return LearntWeights(examples.keys[numbers], rows, uses[numbers])
 
 
-def _texts(
-    fold: Sequence[TaggedSentence], tags: Sequence[str], compounds: Mapping[str, str] | None
-) -> Iterator[TaggedText]:
-    yield TaggedText.of(fold, tags)
-    if compounds is not None:
-        found: set[str] = set()
-        yield TaggedText.of(list(with_compounds(fold, compounds, found)), tags, only=found)
+def _record(recorder: Recorder, text: TaggedText) -> tuple[NDArray[np.uint64], NDArray[np.uint16]]:
+    """The keys of each example in a text, and its labels."""
+    keys, places = recorder.record(text.text, text.wanted, text.cuts)
+    places[:, 0] = text.tags[places[:, 0]]
+    return keys, places.astype(np.uint16)

@@ -10,7 +10,7 @@ from crfseg.corpus.wordlists import WordList
 from crfseg.errors import CrfsegError
 from crfseg.hashing import PerfectHash, fingerprints
 from crfseg.tagging import model
-from crfseg.tagging.extractor import word_keys
+from crfseg.tagging.extractor import MAX_CANDIDATES, NO_TAG, word_keys
 from crfseg.text.folding import Folding
 from crfseg.text.grams import find
 
@@ -27,7 +27,7 @@ MAX_LISTS = 8
 Counts = Counter[tuple[int, int]]
 
 
-class Lexicon:
+class LexiconBuilder:
     """A fixed set of words, with what lists and raw text say of each.
 
     What the corpus says is added by `entries`, since training needs that for each part of it.
@@ -59,13 +59,13 @@ class Lexicon:
         self._entries[self._rows(list(clusters)), model.CLUSTER] = list(clusters.values())
         self._entries[0] = 0
 
-        self._profiles: dict[tuple[int, ...], int] = {(0,) * (model.TAGS + model.MAX_CANDIDATES): 0}
+        self._profiles: dict[tuple[int, ...], int] = {(0,) * (model.TAGS + MAX_CANDIDATES): 0}
         self._seen: dict[tuple[int, ...], int] = {}
 
     @property
     def profiles(self) -> NDArray[np.uint16]:
-        """All that `entries` has referred to so far."""
-        if len(self._profiles) + model.MAX_TAGS >= model.NO_TAG:
+        """The profiles that `entries` has referred to so far."""
+        if len(self._profiles) + model.MAX_TAGS >= NO_TAG:
             raise CrfsegError("the words have too many different sets of tags: merge rare tags")
         return np.array(list(self._profiles), np.uint16)
 
@@ -114,14 +114,14 @@ class Lexicon:
         return held + Counter({pair: n for pair, n in counts.items() if pair[0] not in rows})
 
     def _profile(self, uses: Sequence[tuple[int, int]]) -> int:
-        """`uses` are a word's tags and their counts, from the commonest."""
+        """The number of a word's profile. `uses` are its tags and counts, from the commonest."""
         total = sum(count for _, count in uses)
-        tags = [tag for tag, n in uses if n >= CANDIDATE_SHARE * total][: model.MAX_CANDIDATES]
+        tags = [tag for tag, n in uses if n >= CANDIDATE_SHARE * total][:MAX_CANDIDATES]
         usual = [tag for tag, n in uses if n >= SEEN_SHARE * total][:3]
         frequency = 2 if total >= FREQUENT else int(total > 1)
         # The first values are for the words that a rule tags.
         seen = self._seen.setdefault((frequency, *usual), model.MAX_TAGS + 1 + len(self._seen))
-        padding = tags[:1] * (model.MAX_CANDIDATES - len(tags))
+        padding = tags[:1] * (MAX_CANDIDATES - len(tags))
         profile = seen, len(tags) if total >= FREQUENT else 0, *tags, *padding
         return self._profiles.setdefault(profile, len(self._profiles))
 

@@ -1,7 +1,7 @@
 """Raw text, cut by the default model."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 
@@ -16,9 +16,12 @@ from crfseg.tagging.extractor import word_keys
 from crfseg.tagging.tagger import Tagger
 from crfseg.text.folding import Folding
 from crfseg.text.gaps import words_between
+from crfseg.training.tagger.corpus import TaggedText
 
 # Less than this says too little about a word.
 MIN_COUNT = 3
+# The most examples of one word, so that the tagger learns what many words share.
+MAX_EXAMPLES = 3
 _BLOCK_CHARACTERS = 100_000
 
 
@@ -36,7 +39,7 @@ class RawText:
 
     @classmethod
     def read(cls, texts: list[Text], per_file: int, folding: Folding) -> "RawText":
-        """At most `per_file` characters from the start of each text."""
+        """The text of at most `per_file` characters from the start of each text."""
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         segmenter, blocks, parts = Segmenter(), [], [np.empty(0, np.int32)]
         for text in progress(texts, desc="reading raw text", unit=" files"):
@@ -52,6 +55,18 @@ class RawText:
         kept = firsts[order[: np.count_nonzero(counts >= MIN_COUNT)]]
         ranks = np.argsort(order).astype(np.int32)
         return cls(blocks, [words[first] for first in kept], ranks[merged][stream])
+
+    def examples(self, tags: Mapping[str, int]) -> Iterator[TaggedText]:
+        """The blocks, with the first uses of each of these words as examples of its tag."""
+        uses: Counter[str] = Counter()
+        for block, cuts in self.blocks:
+            numbered, wanted = np.zeros(len(cuts), np.uint16), np.zeros(len(cuts), bool)
+            starts = np.flatnonzero(cuts)[:-1].tolist()
+            for start, word in zip(starts, words_between(block, cuts), strict=True):
+                if word in tags and uses[word] < MAX_EXAMPLES:
+                    uses[word] += 1
+                    numbered[start], wanted[start] = tags[word], True
+            yield TaggedText(block, cuts, numbered, wanted)
 
     def tag_counts(self, tagger: Tagger) -> NDArray[np.intp]:
         """How often the tagger gives each tag to each word."""

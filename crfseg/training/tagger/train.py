@@ -14,7 +14,6 @@ from crfseg.jobs import JobSettings, job
 from crfseg.jobs.options import CorpusFormat, Count, Encoding, Megabytes, ModelOutput, Seed, about
 from crfseg.modelfile.provenance import provenance
 from crfseg.support.paths import Paths, files_or_content
-from crfseg.tagging.entities import has_pku_tags
 from crfseg.tagging.kinds import word_kind
 from crfseg.tagging.model import MAX_TAGS, Features, TaggerModel
 from crfseg.tagging.tagger import Tagger, open_tagger
@@ -22,7 +21,7 @@ from crfseg.text.folding import Folding
 from crfseg.training.tagger import fitting
 from crfseg.training.tagger.clusters import cluster_words
 from crfseg.training.tagger.corpus import TaggedSentence
-from crfseg.training.tagger.lexicon import FREQUENT, Lexicon
+from crfseg.training.tagger.lexicon import FREQUENT, LexiconBuilder
 from crfseg.training.tagger.raw import RawText
 from crfseg.training.tagger.rules import rule_tags
 from crfseg.training.tagger.weights import BYTES_PER_ROW, pack_weights
@@ -113,11 +112,13 @@ def _fit(
     held = _held_tags(settings, learnt)
     words = _ranked(uses, [*held, *(raw.words if raw else [])], lists)
     del words[int(room * _LEXICON_SHARE / BYTES_PER_ROW) :]
-    lexicon = Lexicon(words, tags, lists, clusters, Folding.default())
-    compounds = {word: each.tags.get(word, "") for each in lists[::-1] for word in each.words}
-    features, examples = fitting.extract(
-        corpus, rules, lexicon, compounds if has_pku_tags(learnt) else None
+    lexicon = LexiconBuilder(words, tags, lists, clusters, Folding.default())
+    # The listed words that the corpus lacks show what other unknown words may be.
+    unknown = held.keys() - {word for word, _ in uses}
+    listed = (
+        raw.examples({word: tags.index(held[word]) for word in unknown}) if raw and held else ()
     )
+    features, examples = fitting.extract(corpus, rules, lexicon, listed)
     weights = fitting.learn(examples, features, len(learnt), settings.iterations, settings.seed)
     facts = settings.record() | {"sentences": len(corpus), "corpus_words": uses.total()}
 
@@ -134,7 +135,7 @@ def _fit(
 
 
 def _with_marks_held(uses: Counter[tuple[str, str]]) -> dict[tuple[str, str], int]:
-    """A mark that the corpus seldom has, such as [, is no rare word that could take any tag."""
+    """The counts, raised so that a rare mark, such as [, cannot take any tag."""
     return {
         pair: count * FREQUENT if word_kind(pair[0]) == "punctuation" else count
         for pair, count in uses.items()
@@ -150,7 +151,7 @@ def _held_tags(settings: TaggerSettings, tags: list[str]) -> dict[str, str]:
 
 
 def _read_lists(settings: TaggerSettings) -> list[WordList]:
-    """Each file by itself, since which lists hold a word is evidence too."""
+    """The lists of `lexicon`, each by itself, since which ones hold a word is evidence too."""
     return [read_word_lists(each, settings.encoding) for each in files_or_content(settings.lexicon)]
 
 

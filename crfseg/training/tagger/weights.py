@@ -17,7 +17,7 @@ BYTES_PER_ROW = ROW_BYTES + 0.8
 _SMALLEST = 2
 
 
-class Weights(NamedTuple):
+class LearntWeights(NamedTuple):
     """Features in the order of their keys, each with a weight for every tag and its uses."""
 
     keys: NDArray[np.uint64]
@@ -26,7 +26,7 @@ class Weights(NamedTuple):
 
 
 def pack_weights(
-    learnt: Weights, room: float
+    learnt: LearntWeights, room: float
 ) -> tuple[NDArray[np.uint16], NDArray[np.uint8], NDArray[np.int8], int, int]:
     """The fields of a `TaggerModel` from its pilots to its margin, in at most `room` bytes."""
     keys, weights, uses = learnt
