@@ -187,7 +187,7 @@ def test_one_output_for_each_input(segment, tmp_path):
     ],
 )
 def test_bad_input_gets_one_line_and_changes_nothing(segment, tmp_path, args, message):
-    (tmp_path / "bad").write_bytes("我们\n".encode() + b"\xff\n")
+    (tmp_path / "bad").write_bytes(("我们喜欢学习。" * 20 + "\n").encode() + b"\xff\n")
     (tmp_path / "out").write_text("earlier")
     (tmp_path / "in").touch()
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
