@@ -175,9 +175,11 @@ def read_gold(name: str, dev: bool) -> list[Any]:
 
 
 def measures(dev: bool, kinds: dict[str, list[Case]]) -> Iterator[tuple[str, Callable[[Cut], str]]]:
+    """Without `dev`, the measures take the second half of each set, which nothing is tuned on."""
     for label, (measure, name) in MEASURES.items():
         if (DATA / name).exists():
-            yield label, partial(measure, read_gold(name, dev))
+            gold = read_gold(name, dev)
+            yield label, partial(measure, gold if dev else gold[len(gold) // 2 :])
         else:
             click.echo(f"{label} is left out: no {DATA / name}", err=True)
     if not dev:
@@ -189,7 +191,7 @@ def measures(dev: bool, kinds: dict[str, list[Case]]) -> Iterator[tuple[str, Cal
 
 @click.command(help="\b\n" + __doc__.replace("\n\n", "\n\n\b\n"))
 @click.option("--model", "-m", "models", multiple=True, help="In place of the default model.")
-@click.option("--dev", is_flag=True, help="Use the dev sets, and the first halves of the others.")
+@click.option("--dev", is_flag=True, help="Use dev sets and first halves, not second halves.")
 @click.option("--pkuseg", type=click.Path(exists=True, path_type=Path), help="pkuseg's wheel.")
 @click.option("--peers/--no-peers", "with_peers", default=True)
 @click.option("--failures", is_flag=True, help="List the everyday sentences that crfseg fails.")
