@@ -8,7 +8,7 @@ import crfseg
 from crfseg.models import load_model
 
 ROOT = Path(__file__).parents[2]
-OWN_TEXTS = list(ROOT.glob("data/default-model/*.txt"))
+OWN_TEXTS = [*ROOT.glob("data/default-model/*.txt"), *ROOT.glob("data/ambiguities/*.txt")]
 ACCURACY = runpy.run_path(str(ROOT / "benchmarks/accuracy.py"))
 read_cases = ACCURACY["read_cases"]
 
@@ -30,7 +30,7 @@ def test_no_everyday_sentence_is_repeated_or_in_the_training_sample(sample_corpu
 def test_the_default_model_keeps_its_accuracy():
     cases = [case for cases in read_cases(ROOT / "data/everyday.txt").values() for case in cases]
     assert crfseg.evaluate([case.words for case in cases]).f1 > 0.97
-    assert sum(case.passes(crfseg.cut) for case in cases) >= 370
+    assert sum(case.passes(crfseg.cut) for case in cases) >= 385
 
 
 @pytest.mark.parametrize(
