@@ -5,9 +5,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from crfseg.bundled import DEFAULT, STOP_WORDS, is_bundled, model_path
+from crfseg.bundled import DEFAULT, RERANKER, STOP_WORDS, is_bundled, model_path
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
+from crfseg.lattice.markers import ModelMarker
 from crfseg.lattice.model import Model
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.support.extras import require
@@ -30,6 +31,26 @@ class StoredModel:
         """The model's words, to be found inside longer ones in either script."""
         words = [word for word in self.model.words if 1 < len(word) <= MAX_WORD_LENGTH]
         return Trie(words, Folding.default().changes)
+
+    @cached_property
+    def reranker_file(self) -> ModelFile | None:
+        """The model's second stage, if it has one. The bundled one is read only now."""
+        stored = self.model.reranker if isinstance(self.model, CrfModel) else None
+        return read_model(RERANKER) if isinstance(stored, str) else stored
+
+    @cached_property
+    def reranking_marker(self) -> ModelMarker:
+        """What decides gaps in place of the model, with both stages."""
+        from crfseg.reranking.marker import RerankingMarker
+        from crfseg.reranking.model import Reranker
+
+        if self.reranker_file is None:
+            raise CrfsegError(
+                f"{self.file.path}: this model has no reranker; "
+                "to get one, train a CRF with `crfseg train --rerank`"
+            )
+        marker: ModelMarker = RerankingMarker(self.model, Reranker.from_file(self.reranker_file))
+        return marker
 
     def to_plain(self) -> str | dict[str, Any]:
         """The file's content, which opens where the file is not; or a bundled model's name."""
@@ -81,7 +102,12 @@ def describe_model(model: ModelSource = None) -> dict[str, Any]:
 
         details = TaggerModel.from_file(file).describe()
     elif file.kind in _SEGMENTING_KINDS:
-        details = _interpret(file).model.describe()
+        stored = _interpret(file)
+        details = stored.model.describe()
+        if second := stored.reranker_file:
+            from crfseg.reranking.model import Reranker
+
+            details["reranker"] = {"file": second.path.name} | Reranker.from_file(second).describe()
     else:
         header = dict(file.header)
         shapes = {name: "×".join(map(str, it.shape)) for name, it in sorted(file.arrays.items())}

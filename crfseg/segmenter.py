@@ -57,6 +57,8 @@ class Segmenter(BaseSegmenter):
         corrections: Phrases that are spaced as they should be cut, or files of them.
         granularity: "coarse" joins the model's "fine" words into compounds, such as 招商银行.
         rules: False leaves addresses, numbers and punctuation to the model too.
+        rerank: True adds a second stage, which is slower and more accurate. It takes the rest of
+            a text as evidence for each part of it.
         tagger: The path of a part-of-speech tagger, in place of the bundled one.
         encoding: Of the files of words and corrections, if it is not to be detected.
     """
@@ -78,6 +80,7 @@ class Segmenter(BaseSegmenter):
         corrections: Paths | Iterable[str] = (),
         granularity: Granularity = "fine",
         rules: bool = True,
+        rerank: bool = False,
         tagger: "TaggerSource" = None,
         encoding: str | None = None,
     ) -> None:
@@ -87,6 +90,7 @@ class Segmenter(BaseSegmenter):
             soft_words=[],
             forbidden=[],
             rules=rules,
+            rerank=rerank,
             strict=strict,
             granularity=granularity,
             patterns=compile_patterns(patterns),
@@ -138,6 +142,11 @@ class Segmenter(BaseSegmenter):
     def strict(self) -> bool:
         """Whether the user words hold wherever they occur."""
         return self._settings.strict
+
+    @property
+    def rerank(self) -> bool:
+        """Whether a second stage revises the model's doubtful gaps."""
+        return self._settings.rerank
 
     @property
     def granularity(self) -> Granularity:

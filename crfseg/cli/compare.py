@@ -29,6 +29,7 @@ from crfseg.support.atomic import check_outputs
     multiple=True,
     help="The gold's text as another tool segmented it.",
 )
+@click.option("--rerank", is_flag=True, help="Run each model that has a reranker with it too.")
 @words_option
 @click.option(
     "--output",

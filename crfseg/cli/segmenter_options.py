@@ -11,6 +11,7 @@ from crfseg.segmenting.settings import Granularity
 
 cutting_options = together(
     click.option("-m", "--model", type=PATH, help="A model file.  [default: the built-in model]"),
+    click.option("--rerank", is_flag=True, help="Add a second stage: slower, and more accurate."),
     click.option(
         "-u",
         "--user-dict",

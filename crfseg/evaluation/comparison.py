@@ -14,10 +14,12 @@ import numpy as np
 
 from crfseg.bundled import DEFAULT
 from crfseg.corpus.wordlists import WordLists
+from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.evaluation.errors import ModelVocabulary
 from crfseg.evaluation.evaluate import resegment
 from crfseg.evaluation.resampling import Counts, Interval, bootstrap, interval, p_value
+from crfseg.modelfile import ModelFile
 from crfseg.models import ModelSource
 from crfseg.scoring.scores import RATES, Score, missed, percent, tally
 from crfseg.scoring.sentences import Pair, Sentences, name_of, numbered, pairs, vocabulary
@@ -133,6 +135,7 @@ def compare(
     outputs: Paths | Mapping[str, Sentences] = (),
     words: WordLists | None = None,
     *,
+    rerank: bool = False,
     resamples: int = 1000,
     seed: int = 0,
     encoding: str | None = None,
@@ -141,11 +144,13 @@ def compare(
     """Compare `models`, and `outputs`: files that other tools have segmented.
 
     Each is one, a list, or a mapping from names. A model is a path, "default" or a `Segmenter`,
-    and an output that has a name may be sentences in memory.
+    and an output that has a name may be sentences in memory. With `rerank`, each model that has a
+    reranker is also run with it.
     Without `words`, single characters and the first model's words are known. `resamples` and `seed`
     serve the intervals and tests. `gold`, `encoding` and `corpus_format` are as for `score`.
     """
     named_models = [(name, as_segmenter(model)) for name, model in _named(models)]
+    named_models += _reranked(named_models) if rerank else []
     named_outputs = _named(outputs)
     if not 1 <= len(named_models) + len(named_outputs) <= len(ascii_uppercase):
         raise CrfsegError(f"give from 1 to {len(ascii_uppercase)} models and output files")
@@ -190,6 +195,17 @@ def _named(entries: Any) -> list[tuple[str, Any]]:
     return [(Path(*part[-depth:]).as_posix(), it) for part, it in zip(parts, items, strict=True)]
 
 
+def _reranked(models: list[tuple[str, Segmenter]]) -> list[tuple[str, Segmenter]]:
+    twins = [
+        (f"{name}, reranked", Segmenter.from_state(segmenter.__getstate__() | {"rerank": True}))
+        for name, segmenter in models
+        if segmenter.stored_model.reranker_file
+    ]
+    if not twins:
+        raise CrfsegError("none of the models has a reranker; train one with `rerank`")
+    return twins
+
+
 def _vocabulary(
     words: WordLists | None,
     models: list[tuple[str, Segmenter]],
@@ -216,8 +232,14 @@ def _run(name: str, segmenter: Segmenter, gold: list[list[str]]) -> _Entry:
         system = list(resegment(gold, segmenter, threads=1))
         times.append(time.perf_counter() - started)
     speed = sum(map(len, texts)) / min(times)
-    size = sum(array.nbytes for array in segmenter.stored_model.file.arrays.values())
+    stored = segmenter.stored_model
+    size = stored.model.size if isinstance(stored.model, CrfModel) else _size(stored.file)
+    size += _size(stored.reranker_file) if segmenter.rerank and stored.reranker_file else 0
     return _Entry(name, list(pairs(gold, system)), speed, size / 1e6)
+
+
+def _size(file: ModelFile) -> int:
+    return sum(array.nbytes for array in file.arrays.values())
 
 
 def _score_systems(

@@ -8,6 +8,7 @@ from operator import eq
 from crfseg.corpus.formats import Record
 from crfseg.corpus.wordlists import WordLists
 from crfseg.models import ModelSource
+from crfseg.reranking.documents import cut_as_document
 from crfseg.scoring.scores import Score, score
 from crfseg.scoring.sentences import Pair, Sentence, Sentences, records
 from crfseg.segmenter import Segmenter, as_segmenter
@@ -81,7 +82,9 @@ def _tagging_like(tag_set: set[str], segmenter: Segmenter) -> tuple[Tag | None, 
 def resegment(
     gold: Iterable[list[str]], segmenter: Segmenter, threads: int | None = None
 ) -> Iterator[list[str]]:
-    """The segmenter's words for the text of each gold sentence."""
+    """The segmenter's words for each gold sentence. To a reranker they are one."""
     texts = map("".join, gold)
+    if segmenter.rerank:
+        yield from cut_as_document(segmenter.cut, texts)
     while batch := list(islice(texts, BATCH_SENTENCES)):
         yield from segmenter.cut_batch(batch, threads)

@@ -83,10 +83,14 @@ class Tokenizer(Cutting):
         return UserTags(self._load)
 
     def configure(
-        self, *, granularity: Granularity | None = None, strict: bool | None = None
+        self,
+        *,
+        granularity: Granularity | None = None,
+        strict: bool | None = None,
+        rerank: bool | None = None,
     ) -> None:
-        """Change `granularity`, `strict` or both. The words stay."""
-        self.segmenter.configure(granularity=granularity, strict=strict)
+        """Change any of `granularity`, `strict` and `rerank`. The words stay."""
+        self.segmenter.configure(granularity=granularity, strict=strict, rerank=rerank)
 
     def initialize(self, dictionary: StrPath | None = None) -> None:
         """Load the model now, and with it any `dictionary`."""

@@ -10,8 +10,11 @@ from crfseg.lattice import _decoding
 from crfseg.lattice.chain import CERTAIN_ODDS
 from crfseg.lattice.markers import LatticeMarker
 from crfseg.lattice.model import Model
-from crfseg.text.gaps import CUT, Gaps
+from crfseg.text.gaps import CUT, JOIN, Gaps
 from crfseg.text.marker_chain import MarkerChain
+
+# Pushing one gap can move another, which the next round pushes back.
+_PUSHING_ROUNDS = 8
 
 
 class ScoredText(NamedTuple):
@@ -24,6 +27,13 @@ class ScoredText(NamedTuple):
     def decide(self, forbidden: Set[str] = frozenset()) -> Gaps:
         """The best gaps. Cuts that it takes to break up forbidden words join the constraints."""
         return _decoding.decide(self.text, self.gaps, self.sentences, forbidden)
+
+    def follow(self, wanted: Gaps) -> None:
+        """Push open gaps until the best path is `wanted`. A forbidden word can still be split."""
+        for _ in range(_PUSHING_ROUNDS):
+            if not (wrong := self.decide() != wanted).any():
+                break
+            self.gaps[wrong] = np.where(wanted[wrong] == CUT, CUT - 1, JOIN + 1)
 
     def odds(self) -> NDArray[np.int16]:
         """The log-odds of a cut at each gap, in the chain's units."""
@@ -54,3 +64,9 @@ def read(model: Model, texts: Sequence[str], constrainer: MarkerChain) -> list[S
     for (scored, start, end), lattice in zip(wanted, lattices, strict=True):
         scored.sentences.append((start, end, lattice))
     return scored_texts
+
+
+def in_new_words(gaps: Gaps, earlier: Gaps) -> NDArray[np.bool_]:
+    """For each character, whether its word is one that the `earlier` gaps did not make."""
+    words, changed = np.cumsum(gaps[:-1] == CUT), gaps != earlier
+    return np.isin(words, words[changed[:-1] | changed[1:]])

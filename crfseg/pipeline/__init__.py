@@ -4,6 +4,7 @@ Whitespace is always a boundary, so a whole block of lines is decided in one cal
 another. Neither holds the GIL, which lets plain threads use several cores.
 """
 
+import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from crfseg.pipeline.inputs import checked_inputs, progress_through
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.pipeline.plan import check_output, plan_outputs
 from crfseg.pipeline.tables import table_tasks, with_shared_prefix
+from crfseg.reranking.documents import windows
 from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.atomic import atomic_bytes, is_stream
 from crfseg.support.parallel import Task, in_order
@@ -109,7 +111,9 @@ def _line_tasks(
 ) -> Iterator[Task[bytes]]:
     line_number = 1
     for path in paths:
-        for text in (reading.unwrapped_blocks if format.unwrap else reading.blocks)(path):
+        blocks = (reading.unwrapped_blocks if format.unwrap else reading.blocks)(path)
+        is_typed = path == "-" and sys.stdin.isatty()  # then each line is answered at once
+        for text in windows(blocks) if segmenter.rerank and not is_typed else blocks:
             yield partial(format.segment, segmenter, text, line_number)
             if format.name == "conllu":
                 line_number += text.count("\n")

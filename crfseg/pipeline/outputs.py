@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 OUTPUT_FORMATS = ("words", "jsonl", "conllu", "bies")
 NO_FACTORS = np.empty(0, np.float32)
+_LINE_END = np.ones(1, np.float32)  # its factor
 
 Cells = Sequence[str | None]
 
@@ -143,7 +144,13 @@ class OutputFormat:
         lines = text = "\n".join(texts)
         if text.count("\n") > len(cells):
             lines = "\n".join([each.replace("\n", " ") for each in texts])
-        cuts, factors = self._decide(segmenter, text)
+        if segmenter.rerank:  # no cell is evidence for another
+            parts = [self._decide(segmenter, each) for each in texts]
+            cuts, factors = np.concatenate([part[0] for part in parts]), NO_FACTORS
+            if self.confidence:
+                factors = np.concatenate([it for _, own in parts for it in (own, _LINE_END)])[:-1]
+        else:
+            cuts, factors = self._decide(segmenter, text)
         return self.render(text, cuts, 1, factors, self._tagger(segmenter), keys, lines)
 
     def _decide(

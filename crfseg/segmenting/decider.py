@@ -73,6 +73,8 @@ class Decider:
                 in_context = in_context and LatticeOutsideCorrections(in_context, corrections)
             constraints.append(hard)
         model = self.stored.model.decoder if isinstance(self.stored.model, CrfModel) else None
+        if settings.rerank:
+            model = self.stored.reranking_marker
         compounds = _compounds(self.forbidden) if settings.granularity == "coarse" else None
         self.stages = Stages(
             constraints, model, in_context, compounds, user_words, patterns, corrections
@@ -86,29 +88,33 @@ class Decider:
             words: list[str] = self.marker_chain.cut(text)
             if self.is_compiled or self.forbidden.isdisjoint(words):
                 return words
-        return self._words_by_lattice([text])[0]
+        return self.decide(text, False, False).words()
 
     def words_of_many(self, texts: list[object]) -> list[list[str]]:
         if self.marker_chain is None:
             return self._words_by_lattice(texts)
         results: list[list[str]] = self.marker_chain.cut_many(texts)
-        if self.forbidden:
-            again = [i for i, words in enumerate(results) if not self.forbidden.isdisjoint(words)]
-            redone = self._words_by_lattice([texts[i] for i in again])
-            for i, words in zip(again, redone, strict=True):
-                results[i] = words
+        for place, words in enumerate(results if self.forbidden else ()):
+            if not self.forbidden.isdisjoint(words):
+                results[place] = self.decide(texts[place], False, False).words()
         return results
 
     def gaps(self, text: object) -> Gaps:
         if self.marker_chain is not None and not self.forbidden:
             return self.marker_chain.gaps(text)
-        return _gaps_of(self.decide(text, False, False))
+        decided: DecidedText = self.decide(text, False, False)
+        return _gaps_of(decided, decided.gaps)
+
+    def reranked_gaps(self, text: object) -> Gaps:
+        """The reranker's fine words, before any forbidden one is split."""
+        decided: DecidedText = undecided(text, False, False)
+        check(_run(self.stages, decided))
+        return _gaps_of(decided, decided.fine)
 
     def gaps_and_factors(self, text: object) -> tuple[Gaps, NDArray[np.float32]]:
         """`gaps`, and for each character a factor. Their product over a word is its confidence."""
         decided: DecidedText = self.decide(text, False, True)
-        factors: bytearray = cython.cast(cython.p_char, decided.factors)[: 4 * decided.length]
-        return _gaps_of(decided), np.frombuffer(factors, np.float32)
+        return _gaps_of(decided, decided.gaps), _factors_of(decided)
 
     def confidences(self, text: object) -> list:  # type: ignore[type-arg]
         decided: DecidedText = self.decide(text, False, True)
@@ -162,9 +168,17 @@ class Decider:
             _copy(decided.odds, scored.odds())
         if self.stages.in_context is not None:
             scored.apply(self.stages.in_context)
+        if self.settings.rerank:
+            reranked = _gaps_of(decided, decided.fine)
+            scored.follow(reranked)
         gaps = scored.decide(self.forbidden)
         if decided.factors:
-            _copy(decided.factors, scored.word_factors(gaps))
+            factors = scored.word_factors(gaps)
+            if self.settings.rerank:
+                factors = np.where(
+                    decoding.in_new_words(gaps, reranked), factors, _factors_of(decided)
+                )
+            _copy(decided.factors, factors)
         _copy(decided.fine, gaps)
         return check(_coarsen(self.stages, decided))
 
@@ -201,9 +215,15 @@ def _coarsen(stages: Stages, text: DecidedText) -> cython.int:
 
 
 @cython.cfunc
-def _gaps_of(decided: DecidedText) -> Gaps:
-    gaps: bytearray = cython.cast(cython.p_char, decided.gaps)[: decided.length + 1]
-    return np.frombuffer(gaps, np.int8)
+def _gaps_of(decided: DecidedText, gaps: cython.p_schar) -> Gaps:
+    copy: bytearray = cython.cast(cython.p_char, gaps)[: decided.length + 1]
+    return np.frombuffer(copy, np.int8)
+
+
+@cython.cfunc
+def _factors_of(decided: DecidedText) -> NDArray[np.float32]:
+    copy: bytearray = cython.cast(cython.p_char, decided.factors)[: 4 * decided.length]
+    return np.frombuffer(copy, np.float32)
 
 
 @cython.cfunc

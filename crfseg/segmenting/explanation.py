@@ -20,7 +20,15 @@ from crfseg.text.patterns import Patterns
 from crfseg.text.rules import Rules, Whitespace
 
 Cause = Literal[
-    "model", "rule", "pattern", "correction", "user word", "soft word", "forbidden word", "compound"
+    "model",
+    "rule",
+    "pattern",
+    "correction",
+    "user word",
+    "soft word",
+    "reranker",
+    "forbidden word",
+    "compound",
 ]
 
 _WIDEST_COLUMN = 60
@@ -95,6 +103,10 @@ def explain(text: str, decider: Decider, top: int) -> Explanation:
     if decider.stages.in_context is not None:
         scored.apply(decider.stages.in_context)
     with_words = scored.gaps.copy()
+    first_stage = scored.decide()
+    if decider.settings.rerank:
+        scored.follow(decider.reranked_gaps(text))
+    reranked, pushed = scored.decide() != first_stage, scored.gaps.copy()
     fine = scored.decide(decider.forbidden)
     final = decider.gaps(text)
 
@@ -106,10 +118,12 @@ def explain(text: str, decider: Decider, top: int) -> Explanation:
     causes[_is_decided(with_words) & (with_words != with_patterns)] = "user word"
     if corrections := decider.stages.corrections:
         causes[_is_decided(MarkerChain([corrections]).gaps(text))] = "correction"
-    causes[scored.gaps != with_words] = "forbidden word"
+    causes[reranked] = "reranker"
+    causes[scored.gaps != pushed] = "forbidden word"
     causes[final != fine] = "compound"
 
-    odds = np.where(causes == "model", scored.odds(), unaided.odds()) / UNITS_PER_NAT
+    own = scored._replace(gaps=np.where(scored.gaps == pushed, with_words, scored.gaps))
+    odds = np.where(causes == "model", own.odds(), unaided.odds()) / UNITS_PER_NAT
     asked = ~_is_decided(unaided.gaps)
     found = _pushes(model, unaided, (fine == CUT).tolist())
     gaps = [

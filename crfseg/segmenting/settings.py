@@ -34,10 +34,13 @@ class SegmenterSettings(NamedTuple):
     soft_forbidden: Collection[str] = ()  # by the soft dictionary, and so replaced with it
     tagger: "Tagger | None" = None
     corrections: Mapping[str, str] = {}  # each spaced phrase, by what it matches
+    rerank: bool = False
 
     def checked(self) -> "SegmenterSettings":
         """The settings themselves, unless one of them is refused."""
         checked_granularity(self.granularity)
+        if self.rerank:
+            self.stored.reranking_marker  # noqa: B018 (a model without one is refused)
         return self
 
     def to_plain(self) -> dict[str, Any]:

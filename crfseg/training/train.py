@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Annotated, Any
 
 from crfseg.corpus import Corpus
 from crfseg.corpus.examples import Example, read_examples
-from crfseg.corpus.files import Texts
+from crfseg.corpus.files import Texts, read_texts
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
@@ -53,8 +54,12 @@ class TrainSettings(FeatureSettings):
         dict[str, Value] | None, about("A parameter of the algorithm.", "value", "-p --param")
     ] = None
     dev: Annotated[Texts | None, about("A corpus to report and calibrate on.", "input")] = None
+    rerank: Annotated[bool, about("Train a second stage too, into the same file.")] = False
+    raw: Annotated[
+        Texts | None, about("Unlabelled text, whose words the second stage counts.", "input")
+    ] = None
     seed: Seed = 0
-    max_size: Annotated[Megabytes | None, about("Prune the model to so many megabytes.")] = None
+    max_size: Annotated[Megabytes | None, about("Prune the CRF to so many megabytes.")] = None
     crfsuite_model: Annotated[StrPath | None, about("Keep CRFsuite's own model.", "output")] = None
     strongest: Annotated[
         StrPath | None, about("Write each template's strongest features here.", "output")
@@ -90,6 +95,8 @@ class TrainSettings(FeatureSettings):
             raise CrfsegError(f"`{unused[0]}` is for a new model, and cannot be used with `base`")
         if self.algo == "adagrad" and self.crfsuite_model is not None:
             raise CrfsegError("adagrad does not use CRFsuite, so there is no `crfsuite_model`")
+        if self.raw is not None and not self.rerank:
+            raise CrfsegError("`raw` needs `rerank`")
         if self.strongest is None and "top" in self.changed():
             raise CrfsegError("`top` needs `strongest`")
 
@@ -123,10 +130,20 @@ def train(settings: TrainSettings) -> Training:
     sentences, characters = len(examples), sum(len(example.text) for example in examples)
     facts = settings.record() | {"sentences": sentences, "characters": characters}
     del facts["top"]  # it has no bearing on the model
-    if isinstance(start, BaseModel):
-        model = _fine_tuned(start, examples, dev, settings, facts)
-    else:
-        model = _from_zero(start, examples, dev, settings, facts)
+    fit = partial(_fine_tuned if isinstance(start, BaseModel) else _from_zero, start, facts=facts)
+    raw = read_texts(settings.raw, settings.encoding)
+    model = fit(examples, dev, settings)
+    if settings.rerank:
+        from crfseg.training.reranking.train import with_reranker
+
+        # The models of the folds leave no trace.
+        quiet = replace(
+            settings, on_progress=None, crfsuite_model=None, strongest=None, top=TrainSettings.top
+        )
+        quiet = quiet if settings.base else replace(quiet, algo=settings.algorithm(start))
+        model = with_reranker(
+            model, examples, lambda part: fit(part, dev, quiet), raw, settings.seed
+        )
     model.save(settings.output)
     return Training(sentences, characters, held_out_score(model, dev))
 

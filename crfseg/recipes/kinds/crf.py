@@ -1,5 +1,6 @@
 """The runs of a recipe that make a CRF."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -8,6 +9,8 @@ from crfseg.corpus.files import read_texts
 from crfseg.corpus.formats import HEAD_LINES, training_records
 from crfseg.features.featureset import load_features, set_names
 from crfseg.recipes.kinds import JobKind
+from crfseg.reranking.documents import cut_as_document
+from crfseg.segmenter import Segmenter
 from crfseg.support.paths import listed
 from crfseg.training.adaptation.adapt import AdaptSettings, adapt
 from crfseg.training.distillation.teach import TeachSettings, teach
@@ -29,6 +32,11 @@ class Crf(JobKind):
             load_features(settings)
         elif settings.features is not None:  # the representations are yet to be learnt
             set_names(settings.features)
+
+    def segment(self, output: Path, gold: list[list[str]]) -> Iterable[list[str]]:
+        if not self.options.get("rerank"):
+            return super().segment(output, gold)
+        return cut_as_document(Segmenter(output, rerank=True).cut, map("".join, gold))
 
 
 class Teach(JobKind):

@@ -1,7 +1,7 @@
 """`teach`: from a student, a teacher and raw text to a better CRF."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from crfseg.corpus.formats import corpus_texts, training_sentences
@@ -71,7 +71,7 @@ def teach(settings: TeachSettings) -> Distillation:
     record = provenance("teach", **facts, base=base.file)
     calibrated = refit(student, equal_parts(devs))
     model = pack_within(calibrated, words, record, settings.max_size, importance)
-    model.save(settings.output)
+    replace(model, reranker=base.model.reranker).save(settings.output)
     if teacher:
         teacher.forget()
     agreement = held_out_score(model, [line.split() for line in held_out])

@@ -1,0 +1,82 @@
+"""The reranker beside the CRF alone: accuracy on the second half of each set, and speed.
+
+    python benchmarks/rerank.py [-m MODEL] [--no-speed]
+
+The bundled reranker has learnt from the first halves of some sets. accuracy.py has the measures.
+"""
+
+import json
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Any
+
+import click
+import rjieba
+from accuracy import DATA, MEASURES, ROOT, Cut, cases_passed, read_cases, read_gold
+from timing import held_out_lines, race, shapes, thinned
+
+from crfseg import Segmenter
+from crfseg.corpus.files import read_lines
+from crfseg.recipes.tables import markdown_table
+from crfseg.scoring.scores import percent
+from crfseg.text.gaps import words_between
+
+
+def in_one_document(segmenter: Segmenter, rows: list[Any]) -> Cut:
+    """Gives the words of each row in turn, as they are cut when all the rows are one text."""
+    texts = [row["text"] if isinstance(row, dict) else "".join(row) for row in rows]
+    cuts = segmenter.cuts("\n".join(texts))
+    starts = accumulate((len(text) + 1 for text in texts), initial=0)
+    return lambda text: words_between(text, cuts[(start := next(starts)) : start + len(text) + 1])
+
+
+def missed(records: list[dict[str, Any]], segmenter: Segmenter) -> str:
+    """The share of queries with a word that is not among the search terms of their text."""
+    return percent(
+        sum(
+            not {*segmenter.cut(query)} <= {*segmenter.search_terms(record["text"])}
+            for record in records
+            for query in record["queries"]
+        )
+        / sum(len(record["queries"]) for record in records)
+    )
+
+
+def accuracy(plain: Segmenter, reranked: Segmenter) -> None:
+    rows = []
+    for label, (measure, name) in MEASURES.items():
+        gold = read_gold(name, dev=False)
+        gold = gold[len(gold) // 2 :]
+        cuts = plain.cut, reranked.cut, in_one_document(reranked, gold)
+        rows.append([label, *(measure(gold, cut) for cut in cuts)])
+    for name in ("products", "headlines"):
+        records = [json.loads(line) for line in read_lines(DATA / f"search/{name}.jsonl")]
+        figures = (missed(records[len(records) // 2 :], each) for each in (plain, reranked))
+        rows.append([f"Searches missed, {name}", *figures, ""])
+    for kind, cases in read_cases(ROOT / "data/everyday.txt").items():
+        figures = (cases_passed(cases, each.cut) for each in (plain, reranked))
+        rows.append([f"Everyday, {kind}", *figures, ""])
+    click.echo(markdown_table(["Measure", "CRF", "Reranked, by line", "As one document"], rows))
+
+
+def speed(calls: list[Callable[[str], object]]) -> None:
+    lines = thinned(held_out_lines(sorted(DATA.glob("raw/*.xz"))), 2e6)
+    rows = []
+    for shape, texts in shapes(lines).items():
+        *ours, peer = race([*calls, rjieba.cut], texts, repeats=5)
+        rows.append([shape, *(f"{peer / seconds:.2f}" for seconds in ours)])
+    click.echo(markdown_table(["Times rjieba's speed", "CRF", "Reranked"], rows))
+
+
+@click.command(help="\b\n" + __doc__.replace("\n\n", "\n\n\b\n"))
+@click.option("--model", "-m", help="In place of the default model.")
+@click.option("--speed/--no-speed", "with_speed", default=True)
+def main(model: str | None, with_speed: bool) -> None:
+    plain, reranked = Segmenter(model), Segmenter(model, rerank=True)
+    accuracy(plain, reranked)
+    if with_speed:
+        speed([plain.cut, reranked.cut])
+
+
+if __name__ == "__main__":
+    main()
