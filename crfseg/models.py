@@ -44,7 +44,7 @@ class StoredModel:
         from crfseg.reranking.marker import RerankingMarker
         from crfseg.reranking.model import Reranker
 
-        if self.reranker_file is None:
+        if self.reranker_file is None or not isinstance(self.model, CrfModel):
             raise CrfsegError(
                 f"{self.file.path}: this model has no reranker; "
                 "to get one, train a CRF with `crfseg train --rerank`"

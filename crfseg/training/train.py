@@ -83,6 +83,18 @@ class TrainSettings(FeatureSettings):
         )
         return self.algo or ("pa" if needs_crfsuite else "adagrad")
 
+    def without_reports(self) -> "TrainSettings":
+        """The settings of a like model that is not kept."""
+        algo = self.algorithm() if self.crfsuite_model else self.algo
+        return replace(
+            self,
+            algo=algo,
+            on_progress=None,
+            crfsuite_model=None,
+            strongest=None,
+            top=TrainSettings.top,
+        )
+
     def report(self, iteration: Iteration) -> None:
         if self.on_progress is not None:
             self.on_progress(iteration)
@@ -130,20 +142,19 @@ def train(settings: TrainSettings) -> Training:
     sentences, characters = len(examples), sum(len(example.text) for example in examples)
     facts = settings.record() | {"sentences": sentences, "characters": characters}
     del facts["top"]  # it has no bearing on the model
-    fit = partial(_fine_tuned if isinstance(start, BaseModel) else _from_zero, start, facts=facts)
     raw = read_texts(settings.raw, settings.encoding)
-    model = fit(examples, dev, settings)
+
+    def fit(part: Sequence[Example], settings: TrainSettings) -> CrfModel:
+        if isinstance(start, BaseModel):
+            return _fine_tuned(start, part, dev, settings, facts)
+        return _from_zero(start, part, dev, settings, facts)
+
+    model = fit(examples, settings)
     if settings.rerank:
         from crfseg.training.reranking.train import with_reranker
 
-        # The models of the folds leave no trace.
-        quiet = replace(
-            settings, on_progress=None, crfsuite_model=None, strongest=None, top=TrainSettings.top
-        )
-        quiet = quiet if settings.base else replace(quiet, algo=settings.algorithm(start))
-        model = with_reranker(
-            model, examples, lambda part: fit(part, dev, quiet), raw, settings.seed
-        )
+        for_folds = partial(fit, settings=settings.without_reports())
+        model = with_reranker(model, examples, for_folds, raw, settings.seed)
     model.save(settings.output)
     return Training(sentences, characters, held_out_score(model, dev))
 

@@ -82,7 +82,7 @@ def cluster(counts: WordCounts) -> tuple[Numbers, NDArray[np.float64]]:
     """
     frequencies = counts.words.counts
     order = np.argsort(-frequencies, kind="stable")
-    kept = min(np.count_nonzero(frequencies >= _LEAST_CLUSTERED_COUNT), _CLUSTERED_WORDS)
+    kept = min(int(np.sum(frequencies >= _LEAST_CLUSTERED_COUNT)), _CLUSTERED_WORDS)
     ranks = np.minimum(np.argsort(order), kept)
     left, right, weights = ranks[counts.pairs[:, 0]], ranks[counts.pairs[:, 1]], counts.pairs[:, 2]
     clusters = np.zeros(kept + 1, np.intp)

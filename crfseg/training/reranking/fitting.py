@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.mlp import Floats
 from crfseg.reranking.features import PAIR_FEATURES, WORD_FEATURES
 from crfseg.reranking.lexicon import SLOT_BITS, STEPS, Lexicon
 from crfseg.reranking.model import PAIR_UNITS, WEIGHT_STEP, WORD_UNITS, Reranker
@@ -51,13 +52,13 @@ def fit_reranker(
         own_slots, kept = slots[rows], rng.random((len(rows), slots.shape[1])) >= LEXICAL_DROPOUT
         parts = pairs.score(rows) + words.score(right_words[rows])
         parts += (lexical[own_slots] * kept).sum(axis=1) / (1 - LEXICAL_DROPOUT)
-        scores = np.bincount(rivals, parts[places], len(batch) * _MOST).reshape(-1, _MOST)
-        scores += crf_weight * crf_scores[batch]
+        scores = crf_weight * crf_scores[batch]
+        scores += np.bincount(rivals, parts[places], scores.size).reshape(scores.shape)
         slopes = _softmax(scores, used[:, :, 0]) - _softmax(scores, is_right[batch])
         slopes *= weights[batch, None]
         by_row = np.bincount(places, slopes.ravel()[rivals]).astype(np.float32)
-        pairs.update(rows, by_row / BATCH)
-        words.update(right_words[rows], by_row / BATCH)
+        pairs.update(rows, by_row / np.float32(BATCH))
+        words.update(right_words[rows], by_row / np.float32(BATCH))
         crf_weight -= 10 * words.rate * float((slopes * crf_scores[batch]).mean())
         touched, places = np.unique(own_slots[kept], return_inverse=True)
         by_slot = np.bincount(places, np.broadcast_to(by_row[:, None], kept.shape)[kept])
@@ -89,7 +90,8 @@ def _stacked(rows: Iterable[bytes], dtype: type[np.generic]) -> NDArray[Any]:
     return np.frombuffer(b"".join(rows), dtype).reshape(len(rows), -1)
 
 
-def _softmax(scores: NDArray[np.float64], among: NDArray[np.bool_]) -> NDArray[np.float64]:
+def _softmax(scores: Floats, among: NDArray[np.bool_]) -> Floats:
     scores = np.where(among, scores, -np.inf)
-    masses: NDArray[np.float64] = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return masses / masses.sum(axis=1, keepdims=True)
+    masses: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    masses /= masses.sum(axis=1, keepdims=True)
+    return masses

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from crfseg.hashing import Keys, PerfectHash, fingerprints
 from crfseg.reranking.lexicon import CHARACTERS, FIRST_HAN, STEPS, Bytes, Lexicon
 from crfseg.text.folding import Folding
-from crfseg.text.grams import keys_of
+from crfseg.text.grams import MULTIPLIERS
 from crfseg.training.reranking.counts import (
     Counts,
     Numbers,
@@ -83,7 +83,7 @@ class LexiconSources:
 
 
 def _pair_counts(counts: WordCounts) -> Counts:
-    keys = keys_of(counts.words.keys[counts.pairs[:, :2]])
+    keys = counts.words.keys[counts.pairs[:, :2]] @ MULTIPLIERS[:2]
     order = np.argsort(keys)
     return Counts(keys[order], counts.pairs[order, 2])
 
