@@ -54,6 +54,7 @@ class Lists:
         self.dictionary, self.pages = self.by_name["cedict"], self.by_name["wikipedia-titles"]
         self.terms = self.union(TERM_LISTS)
         self.places, self.proper = self.by_name["thuocl-places"], self.by_name["cedict-proper"]
+        self.companies = self.by_name["companies-short"] & self.pages
         self.persons = self.union(("names", "thuocl-historical"))
         sayings = self.by_name["idioms"] & self.union(("cedict", "wiktionary"))
         self.idioms = self.by_name["thuocl-idioms"] | sayings
@@ -160,10 +161,13 @@ class Chooser:
         return titles > 1 and titles > 0.15 * runs
 
     def is_organisation(self, entry: Parsed) -> bool:
-        """Whether it runs from a proper noun or a scope to the word for a body."""
+        """Whether it is a listed company, or runs from a name or a scope to the word for a body."""
         text, words, tags = entry
         is_scoped = words[0] in grammar.SCOPES and not grammar.ANY_BODY.fullmatch(text)
-        is_anchored = is_scoped or {"j", *PROPER} & {*tags} or text in self.lists.proper
+        is_abbreviated = "j" in tags and text[0] not in grammar.COUNTERS  # not 三甲医院
+        is_anchored = is_scoped or is_abbreviated or PROPER & {*tags} or text in self.lists.proper
+        if text in self.lists.companies and grammar.TRADE.fullmatch(text):
+            return bool(is_anchored) or text not in self.lists.edited  # 太古地产
         return bool(is_anchored and grammar.ORGANISATION.fullmatch(text))
 
     def is_place(self, entry: Parsed) -> bool:

@@ -15,8 +15,10 @@ from crfseg.segmenter import Segmenter
 from crfseg.support.paths import StrPath
 from crfseg.training.mlp import MlpFitter, fit_classifier
 
-HIDDEN = 24
+HIDDEN = 32
 EPOCHS = 12
+FIRST_RATE = 0.006
+DECAY = 2e-4
 # A longer document is also learnt from its opening, which is as long as a news article.
 OPENING = 1200
 
@@ -59,8 +61,11 @@ def examples_of(documents: Iterable[Document], finder: CandidateFinder) -> list[
 
 
 def fit(examples: Sequence[LabelledCandidates], seed: int = 0) -> Mlp:
-    """The ranker for these examples."""
+    """The ranker for these examples. The rate falls to 0, so that the seed matters little."""
     features, labels = (np.concatenate(column) for column in zip(*examples, strict=True))
     rng = np.random.default_rng(seed)
-    draws = np.concatenate([rng.permutation(len(labels)) for _ in range(EPOCHS)])
-    return fit_classifier(MlpFitter(FEATURES, features, HIDDEN, rng), labels.astype("f"), draws)
+    fitter = MlpFitter(FEATURES, features, HIDDEN, rng, decay=DECAY)
+    for epoch in range(EPOCHS):
+        fitter.rate = FIRST_RATE * (1 - epoch / EPOCHS)
+        fit_classifier(fitter, labels.astype(np.float32), rng.permutation(len(labels)))
+    return fitter.fitted()
