@@ -1,4 +1,6 @@
-"""How well coarse words keep names and terms whole, beside jieba. jobs.py prints these rows.
+"""How well coarse words keep names and terms whole, beside jieba.
+
+    python benchmarks/coarse.py
 
 docs/guides/counting.md defines the measures.
 """
@@ -82,5 +84,11 @@ def coarse_rows(model: str | None) -> Iterator[tuple[str, float, float]]:
         "headline queries": queries("headlines"),
     }
     for name, marked in sets.items():
+        marked = marked[len(marked) // 2 :]  # the list's rules were chosen on the first halves
         yield f"Whole when coarse, {name}, %", *(whole(cut, marked) for cut in cuts)
     yield "Sentiment when coarse, %", *map(sentiment, cuts)
+
+
+if __name__ == "__main__":
+    for measure, ours, theirs in coarse_rows(None):
+        print(f"| {measure} | {ours:.1f} | {theirs:.1f} |")

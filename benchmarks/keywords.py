@@ -7,13 +7,14 @@ the abstracts, which have no test file, are scored by rankers that are fitted wi
 """
 
 import logging
-import os
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import jieba
 import jieba.analyse
 import numpy as np
+from processes import DATA
 from timing import race
 
 from crfseg import Segmenter
@@ -21,9 +22,11 @@ from crfseg.jieba import analyse
 from crfseg.keywords import extract_keywords
 from crfseg.keywords.ranker import shipped_ranker
 from crfseg.recipes.tables import markdown_table
+
+sys.path.append(str(Path(__file__).parents[1]))  # data/ is not installed
 from data.keywords.fitting import Document, examples_of, fit, read_gold
 
-GOLD = Path(os.environ.get("CRFSEG_DATA", "corpora")) / "keywords"
+GOLD = DATA / "keywords"
 TOP = 5
 FOLDS = 5
 

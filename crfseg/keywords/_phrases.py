@@ -6,7 +6,7 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.keywords._phrases import Phrase, Word
-from cython.cimports.crfseg.keywords._statistics import Statistics, extended
+from cython.cimports.crfseg.keywords._statistics import Statistics, with_characters
 from cython.cimports.crfseg.segmenting.compounds import LONGEST, Compounds
 from cython.cimports.crfseg.segmenting.decider import Decider
 from cython.cimports.crfseg.support.kernels import Size, check_gaps, prefetch
@@ -222,7 +222,7 @@ class Phrases:
 def _with_word(text: Phrases, key: uint64_t, at: Size) -> uint64_t:
     """The key of a phrase after one more word."""
     changes = cython.address(text.statistics.changes[0])
-    return extended(key, text.chars + text.words[at].start, text.size(at, at + 1), changes)
+    return with_characters(key, text.chars + text.words[at].start, text.size(at, at + 1), changes)
 
 
 @cython.cfunc

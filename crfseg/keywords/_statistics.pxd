@@ -29,6 +29,6 @@ cdef class Statistics:
     cdef const Entry* probe(self, uint64_t key) noexcept
     cdef const Entry* find(self, uint64_t key) noexcept
 
-cdef uint64_t extended(
+cdef uint64_t with_characters(
     uint64_t key, const Py_UCS4* chars, Py_ssize_t count, const unsigned int* changes
 ) noexcept

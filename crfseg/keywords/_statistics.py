@@ -2,6 +2,7 @@
 
 import cython
 import numpy as np
+from cython.cimports.crfseg.hashing.keys import extended, finished
 from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
 from cython.cimports.crfseg.keywords._statistics import IDF_STEPS, REPEATS_STEPS, Entry
 from cython.cimports.crfseg.support.kernels import Chars, Size
@@ -13,9 +14,6 @@ from crfseg.segmenting.compound_list import entry_folding
 from crfseg.text.folding import code_points
 
 Entries = cython.typedef(cython.pointer[cython.const[Entry]])
-
-# The stored table depends on this.
-_MULTIPLIER = cython.declare(uint64_t, 0x9E3779B97F4A7C15)
 
 
 @cython.final
@@ -41,13 +39,12 @@ class Statistics:
         return entry if entry.fingerprint == fingerprint_of(key) | 1 else self.unknown
 
 
-def extended(key, chars, count, changes):  # type: ignore[no-untyped-def]
+def with_characters(key, chars, count, changes):  # type: ignore[no-untyped-def]
     """A key after more characters. It starts at 0, and is the same in any script and case."""
     at: Size
     for at in range(count):
         code: cython.uint = chars[at]
-        key = (key + (code ^ changes[code]) + 1) * _MULTIPLIER
-        key ^= key >> 32
+        key = finished(extended(key, code ^ changes[code]))
     return key
 
 
@@ -58,7 +55,7 @@ def hashed(table: WordTable) -> PerfectHash:
     chars: Chars = cython.cast(Chars, cython.address(codes[0]))
     keys = np.empty(len(table.words), np.uint64)
     for number, word in enumerate(table.words):
-        keys[number] = extended(0, chars, len(word), cython.address(changes[0]))
+        keys[number] = with_characters(0, chars, len(word), cython.address(changes[0]))
         chars += len(word)
     keys, firsts = np.unique(keys, return_index=True)
     idf = table.idf[firsts].astype(np.float32)

@@ -13,6 +13,7 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
+from cython.cimports.crfseg.hashing.keys import extended, feature_key, finished
 from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.tagging.extractor import (
@@ -197,7 +198,7 @@ def _split(
     categories: uint32_t = 0
     while at < length and count < BLOCK:
         code: uint32_t = chars[at]
-        state = _extended(state, code ^ changes[code])
+        state = extended(state, code ^ changes[code])
         categories |= 1 << category_of[code]
         at += 1
         spans[count].key, spans[count].end, spans[count].categories = state, at, categories
@@ -207,7 +208,7 @@ def _split(
         categories &= ends - 1
     i: Size
     for i in range(count):
-        spans[i].key = _finished(spans[i].key)
+        spans[i].key = finished(spans[i].key)
         spans[i].entry = _probe(self, spans[i].key)
         prefetch(spans[i].entry)
     return count
@@ -276,11 +277,11 @@ def _extract(self: Extractor, chars: Chars, word: Words, keys: cython.pointer[ui
     i: Size
     for i in range(count):
         template: cython.pointer[TemplateOffsets] = self.templates[word.stage] + i
-        keys[i] = _finished(
-            template.salt
-            + _attribute(word, template.offsets[0]) * cython.cast(uint64_t, 0xC2B2AE3D27D4EB4F)
-            + _attribute(word, template.offsets[1]) * cython.cast(uint64_t, 0xD6E8FEB86659FD93)
-            + _attribute(word, template.offsets[2]) * cython.cast(uint64_t, 0xA0761D6478BD642F)
+        keys[i] = feature_key(
+            template.salt,
+            _attribute(word, template.offsets[0]),
+            _attribute(word, template.offsets[1]),
+            _attribute(word, template.offsets[2]),
         )
     return count
 
@@ -413,22 +414,5 @@ def _key(chars: Chars, size: Size, changes: Changes) -> uint64_t:
     state: uint64_t = 0
     i: Size
     for i in range(size):
-        state = _extended(state, cython.cast(uint32_t, chars[i]) ^ changes[chars[i]])
-    return _finished(state)
-
-
-# Stored taggers and the compounds' tags depend on these two, and taggers on `_extract`.
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _extended(state: uint64_t, code: uint32_t) -> uint64_t:
-    return (state + code + 1) * cython.cast(uint64_t, 0x9E3779B97F4A7C15)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _finished(state: uint64_t) -> uint64_t:
-    return state ^ state >> 32
+        state = extended(state, cython.cast(uint32_t, chars[i]) ^ changes[chars[i]])
+    return finished(state)
