@@ -6,7 +6,7 @@ from cython.cimports.crfseg.hashing.keys import extended, finished
 from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
 from cython.cimports.crfseg.keywords._statistics import IDF_STEPS, REPEATS_STEPS, Entry
 from cython.cimports.crfseg.support.kernels import Chars, Size
-from cython.cimports.libc.stdint import uint32_t, uint64_t
+from cython.cimports.libc.stdint import uint32_t
 
 from crfseg.hashing import PerfectHash, fingerprints
 from crfseg.keywords.frequencies import WordTable

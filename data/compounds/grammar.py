@@ -94,3 +94,4 @@ PLACE = re.compile(
 ANY_BODY = re.compile("(国际|国家|世界)(组织|机场|中心|公司|银行|学校|医院)")
 # With one of these first, a body is a particular one, unless it is ANY_BODY.
 SCOPES = words("全国 国家 中央 世界 国际 中华 最高 皇家 首都 最高人民")
+NAMES = ORGANISATION, TRADE, PLACE

@@ -107,8 +107,10 @@ class Chooser:
         for text, words in zip(texts, self.segmenter.cut_batch(texts, 1), strict=True):
             if len(words) > 1:
                 chance = sum(math.log(whole[word] + 0.1) - log_total + 6 for word in words)
-                is_named = grammar.ORGANISATION.fullmatch(text) or grammar.PLACE.fullmatch(text)
-                scores[text] = chance + 3 * sources[text] + 7 * bool(is_named)
+                is_named = any(pattern.fullmatch(text) for pattern in grammar.NAMES)
+                # A town's name is in several lists, though few texts have it.
+                is_minor = text in lists.by_name["places-china"] and text[-1] in "镇乡道"
+                scores[text] = chance + 3 * sources[text] + 7 * (is_named - is_minor)
         return sorted(scores, key=lambda text: (-scores[text], text))
 
     def is_formed(self, text: str) -> bool:
@@ -135,6 +137,10 @@ class Chooser:
             known = whole > 20 and whole > runs
             named = text in lists.dictionary or (text in lists.edited and 1 < runs < 30)
             return named and not (known or set(text) & set(grammar.LOOSE) or self.is_phrase(text))
+        if len(text) == 3 and runs == 1 and not (text in lists.dictionary or text in lists.terms):
+            return False  # a short string that is met once is mostly met by chance
+        if text in lists.by_name["thuocl-finance"] and text in lists.by_name["companies-short"]:
+            return not self.is_phrase(words)  # a listed company, whatever its words
         if text[0] in grammar.NEGATIONS and evidence.whole[text[1:]] > whole and len(text) == 3:
             return False  # 无意识
         if len(words) == 1 or text in lists.idioms or self.is_title(entry):
