@@ -29,6 +29,8 @@ JIEBA_AS_PKU |= dict.fromkeys(["ud", "ug", "uj", "ul", "uv", "uz"], "u")
 JIEBA_AS_PKU |= {"rr": "r", "rz": "r", "vi": "v", "vq": "v"}
 JIEBA_AS_PKU |= {f"{first}g": f"{first.upper()}g" for first in "abdmnrtvy"}
 TREEBANKS = {"GSD": "ud/zh_gsdsimp-ud-test.conllu", "PUD": "ud/zh_pud-ud-test.conllu"}
+NAMELESS = {"Patients' questions": "raw-modern/clinical_qa.txt.xz"}
+NAMELESS |= {"Dermatology": "raw/dermatology.txt.xz"}
 WORD_CLASSES = {"NOUN", "VERB", "ADJ", "ADV", "PRON", "NUM"}
 # Each kind of entity, in MSRA's files and in jieba's tags.
 ENTITIES = {"person": ("PER", "nr"), "place": ("LOC", "ns"), "organisation": ("ORG", "nt")}
@@ -86,12 +88,32 @@ def word_class(name: str) -> str:
     return "NOUN" if name == "PROPN" else name
 
 
+def in_classes(tagged: Tagged) -> Tagged:
+    return [(word, universal_class(tag, word)) for word, tag in tagged]
+
+
+def agreement(segmenter: Segmenter, name: str, path: Path) -> None:
+    """Accuracy over all of UD's classes, on the gold's words."""
+    gold = read_tagged_corpus(path, format="conllu-upos")
+    found = (in_classes(segmenter.tagger.tag([word for word, _ in each])) for each in gold)
+    score = f_score(zip(map(spans, gold), map(spans, found), strict=True))
+    row(f"{name}, all classes on gold words", score, None)
+
+
+def false_names(segmenter: Segmenter, name: str, path: Path) -> None:
+    """The coarse words that are tagged as persons or organisations, in a text with few names."""
+    text = "\n".join(read_lines(path))[:200_000]
+    taggers = Segmenter(segmenter, granularity="coarse", tagger=segmenter.tagger).tag, jieba_tag
+    counts = (sum(tag in ("nr", "nt") for _, tag in each(text)) for each in taggers)
+    row(f"{name}, words tagged as names", *(count / 20 for count in counts))
+
+
 def word_classes(segmenter: Segmenter, name: str, path: Path) -> None:
     """Accuracy on the words that both systems cut right."""
     outcomes = []
     for gold in read_tagged_corpus(path, format="conllu-upos"):
         found = [
-            {span[:2]: word_class(universal_class(span[2])) for span in spans(tag(text_of(gold)))}
+            {span[:2]: word_class(span[2]) for span in spans(in_classes(tag(text_of(gold))))}
             for tag in (segmenter.tag, jieba_tag)
         ]
         for start, end, right in spans(gold):
@@ -143,6 +165,9 @@ def main() -> None:
         news(segmenter)
         for name, path in TREEBANKS.items():
             word_classes(segmenter, name, DATA / path)
+            agreement(segmenter, name, DATA / path)
+        for name, path in NAMELESS.items():
+            false_names(segmenter, name, DATA / path)
         entities(segmenter, "MSRA", DATA / "entities/msra-test.jsonl")
     if args.only != "accuracy":
         speed(segmenter, thinned(held_out_lines(args.text), args.characters), args.repeats)

@@ -11,7 +11,7 @@ from crfseg import Segmenter
 from crfseg.segmenting.compound_list import CompoundList, entry_folding
 from crfseg.text.gaps import CUT
 from crfseg.text.slicing import words_at
-from data.compounds.grammar import BODIES, COUNTERS, HAN, MODIFIERS, NOUN_TAGS
+from data.compounds.grammar import BODIES, COUNTERS, HAN, KINDS, MODIFIERS, NOUN_TAGS
 from data.sources import raw_texts
 
 TITLE = re.compile(r"《(\w{2,15})》")
@@ -30,6 +30,8 @@ class Evidence:
     overlapped: Counter[str] = field(default_factory=Counter)
     # The compounds that the text forms by a pattern, and no list need hold.
     formed: Counter[str] = field(default_factory=Counter)
+    # The same for a proper noun and the word for its kind.
+    named: Counter[str] = field(default_factory=Counter)
     # The commonest tags of a run's first and last words.
     ends: dict[str, tuple[str, str]] = field(default_factory=dict)
 
@@ -52,7 +54,9 @@ def gather(listed: Iterable[str], word_tags: dict[str, str]) -> Evidence:
         fine = words_at(text, gaps)
         evidence.whole.update(fine)
         evidence.titles.update(TITLE.findall(text))
+        fine_tags = map(segmenter.tagger.names.__getitem__, tags[cuts][:-1].tolist())
         evidence.formed.update(_formed(fine, word_tags))
+        evidence.named.update(_named(fine, fine_tags))
     names = segmenter.tagger.names
     for (run, first, last), count in tagged_runs.most_common():
         evidence.runs[run] += count
@@ -80,3 +84,10 @@ def _formed(fine: list[str], word_tags: dict[str, str]) -> Iterator[str]:
             yield before + word
         elif tag(earlier) == "ns" and tag(before) in NOUN_TAGS - {"ns"}:
             yield earlier + before + word
+
+
+def _named(fine: list[str], tags: Iterable[str]) -> Iterator[str]:
+    """Each proper noun with the word for its kind: 盖蒂 中心."""
+    for word, tag, after in zip(fine, tags, fine[1:], strict=False):
+        if after in KINDS and tag in ("ns", "nt", "nz", "nr") and len(word) > 1:
+            yield word + after

@@ -63,6 +63,12 @@ BODIES = words("""
     研究院 大学 学院 医院 银行 分行 集团 空军 海军 陆军 外交部 国防部 电视台 日报 机场
 """)
 
+# Other names that it gives as a proper noun and one of these.
+KINDS = words("""
+    集团 银行 证券 地产 基金 信托 保险 航空 电器 控股 影业 大学 学院 中学 小学 医院 俱乐部 剧院
+    大剧院 博物馆 美术馆 图书馆 体育场 体育馆 球场 大厦 广场 酒店 饭店 公园 花园 机场 火车站 大桥
+    大道 大街 半岛 群岛 海峡 海滩 海岸 山脉 高原 平原 盆地 沙漠 瀑布 峡谷 水库 古城 古镇 新区 军队
+""")
 # A date or a time of day, with or without more after it.
 NUMERAL = r"[\d〇零一二两三四五六七八九十廿卅]"
 DATE = re.compile(

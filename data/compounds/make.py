@@ -88,7 +88,7 @@ class Chooser:
 
     def entries(self) -> list[Parsed]:
         """The compounds that the raw text has as runs of words, then the likeliest of the rest."""
-        formed = sorted(filter(self.is_formed, self.evidence.formed))
+        formed = sorted({*filter(self.is_formed, self.evidence.formed), *self.evidence.named})
         texts = set(filter(grammar.WELL_FORMED.fullmatch, self.lists.union(""))) - {*formed}
         # Another model may split a long word that the default one has whole.
         long = {word for word, count in self.evidence.whole.items() if count > 4 and len(word) > 3}
@@ -236,7 +236,8 @@ class Chooser:
         if text[0] in grammar.MODIFIERS and text in self.evidence.formed and len(text) < 4:
             return "a" if self.is_adjective(text[1:]) else "v"
         if len(words) == 1 or self.evidence.whole[text] > self.evidence.runs[text]:
-            return None
+            is_term = len(text) > 3 and text in lists.terms and text not in lists.proper
+            return "n" if is_term else None
         if text in lists.idioms and text not in lists.terms:
             return "i"
         if self.is_place(entry):

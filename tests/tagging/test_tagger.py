@@ -55,6 +55,10 @@ def test_rules_tag_what_is_not_chinese(tag, words):
     assert {word: tags(word) for word in words.split()} == dict.fromkeys(words.split(), tag)
 
 
+def test_a_long_unknown_word_is_a_name_only_if_it_ends_like_one():
+    assert tags("青禾农业科技有限公司|生产|盐酸左氧氟沙星") == "nt v n"
+
+
 def test_a_user_words_tag_holds_in_any_case_and_width(tmp_path):
     (tmp_path / "words.txt").write_text("Python 3 lang\n研究 3 nz\n青禾农场\n", encoding="utf-8")
     segmenter = Segmenter(user_dict=tmp_path / "words.txt", strict=True)
