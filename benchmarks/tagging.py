@@ -1,10 +1,9 @@
-"""Parts of speech and entities beside jieba, and the speed of `tag` beside rjieba.
+"""Parts of speech beside jieba, and the speed of `tag` and `entities` beside rjieba.
 
-The gold sets are looked for in $CRFSEG_DATA. Settings were chosen on the first halves of the
-tagged news and of MSRA, so the second halves are also given alone.
+The gold sets are looked for in $CRFSEG_DATA. Settings were chosen on the first half of the
+tagged news, so the second half is also given alone.
 """
 
-import json
 import logging
 from collections.abc import Callable, Iterable
 from itertools import accumulate
@@ -32,8 +31,6 @@ TREEBANKS = {"GSD": "ud/zh_gsdsimp-ud-test.conllu", "PUD": "ud/zh_pud-ud-test.co
 NAMELESS = {"Patients' questions": "raw-modern/clinical_qa.txt.xz"}
 NAMELESS |= {"Dermatology": "raw/dermatology.txt.xz"}
 WORD_CLASSES = {"NOUN", "VERB", "ADJ", "ADV", "PRON", "NUM"}
-# Each kind of entity, in MSRA's files and in jieba's tags.
-ENTITIES = {"person": ("PER", "nr"), "place": ("LOC", "ns"), "organisation": ("ORG", "nt")}
 
 
 def as_pku(pairs: Iterable[tuple[str, str]]) -> Tagged:
@@ -123,22 +120,6 @@ def word_classes(segmenter: Segmenter, name: str, path: Path) -> None:
     row(f"{name}, word classes", *accuracies)
 
 
-def entities(segmenter: Segmenter, name: str, path: Path) -> None:
-    records = list(map(json.loads, read_lines(path)))
-    gold = [[(it["start"], it["end"], it["type"]) for it in each["entities"]] for each in records]
-    ours = [[entity[1:] for entity in segmenter.entities(each["text"])] for each in records]
-    theirs = [spans(jieba_tag(each["text"])) for each in records]
-
-    def only(sentences: list[list[Span]], label: str) -> list[list[Span]]:
-        return [[(*span[:2], "") for span in each if span[2] == label] for each in sentences]
-
-    for part, start in {"": 0, ", second half": len(gold) // 2}.items():
-        for kind, (label, tag) in ENTITIES.items():
-            right, found = only(gold, label)[start:], [only(ours, kind), only(theirs, tag)]
-            scores = (f_score(zip(right, each[start:], strict=True)) for each in found)
-            row(f"{name}, F for {kind}s{part}", *scores)
-
-
 def speed(segmenter: Segmenter, lines: list[str], repeats: int) -> None:
     calls: dict[str, Callable[[str], object]] = {
         "tag": segmenter.tag,
@@ -168,7 +149,6 @@ def main() -> None:
             agreement(segmenter, name, DATA / path)
         for name, path in NAMELESS.items():
             false_names(segmenter, name, DATA / path)
-        entities(segmenter, "MSRA", DATA / "entities/msra-test.jsonl")
     if args.only != "accuracy":
         speed(segmenter, thinned(held_out_lines(args.text), args.characters), args.repeats)
 

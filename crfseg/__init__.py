@@ -26,6 +26,7 @@ _HOMES = {
     "tag": "segmenter",
     "teach": "training.distillation.teach",
     "train": "training.train",
+    "train_entities": "training.entities.train",
     "train_neural": "neural.train",
     "train_tagger": "training.tagger.train",
     "unwrap": "text.wrapping",
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from crfseg.text.wrapping import unwrap as unwrap
     from crfseg.training.adaptation.adapt import adapt as adapt
     from crfseg.training.distillation.teach import teach as teach
+    from crfseg.training.entities.train import train_entities as train_entities
     from crfseg.training.tagger.train import train_tagger as train_tagger
     from crfseg.training.train import train as train
 else:  # hidden from a type checker, which would otherwise accept any name

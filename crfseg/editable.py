@@ -36,7 +36,7 @@ class EditableSegmenter(Segmenter):
             self._counts.update(by_plain_form(counts or {}))
             if tags:
                 self._tags.update(by_plain_form(tags))
-                self._tagger = None
+                self._forget_tags()
             self._decider = None
 
     def forbid(self, words: Iterable[str]) -> None:
@@ -49,7 +49,7 @@ class EditableSegmenter(Segmenter):
                 self._entries.remove(entry)
                 self._counts.pop(entry, None)
                 if self._tags.pop(entry, None):
-                    self._tagger = None
+                    self._forget_tags()
             self._forbidden.update(words)
             self._decider = None
 
@@ -110,6 +110,10 @@ class EditableSegmenter(Segmenter):
             user_tags=self._tags,
         )
         super()._configure(shared)
+
+    def _forget_tags(self) -> None:
+        self._tagger = None
+        vars(self).pop("recogniser", None)
 
 
 def _with_room(trie: Trie | None, entries: Collection[str], words: list[str]) -> Trie:

@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg._segmenter import BaseSegmenter
+from crfseg.bundled import ENTITIES, model_path
+from crfseg.modelfile import ModelFile, read_model
 from crfseg.models import ModelSource, StoredModel, open_model
 from crfseg.segmenting.decider import Decider
 from crfseg.segmenting.settings import Granularity, SegmenterSettings
@@ -24,6 +26,7 @@ from crfseg.text.tokens import Token
 from crfseg.text.values import missing_places
 
 if TYPE_CHECKING:  # imported on first use, so that the first cut does not wait for them
+    from crfseg.entities.recogniser import Recogniser
     from crfseg.segmenting.explanation import Explanation
     from crfseg.segmenting.stop_words import StopWords
     from crfseg.segmenting.terms import TermFilter
@@ -60,6 +63,7 @@ class Segmenter(BaseSegmenter):
         rerank: True adds a second stage, which is slower and more accurate. It takes the rest of
             a text as evidence for each part of it.
         tagger: The path of a part-of-speech tagger, in place of the bundled one.
+        entity_model: The path of a model from `train_entities`, in place of the bundled one.
         encoding: Of the files of words and corrections, if it is not to be detected.
     """
 
@@ -82,6 +86,7 @@ class Segmenter(BaseSegmenter):
         rules: bool = True,
         rerank: bool = False,
         tagger: "TaggerSource" = None,
+        entity_model: StrPath | None = None,
         encoding: str | None = None,
     ) -> None:
         settings = SegmenterSettings(
@@ -98,6 +103,7 @@ class Segmenter(BaseSegmenter):
             user_tags={},
             soft_forbidden=[],
             tagger=None if tagger is None else _open_tagger(tagger),
+            entity_model=None if entity_model is None else _entity_file(entity_model),
         )
         user_files, soft_files = listed(user_dict), listed(soft_dict)
         in_memory = user_words, soft_words, forbidden
@@ -111,6 +117,7 @@ class Segmenter(BaseSegmenter):
             settings = settings._replace(corrections=read_corrections(corrections, encoding))
         self._configure(settings.checked())
         models = [each.file.path for each in (settings.stored, settings.tagger) if each]
+        models += [settings.entity_model.path] if settings.entity_model else []
         files = chain(models, user_files, soft_files, files_in(corrections))
         self.sources = [Path(path).absolute() for path in files]
 
@@ -174,6 +181,13 @@ class Segmenter(BaseSegmenter):
         """The tags of the user words that have one, by the word in narrow lower case."""
         return MappingProxyType(self._settings.user_tags)
 
+    @cached_property
+    def recogniser(self) -> "Recogniser":
+        """The entity model, which knows the tags of the user words."""
+        from crfseg.entities.recogniser import Recogniser
+
+        return Recogniser(self._settings.entity_model, self._current_settings().user_tags)
+
     def is_user_word(self, word: str) -> bool:
         """Whether this is one of the user words, in any case and width."""
         return self._hard is not None and word in self._hard
@@ -215,10 +229,8 @@ class Segmenter(BaseSegmenter):
         return _term_filters()(stop_words).terms(self.cut(text))
 
     def entities(self, text: str) -> "list[Entity]":
-        """The persons, places and organisations, each a run of whole words, with offsets."""
-        from crfseg.tagging.entities import find_entities
-
-        return find_entities(self.cut(text), self.tagger)
+        """The persons, places and organisations, or what `entity_model` finds, with offsets."""
+        return self.recogniser.find(text, self.decider)
 
     def explain(self, text: str, top: int = 2) -> "Explanation":
         """Each gap's decision, its odds, what decided it, and the `top` n-grams either way."""
@@ -307,6 +319,16 @@ def _term_filters() -> "Callable[[StopWords], TermFilter]":
     from crfseg.segmenting.stop_words import term_filter
 
     return term_filter
+
+
+def _entity_file(model: StrPath) -> ModelFile | None:
+    """Its checked content, or None for the bundled one."""
+    from crfseg.entities.model import EntityModel
+
+    if (path := model_path(model, ENTITIES.name)) == ENTITIES:
+        return None
+    EntityModel.from_file(file := read_model(path))
+    return file
 
 
 def _open_tagger(tagger: "TaggerSource") -> "Tagger":

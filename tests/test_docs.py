@@ -123,7 +123,7 @@ def test_the_reference_lists_the_top_level_names():
 
 def test_the_reference_lists_the_segmenters_members():
     members = {name for name in dir(crfseg.Segmenter) if not name.startswith("_")}
-    internal = {"decider", "from_state", "sources", "stored_model"}
+    internal = {"decider", "from_state", "recogniser", "sources", "stored_model"}
     assert entries("`Segmenter`") == members - internal
     for parameter in inspect.signature(crfseg.Segmenter).parameters:
         assert f"`{parameter}`" in (ROOT / "docs/guides/segmenting.md").read_text("utf-8")

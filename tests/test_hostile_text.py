@@ -65,7 +65,7 @@ def test_a_segmenters_calls_agree(seed):
         terms, bounds = segmenter.cut_for_search(text), [0, *accumulate(map(len, words))]
         assert all(text[start:end] == term != "" for term, start, end in terms)
         assert [term.start for term in terms] == sorted(term.start for term in terms)
-        assert all({it.start, it.end} <= set(bounds) for it in segmenter.entities(text))
+        assert all(text[it.start : it.end] == it.text != "" for it in segmenter.entities(text))
         kept = term_filter().kept(str(text), segmenter.cuts(text))[bounds[:-1]]
         assert segmenter.terms(text) == [it for it, keep in zip(words, kept, strict=True) if keep]
         assert all(0 <= it[1] <= 1 for it in crfseg.extract_keywords(text, 99, segmenter))

@@ -28,6 +28,7 @@ COMMANDS = (
     "info",
     "train",
     "train-tagger",
+    "train-entities",
     "extract-features",
     "learn",
     "train-neural",

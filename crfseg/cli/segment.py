@@ -30,6 +30,7 @@ from crfseg.pipeline.plan import check_output, plan_outputs
 )
 @click.option("-s", "--separator", default=" ", help="Between words. [default: a space]")
 @click.option("--tags", is_flag=True, help="Give each word's part of speech.")
+@click.option("--entities", is_flag=True, help="Give the persons, places and organisations.")
 @click.option("--confidence", is_flag=True, help="Give each word's probability in jsonl.")
 @click.option("--terms", is_flag=True, help="Leave out punctuation and stop words.")
 @click.option(
@@ -67,12 +68,21 @@ def command(
     inputs = checked_inputs(files or "-", options["column"])
     reading = {name: options.pop(name) for name in ("encoding", "encoding_errors")}
     options["tags"] |= options["tagger"] is not None
+    options["entities"] |= options["entity_model"] is not None
     with naming_flags({"encoding": "--dict-encoding"}):
         format = OutputFormat(
             options.pop("format"),
             **{
                 key: options.pop(key)
-                for key in ("separator", "confidence", "tags", "terms", "column", "prefix")
+                for key in (
+                    "separator",
+                    "confidence",
+                    "tags",
+                    "entities",
+                    "terms",
+                    "column",
+                    "prefix",
+                )
             },
             unwrap=options.pop("unwrap"),
             stop_words=list(map(Path, stop_words)) or None,

@@ -62,6 +62,12 @@ segmenter_options = together(
         metavar="MODEL",
         help="A part-of-speech tagger.  [default: the built-in tagger]",
     ),
+    click.option(
+        "--entity-model",
+        type=PATH,
+        metavar="MODEL",
+        help="A model from train-entities.  [default: the built-in one]",
+    ),
 )
 
 

@@ -32,7 +32,7 @@ from cython.cimports.crfseg.text.marker_chain import GIL_FREE_LENGTH, length_of
 from cython.cimports.libc.stdint import int8_t, int16_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
-from crfseg.entities.entity import Entity
+from crfseg.tagging.entities import Entity
 
 Cells = cython.typedef(cython.pointer[cython.const[uint32_t]])
 Numbers = cython.typedef(cython.pointer[uint16_t])

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.entities.units import LANES, MAX_KINDS, MAX_TEMPLATES, REACH, START
 from crfseg.errors import CrfsegError
 from crfseg.hashing import PerfectHash
 from crfseg.modelfile import ModelFile, write_model
@@ -14,17 +15,6 @@ from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
 
 KIND = "entities"
-# units.pxd has these too. docs/internals/model-files.md says what each attribute is.
-ATTRIBUTES = (
-    *("nothing", "word", "tag", "first", "second", "last", "opening", "ending", "length", "shape"),
-    *("in_title", "cluster", "group", "lists", "usage", "phrase_lists", "phrase_usage"),
-)
-START, END = len(ATTRIBUTES), len(ATTRIBUTES) + 1
-REACH = 2
-MAX_TEMPLATES = 96
-MAX_KINDS = 127
-LANES = 16
-NEVER_OPENS = 128
 NO_BEAM = 1 << 20
 _HEADER_BYTES = 20_000
 
@@ -49,7 +39,7 @@ class EntityFeatures:
             self.templates.shape[1:] == (3, 2)
             and 0 < len(self.templates) <= MAX_TEMPLATES
             and np.isin(self.templates[..., 0], range(-REACH, REACH + 1)).all()
-            and np.isin(self.templates[..., 1], range(len(ATTRIBUTES))).all()
+            and np.isin(self.templates[..., 1], range(START)).all()
             and _is_table(self.lexicon, 3)
         )
         if not sound:
@@ -134,7 +124,7 @@ class EntityModel:
 
 
 def row_width(kinds: int) -> int:
-    return -(-(2 + 4 * kinds) // LANES) * LANES
+    return int(-(-(2 + 4 * kinds) // LANES) * LANES)
 
 
 def _is_table(table: PerfectHash, width: int) -> bool:

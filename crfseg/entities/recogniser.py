@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from crfseg import bundled
 from crfseg.entities._decoder import EntityDecoder
-from crfseg.entities.model import MAX_KINDS, EntityFeatures, EntityModel
+from crfseg.entities.model import EntityFeatures, EntityModel
+from crfseg.entities.units import MAX_KINDS
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.tagging.tagger import Tagger, open_tagger
 

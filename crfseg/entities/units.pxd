@@ -4,13 +4,14 @@ from crfseg.hashing.keys cimport feature_key
 from crfseg.segmenting.stages cimport DecidedText
 from crfseg.tagging.extractor cimport Extractor
 
-# A unit is a row of these: `model.ATTRIBUTES`, in their order, and then what no template reads.
-cdef enum:
+# A unit is a row of these. Templates read those before START, so their order is that of stored
+# models. OPENING and ENDING are two characters, and SHAPE is the categories and the capitals.
+cpdef enum:
     NOTHING, WORD, TAG, FIRST, SECOND, LAST, OPENING, ENDING, LENGTH, SHAPE, IN_TITLE
     CLUSTER, GROUP, LISTS, USAGE, PHRASE_LISTS, PHRASE_USAGE
     START, END, IS_SPACE, MAY_OPEN, HELD, COLUMNS
 
-cdef enum:
+cpdef enum:
     REACH = 2
     # A passage ends at a line end, or at the first comma or full stop after LONG_PASSAGE units.
     LONG_PASSAGE = 384

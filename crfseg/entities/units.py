@@ -17,10 +17,13 @@ from cython.cimports.crfseg.entities.units import (
     HELD,
     IN_TITLE,
     IS_SPACE,
+    LANES,
     LAST,
     LENGTH,
     LISTS,
     LONG_PASSAGE,
+    MAX_KINDS,
+    MAX_TEMPLATES,
     MAX_UNITS,
     MAY_OPEN,
     NEVER_OPENS,
@@ -52,10 +55,23 @@ from cython.cimports.libc.string import memset
 
 from crfseg.text import characters
 
+__all__ = [
+    "END",
+    "LANES",
+    "MAX_KINDS",
+    "MAX_TEMPLATES",
+    "NEVER_OPENS",
+    "REACH",
+    "START",
+    "UnitReader",
+]
+
 Cells = cython.typedef(cython.pointer[uint32_t])
 Entries = cython.typedef(cython.pointer[cython.const[Entry]])
 Meanings = cython.typedef(cython.pointer[cython.const[Meaning]])
-States = cython.typedef(cython.pointer[uint64_t])
+# A unit that is yet to be described. Two in a row have the state `a.state * b.factor + b.state`.
+Piece = cython.struct(state=uint64_t, factor=uint64_t, end=Size, shape=uint32_t)
+Pieces = cython.typedef(cython.pointer[Piece])
 
 _SPACE = cython.declare(uint32_t, characters.Category.SPACE)
 _LETTER = cython.declare(uint32_t, characters.Category.LETTER)
@@ -76,7 +92,7 @@ class UnitReader:
     def read(self, text: object, decider: object) -> np.ndarray:
         """The text's passages, one after another. A blank row has 0 for its end."""
         units = cython.declare(uint32_t[PASSAGE_CELLS])
-        tags: uint16_t[::1] = np.zeros(length_of(text) + 1, np.uint16)
+        tags: uint16_t[::1] = np.empty(length_of(text) + 1, np.uint16)
         decided: DecidedText = self.split(text, decider, cython.address(tags[0]))
         rows, at = bytearray(), cython.declare(Size, 0)
         while at < decided.length:
@@ -101,10 +117,10 @@ class UnitReader:
     def split(self, text, decider, tags):  # type: ignore[no-untyped-def]
         """The text with its units as `fine` gaps. Each one's tag is written at its start."""
         decided: DecidedText
+        memset(tags, 0, 2 * length_of(text))
         if self.tagger is None:
             decided = undecided(text, False, False)
             memset(decided.fine, CUT, decided.length + 1)
-            memset(tags, 0, 2 * decided.length)
             return decided
         decided = cython.cast(Decider, decider, typecheck=True).decide(text, False, False)
         if decided.length < GIL_FREE_LENGTH:
@@ -116,53 +132,65 @@ class UnitReader:
 
     def read_passage(self, text, tags, at, units):  # type: ignore[no-untyped-def]
         """Fill `units` from `at`, and move that on. Returns how many lie between the blank rows."""
-        # Units a and b together have the state `states[a] * factors[b] + states[b]`.
-        states = cython.declare(uint64_t[MAX_UNITS])
-        factors = cython.declare(uint64_t[MAX_UNITS])
+        pieces = cython.declare(Piece[MAX_UNITS])
         first: Cells = units + REACH * COLUMNS
-        chars: Chars = text.chars
+        start: Size = at[0]
         count: Size = 0
-        end: Size = at[0]
         in_title: uint32_t = 0
-        while end < text.length and count < MAX_UNITS:
-            start: Size = end
-            state: uint64_t = 0
-            factor: uint64_t = 1
-            shape: uint32_t = 0
-            ends_line: cython.bint = False
-            while True:
-                code: uint32_t = chars[end]
-                state = extended(state, code ^ self.changes[code])
-                factor = extended(factor - 1, 0)
-                shape |= 1 << self.categories[code]
-                shape |= (code - ord("A") < 26) << 16 << (end > start)
-                ends_line |= (code == ord("\n")) | (code == ord("\r"))
-                end += 1
-                if text.fine[end] == CUT or end == text.length:
-                    break
-            if ends_line:
-                break
-            is_space: cython.bint = shape == 1 << _SPACE
-            if is_space and (not count or _joins_latin_words(self, text, start, end)):
-                continue
-            unit: Cells = first + count * COLUMNS
-            memset(unit, 0, 4 * COLUMNS)
-            meaning: Meanings = cython.cast(Meanings, cython.address(self.meanings[tags[start], 0]))
-            unit[TAG], unit[MAY_OPEN], unit[HELD] = meaning.value, meaning.may_open, meaning.held
-            unit[START], unit[END], unit[SHAPE], unit[IS_SPACE] = start, end, shape, is_space
-            _spell(self, unit, chars + start, end - start)
-            unit[IN_TITLE] = in_title = in_title & (unit[FIRST] != ord("》"))
-            in_title |= unit[FIRST] == ord("《")
-            states[count], factors[count] = state, factor
-            prefetch(_probe(self, finished(state)))
-            count += 1
-            if count > LONG_PASSAGE and (unit[FIRST] == ord(",") or unit[FIRST] == ord("。")):
-                break
-        at[0] = end
+        i: Size
+        for i in range(_find_pieces(self, text, at, pieces)):
+            end: Size = pieces[i].end
+            is_space: cython.bint = pieces[i].shape == 1 << _SPACE
+            if not (is_space and (not count or _joins_latin_words(self, text, start, end))):
+                unit: Cells = first + count * COLUMNS
+                memset(unit, 0, 4 * COLUMNS)
+                row: Meanings = cython.cast(Meanings, cython.address(self.meanings[tags[start], 0]))
+                unit[TAG], unit[MAY_OPEN], unit[HELD] = row.value, row.may_open, row.held
+                unit[START], unit[END] = start, end
+                unit[SHAPE], unit[IS_SPACE] = pieces[i].shape, is_space
+                _spell(self, unit, text.chars + start, end - start)
+                unit[IN_TITLE] = in_title = in_title & (unit[FIRST] != ord("》"))
+                in_title |= unit[FIRST] == ord("《")
+                pieces[count] = pieces[i]
+                prefetch(_probe(self, finished(pieces[i].state)))
+                count += 1
+            start = end
         memset(units, 0, 4 * REACH * COLUMNS)
         memset(first + count * COLUMNS, 0, 4 * REACH * COLUMNS)
-        _look_up(self, first, count, states, factors)
+        _look_up(self, first, count, pieces)
         return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_pieces(
+    self: UnitReader, text: DecidedText, at: cython.pointer[Size], pieces: Pieces
+) -> Size:
+    """A piece is written at each character, and kept at its last: no branch has to foresee that."""
+    count: Size = 0
+    end: Size = at[0]
+    state: uint64_t = 0
+    factor: uint64_t = 0
+    shape: uint32_t = 0
+    while end < text.length and count < MAX_UNITS:
+        code: uint32_t = text.chars[end]
+        end += 1
+        if code == ord("\n") or code == ord("\r"):
+            break
+        folded: uint32_t = _folded(self, code)
+        state, factor = extended(state, folded), extended(factor, 0)
+        shape |= 1 << self.categories[code] | (code - ord("A") < 26) << 16 << (shape != 0)
+        pieces[count].state, pieces[count].factor = state, factor
+        pieces[count].end, pieces[count].shape = end, shape
+        ends: uint64_t = (text.fine[end] == CUT) | (end == text.length)
+        count += ends
+        state, factor, shape = state & ends - 1, factor - 1 & ends - 1, shape & ends - 1
+        if count > LONG_PASSAGE and ends and (folded == ord(",") or folded == ord("。")):
+            break
+    at[0] = end
+    return count
 
 
 @cython.cfunc
@@ -194,16 +222,14 @@ def _spell(self: UnitReader, unit: Cells, chars: Chars, size: Size) -> cython.vo
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _look_up(
-    self: UnitReader, units: Cells, count: Size, states: States, factors: States
-) -> cython.void:
+def _look_up(self: UnitReader, units: Cells, count: Size, pieces: Pieces) -> cython.void:
     """Add what the lexicon says of each unit, and of the longest phrase that it lies in."""
     covered: Size = 0
     i: Size
     k: Size
     for i in range(count):
         unit: Cells = units + i * COLUMNS
-        state: uint64_t = states[i]
+        state: uint64_t = pieces[i].state
         entry: Entries = _entry(self, finished(state))
         unit[WORD], unit[LISTS] = state >> 32, entry.lists
         unit[CLUSTER], unit[GROUP] = entry.clusters >> 6, entry.clusters & 63
@@ -211,7 +237,7 @@ def _look_up(
         unit[MAY_OPEN] |= entry.usage < NEVER_OPENS
         size: Size = 0
         for k in range(1, min(PHRASE_UNITS, count - i)):
-            state = state * factors[i + k] + states[i + k]
+            state = state * pieces[i + k].factor + pieces[i + k].state
             phrase: Entries = _entry(self, finished(state))
             if phrase.lists | phrase.usage & ~NEVER_OPENS:
                 entry, size = phrase, k + 1

@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, tee
 from operator import eq
+from typing import cast
 
+from crfseg.corpus.entities import is_entity_file, read_marked_texts
+from crfseg.corpus.files import Texts, read_texts
 from crfseg.corpus.formats import Record
 from crfseg.corpus.wordlists import WordLists
+from crfseg.evaluation.entities import evaluate_entities
 from crfseg.models import ModelSource
 from crfseg.reranking.documents import cut_as_document
 from crfseg.scoring.scores import Score, score
@@ -27,15 +31,20 @@ def evaluate(
     *,
     encoding: str | None = None,
     corpus_format: str | None = None,
+    entities: bool = False,
     on_pair: Callable[[Pair], object] | None = None,
 ) -> Score:
     """Segment the gold standard's text and score the result.
 
     `segmenter` may also be a model's path, or None for the default model. `gold`, `words`,
     `encoding`, `corpus_format` and `on_pair` are as for `score`. If the gold has tags of the
-    tagger's set, or UD's classes, the tags are scored too.
+    tagger's set, or UD's classes, the tags are scored too. With `entities`, or if the gold
+    is a file that can only be of entities, those are scored instead, in an `EntityScore`.
     """
     segmenter = as_segmenter(segmenter)
+    if entities or (corpus_format is None and is_entity_file(gold, encoding)):
+        texts = read_texts(cast(Texts, gold), encoding)
+        return evaluate_entities(chain(*map(read_marked_texts, texts)), segmenter)
     read = records(gold, "the gold standard", encoding, corpus_format)
     head = list(islice(read, BATCH_SENTENCES))
     answers, questions = tee(progress(chain(head, read), desc="evaluating", unit=" lines"))

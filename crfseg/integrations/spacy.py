@@ -1,10 +1,11 @@
-"""A tokenizer for spaCy, which also sets `tag_` and `pos_`."""
+"""A tokenizer for spaCy, which also sets `tag_`, `pos_` and, if asked, `doc.ents`."""
 
 import inspect
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from spacy.training import Example
     from spacy.vocab import Vocab
 
+    from crfseg.tagging.entities import Entity
+
 spacy = require("spacy", "spacy")
 srsly = require("srsly", "spacy")
 
@@ -35,7 +38,7 @@ FIRST_NAME = "crfseg.Tokenizer.v1"
 FORMAT_VERSION = 2
 _SETTINGS = "settings.json"
 # The parts of a segmenter's state that are saved as model files, unless they are bundled.
-_FILES = {"model": "crfseg.model", "tagger": "tagger.model"}
+_FILES = {"model": "crfseg.model", "tagger": "tagger.model", "entity_model": "entities.model"}
 _TAGS = {"token.tag", "token.pos"}
 _ATTRIBUTES = [spacy.attrs.TAG, spacy.attrs.POS]
 _SPACE = "_SP"  # spaCy's own tag for whitespace
@@ -47,8 +50,11 @@ class Tokenizer:
 
     `make` is called on first use, because spaCy builds a tokenizer from its config before it
     loads the saved one, and the files that the config names may be gone by then. With `tags`, it
-    sets the parts of speech, unless a component of `nlp` does: that would not overwrite them.
+    sets the parts of speech, unless a component of `nlp` does: that would not overwrite them. With
+    `entities`, it sets `doc.ents`, and splits a word inside which an entity starts or ends.
     """
+
+    entities = False  # for older pickles
 
     def __init__(
         self,
@@ -56,8 +62,9 @@ class Tokenizer:
         make: Callable[[], Segmenter] = Segmenter,
         tags: bool = True,
         nlp: "Language | None" = None,
+        entities: bool = False,
     ) -> None:
-        self.vocab, self.tags = vocab, tags
+        self.vocab, self.tags, self.entities = vocab, tags, entities
         self._make, self._nlp = make, nlp
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -70,6 +77,12 @@ class Tokenizer:
         return self._make()
 
     def __call__(self, text: str) -> "Doc":
+        doc = self._words(text)
+        if self.entities:
+            _set_entities(doc, self.segmenter.entities(text))
+        return doc
+
+    def _words(self, text: str) -> "Doc":
         if not (text and self.tags) or self._has_other_tagger():
             return self._doc(self.segmenter.cut(text), text)
         pairs = self.segmenter.tag(text)
@@ -96,6 +109,7 @@ class Tokenizer:
         folder.mkdir(exist_ok=True)
         state = self.segmenter.__getstate__()
         saved = {"version": FORMAT_VERSION, "tags": self.tags, "options": state}
+        saved["entities"] = self.entities
         for part, name in _FILES.items():
             plain = state.pop(part)
             saved[f"has_{part}"] = isinstance(plain, dict)
@@ -117,6 +131,7 @@ class Tokenizer:
                 if saved.get(f"has_{part}"):
                     state[part] = read_model(folder / name).to_plain()
             self.segmenter, self.tags = Segmenter.from_state(state), saved.get("tags", False)
+            self.entities = saved.get("entities", False)
         except (OSError, ValueError, LookupError, TypeError, re.error) as error:
             raise CrfsegError(f"{folder}: not a saved crfseg tokenizer ({error})") from error
         return self
@@ -149,17 +164,22 @@ class Tokenizer:
 
 
 def _factory(strict_by_default: bool) -> Callable[..., Callable[["Language"], Tokenizer]]:
-    def create(tags: bool = True, **settings: Any) -> Callable[["Language"], Tokenizer]:
+    def create(
+        tags: bool = True, entities: bool = False, **settings: Any
+    ) -> Callable[["Language"], Tokenizer]:
         """What a config's `[nlp.tokenizer]` block calls.
 
-        `tags` sets the parts of speech, and the other settings are `Segmenter`'s.
+        `tags` sets the parts of speech, and `entities` or an `entity_model` sets `doc.ents`. The
+        other settings are `Segmenter`'s.
         """
         make = partial(Segmenter, **{"strict": strict_by_default, **settings})
-        return lambda nlp: Tokenizer(nlp.vocab, make, tags, nlp)
+        entities |= settings.get("entity_model") is not None
+        return lambda nlp: Tokenizer(nlp.vocab, make, tags, nlp, entities)
 
     # spaCy checks a config against the signature, and fills in its defaults.
     arguments = inspect.signature(Segmenter).parameters
     defaults = {name: argument.default for name, argument in arguments.items()}
+    defaults |= {"strict": strict_by_default, "tags": True, "entities": False}
     create.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [
             inspect.Parameter(
@@ -168,7 +188,7 @@ def _factory(strict_by_default: bool) -> Callable[..., Callable[["Language"], To
                 default=default,
                 annotation=bool if isinstance(default, bool) else Any,
             )
-            for name, default in (defaults | {"strict": strict_by_default, "tags": True}).items()
+            for name, default in defaults.items()
         ]
     )
     return create
@@ -178,9 +198,9 @@ create_tokenizer = spacy.registry.tokenizers.register(FIRST_NAME, func=_factory(
 create_tokenizer_v2 = spacy.registry.tokenizers.register(NAME, func=_factory(False))
 
 
-def blank(segmenter: ModelSource = None, tags: bool = True) -> "Language":
-    """An empty Chinese pipeline that cuts with `segmenter`. `tags` sets the parts of speech."""
-    settings = {"@tokenizers": NAME, "tags": tags}
+def blank(segmenter: ModelSource = None, tags: bool = True, entities: bool = False) -> "Language":
+    """An empty Chinese pipeline that cuts with `segmenter`. See `Tokenizer` for the rest."""
+    settings = {"@tokenizers": NAME, "tags": tags, "entities": entities}
     nlp: Language = spacy.blank("zh", config={"nlp": {"tokenizer": settings}})
     if segmenter is not None:
         nlp.tokenizer.segmenter = as_segmenter(segmenter)  # type: ignore[union-attr]
@@ -194,6 +214,19 @@ def _row(pair: tuple[str, str]) -> bytes:
     word_class = "SPACE" if tag == _SPACE else universal_class(tag, word)
     number = spacy.strings.get_string_id(tag)
     return np.array([number, spacy.parts_of_speech.IDS[word_class]], np.uint64).tobytes()
+
+
+def _set_entities(doc: "Doc", entities: "list[Entity]") -> None:
+    if any(doc.char_span(start, end) is None for _, start, end, _ in entities):
+        edges = {edge for entity in entities for edge in entity[1:3]}
+        with doc.retokenize() as retokenizer:
+            for token in doc:
+                if inner := [place for place in range(1, len(token)) if token.idx + place in edges]:
+                    parts = [token.text[a:b] for a, b in pairwise([0, *inner, len(token)])]
+                    tags: Any = {"TAG": [token.tag] * len(parts), "POS": [token.pos] * len(parts)}
+                    retokenizer.split(token, parts, [(token, n) for n in range(len(parts))], tags)
+    spans = (doc.char_span(start, end, kind) for _, start, end, kind in entities)
+    doc.set_ents([span for span in spans if span is not None])
 
 
 def _with_trailing_spaces(tokens: list[str]) -> tuple[list[str], list[bool]]:

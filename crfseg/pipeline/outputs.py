@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import _writer
+from crfseg.pipeline.entities import entities_as_text, with_entities
 from crfseg.segmenter import Segmenter
 from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.segmenting.terms import TermFilter
@@ -36,6 +37,7 @@ class OutputFormat:
         separator: Between words, in the format words.
         confidence: Give each word's probability, in jsonl.
         tags: Give each word's part of speech, in any format but bies.
+        entities: Give the entities. In the format words, those of a line stand for its words.
         terms: Leave out punctuation and stop words, in words or jsonl.
         stop_words: The words, or files of them, in place of the bundled list. It implies `terms`.
         encoding: Of those files, if it is not to be detected.
@@ -50,6 +52,7 @@ class OutputFormat:
     confidence: bool = False
     _: KW_ONLY
     tags: bool = False
+    entities: bool = False
     terms: bool = False
     stop_words: StopWords = None
     encoding: str | None = None
@@ -72,6 +75,10 @@ class OutputFormat:
             raise CrfsegError("the separator cannot be empty or hold a line end")
         if self.tags and self.name == "bies":
             raise CrfsegError("`tags` needs `format` words, jsonl or conllu")
+        if self.entities and self.name in ("conllu", "bies"):
+            raise CrfsegError("`entities` needs `format` words or jsonl")
+        if self.entities and (self.tags or has_terms) and self._omits_words:
+            raise CrfsegError("with `tags` or `terms`, `entities` needs `format` jsonl")
         if has_terms and self.name in ("conllu", "bies"):
             raise CrfsegError("`terms` needs `format` words or jsonl")
         if self.column is not None and self.name in ("conllu", "bies"):
@@ -88,25 +95,40 @@ class OutputFormat:
         """The files that the stop words were read from, which no output may replace."""
         return [] if isinstance(self.stop_words, TermFilter) else files_in(self.stop_words)
 
+    @property
+    def _omits_words(self) -> bool:
+        return self.entities and self.name == "words" and self.column is None
+
     def fields(self, as_text: bool = False) -> list[str]:
         """What is added to each row of a table. A cell `as_text` has its tags among its words."""
-        if as_text:
-            return ["words"]
-        return ["words", *["tags"] * self.tags, *["confidences"] * self.confidence]
+        of_words = [] if as_text else ["tags"] * self.tags + ["confidences"] * self.confidence
+        return ["words", *of_words, *["entities"] * self.entities]
 
     def segment(self, segmenter: Segmenter, text: str, first_line: int = 1) -> bytes:
         """Whole lines of a file, segmented and rendered."""
+        if self._omits_words:
+            listed = entities_as_text(segmenter, text.split("\n"), self.separator)
+            return "\n".join(listed).encode("utf-8", "surrogateescape")
         cuts, factors = self._decide(segmenter, text)
-        return self.render(text, cuts, first_line, factors, self._tagger(segmenter))
+        rendered = self.render(text, cuts, first_line, factors, self._tagger(segmenter))
+        if not self.entities:
+            return rendered
+        objects = with_entities(rendered.split(b"\n")[:-1], segmenter, text.split("\n")[:-1])
+        return b"\n".join([*objects, b""])
 
     def columns(self, segmenter: Segmenter, cells: Cells) -> list[list[str]]:
         """For each of `fields(as_text=True)`, its text for each cell."""
         words = self._segment_cells(segmenter, cells).decode("utf-8", "surrogateescape")
-        return [words.split("\n")[:-1]]
+        columns = [words.split("\n")[:-1]]
+        if self.entities:
+            columns.append(entities_as_text(segmenter, cells, self.separator))
+        return columns
 
     def objects(self, segmenter: Segmenter, cells: Cells, keys: Sequence[str]) -> list[bytes]:
         """For each cell, a JSON object with the `fields` under these `keys`."""
         lines = self._segment_cells(segmenter, cells, keys).split(b"\n")[:-1]
+        if self.entities:
+            lines = with_entities(lines, segmenter, cells, keys[-1])
         nulls = json.dumps(dict.fromkeys(keys), ensure_ascii=False, separators=(",", ":")).encode()
         return [nulls if cell is None else line for cell, line in zip(cells, lines, strict=True)]
 
@@ -168,7 +190,8 @@ class OutputFormat:
         """Each field, with the JSON that opens its list."""
         fields = self.fields() if keys else ["words", "offsets", *self.fields()[1:]]
         names = (json.dumps(name, ensure_ascii=False) for name in keys or fields)
-        return [(field, f"{name}:[".encode()) for field, name in zip(fields, names, strict=True)]
+        pairs = zip(fields, names, strict=True)
+        return [(field, f"{name}:[".encode()) for field, name in pairs if field != "entities"]
 
     def _labels(
         self, tagger: "Tagger", text: str, cuts: NDArray[np.bool_], as_json: bool

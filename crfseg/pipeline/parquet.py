@@ -22,7 +22,12 @@ from crfseg.support.paths import StrPath
 
 compute, json = require("pyarrow.compute", "arrow"), require("pyarrow.json", "arrow")
 
-FIELD_TYPES = {"words": pa.list_(pa.string()), "tags": pa.list_(pa.string())}
+_ENTITY = pa.struct(
+    {"text": pa.string(), "start": pa.int32(), "end": pa.int32(), "kind": pa.string()}
+)
+FIELD_TYPES = dict.fromkeys(["words", "tags"], pa.list_(pa.string())) | {
+    "entities": pa.list_(_ENTITY)
+}
 _CHARACTERS_AT_ONCE = 1 << 17
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from crfseg.errors import CrfsegError
+from crfseg.modelfile import ModelFile
 from crfseg.models import StoredModel
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class SegmenterSettings(NamedTuple):
     tagger: "Tagger | None" = None
     corrections: Mapping[str, str] = {}  # each spaced phrase, by what it matches
     rerank: bool = False
+    entity_model: ModelFile | None = None
 
     def checked(self) -> "SegmenterSettings":
         """The settings themselves, unless one of them is refused."""
@@ -48,6 +50,7 @@ class SegmenterSettings(NamedTuple):
         fields: dict[str, Any] = self._asdict() | {
             "patterns": [[pattern.pattern, pattern.flags] for pattern in self.patterns],
             "tagger": self.tagger and self.tagger.to_plain(),
+            "entity_model": self.entity_model and self.entity_model.to_plain(),
         }
         return {"version": _PLAIN_VERSION, "model": fields.pop("stored").to_plain(), **fields}
 
@@ -62,6 +65,8 @@ class SegmenterSettings(NamedTuple):
             from crfseg.tagging.tagger import tagger_from_plain
 
             fields["tagger"] = tagger_from_plain(fields["tagger"])
+        if fields.get("entity_model"):
+            fields["entity_model"] = ModelFile.from_plain(fields["entity_model"])
         return cls(StoredModel.from_plain(fields.pop("model")), **fields)
 
 

@@ -1,1 +1,1 @@
-"""Parts of speech and entities, over the words of any segmenter."""
+"""Parts of speech, over the words of any segmenter."""

@@ -8,9 +8,11 @@ import pytest
 from crfseg import Segmenter, extract_keywords
 
 FINE, COARSE = Segmenter(), Segmenter(granularity="coarse")
+TYPES = {"person": "PER", "place": "LOC", "organisation": "ORG"}
+FAILING = {"surname-character-as-person-2", "person-japanese-2", "place-road-named-for-province-1"}
 CALLS = {
-    "entities": lambda text: [f"{it.text}/{it.kind}" for it in FINE.entities(text)],
-    "coarse-entities": lambda text: [f"{it.text}/{it.kind}" for it in COARSE.entities(text)],
+    "entities": lambda text: [f"{it.text}/{TYPES[it.kind]}" for it in FINE.entities(text)],
+    "coarse-entities": lambda text: [f"{it.text}/{TYPES[it.kind]}" for it in COARSE.entities(text)],
     "tag": lambda text: list(map("/".join, FINE.tag(text))),
     "coarse-tag": lambda text: list(map("/".join, COARSE.tag(text))),
     "coarse": COARSE.cut,
@@ -37,5 +39,5 @@ def test_words(case):
 
 @each_case("calls.json")
 def test_other_calls(case, request):
-    request.applymarker(pytest.mark.xfail(case["call"] == "entities", reason="by patterns"))
+    request.applymarker(pytest.mark.xfail(case["id"] in FAILING, reason="the model errs"))
     check(case, CALLS[case["call"]](case["text"]))

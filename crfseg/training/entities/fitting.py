@@ -7,15 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.entities.model import (
-    ATTRIBUTES,
-    END,
-    START,
-    EntityFeatures,
-    row_width,
-)
+from crfseg.entities import units as columns
+from crfseg.entities.model import EntityFeatures, row_width
 from crfseg.entities.recogniser import tagging_for
-from crfseg.entities.units import UnitReader
+from crfseg.entities.units import END, START, UnitReader
 from crfseg.hashing import PerfectHash, fingerprints
 from crfseg.segmenter import default_segmenter
 from crfseg.support.progress import progress
@@ -23,9 +18,10 @@ from crfseg.text.characters import Category, case_changes, categories
 from crfseg.text.folding import Folding
 from crfseg.training.entities._updates import learn_pass
 
-RATE = 0.08
-DROPOUT = 0.25
-MISS = 2
+RATE = 0.1
+DROPOUT = 0.35
+# The odds against leaving a unit of an entity outside, beyond what the corpus warrants.
+MISS = 1.5
 # AdaGrad's sums start here, so that a feature's first step is no longer than its gradient warrants.
 DAMPING = 0.05
 # The most weights that are learnt. Beyond it, the rarest features are left out.
@@ -47,9 +43,9 @@ def entity_features(
     """A template is up to three attributes with their places, such as `tag[-1] word[0]`."""
     parsed = []
     for template in templates:
-        parts = re.findall(r"(\w+)\[(-?\d)\]", template)
+        parts = re.findall(r"(\w+)\[(-?\d)\]", template.upper())
         padding = [(0, 0)] * (3 - len(parts))
-        parsed.append([(int(place), ATTRIBUTES.index(name)) for name, place in parts] + padding)
+        parsed.append([(int(place), getattr(columns, name)) for name, place in parts] + padding)
     lexicon = lexicon or PerfectHash.of(np.empty(0, np.uint64), np.empty((0, 3), np.uint16), 0)
     return EntityFeatures(tuple(tags), entity_folding(), np.array(parsed, np.int8), lexicon)
 

@@ -11,7 +11,8 @@ from typing import Annotated
 from crfseg.corpus.entities import read_marked_texts
 from crfseg.corpus.files import Texts
 from crfseg.corpus.formats import corpus_texts
-from crfseg.entities.model import MAX_KINDS, NO_BEAM, EntityModel
+from crfseg.entities.model import NO_BEAM, EntityModel
+from crfseg.entities.units import MAX_KINDS
 from crfseg.errors import CrfsegError
 from crfseg.jobs import JobSettings, job
 from crfseg.jobs.options import Count, Encoding, Megabytes, ModelOutput, Seed, about
