@@ -144,7 +144,9 @@ class Decider:
             with NO_FORK:
                 subwords = Subwords([self.stored.vocabulary, *self.dictionaries])
                 compounds = _compounds(self.forbidden)
-                self.made_search = Search(subwords, compounds, self.forbidden, self.marker_chain)
+                self.made_search = Search(
+                    subwords, compounds, self.forbidden, self.marker_chain, self.settings.rerank
+                )
         return self.made_search
 
     def decide(self, text, with_odds, with_factors):  # type: ignore[no-untyped-def]

@@ -18,10 +18,15 @@ cdef class Search:
     cdef Compounds compounds
     cdef frozenset forbidden
     cdef MarkerChain marker_chain
+    cdef bint reranks
     cdef uint64_t[:, ::1] recent
 
     cdef list terms(self, DecidedText text, type token_type, dict queries)
     cdef int add_compounds(self, DecidedText text, uint64_t* sizes, void* scratch) except -1
+    cdef int add_words(
+        self, DecidedText text, const Py_ssize_t* bounds, Py_ssize_t count, uint64_t* sizes,
+        dict queries
+    ) except -1
     cdef int add_insides(
         self, DecidedText text, const Py_ssize_t* bounds, Py_ssize_t count, uint64_t* sizes,
         dict queries

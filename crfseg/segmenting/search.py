@@ -45,6 +45,7 @@ class Search:
         compounds: The listed compounds.
         forbidden: Words that are left out.
         marker_chain: What cuts a query, if the model is a marker.
+        reranks: Whether a reranker chose the words. Then those of the first stage are terms too.
     """
 
     def __init__(
@@ -53,8 +54,9 @@ class Search:
         compounds: Compounds,
         forbidden: frozenset[str],
         marker_chain: MarkerChain | None,
+        reranks: bool,
     ) -> None:
-        self.subwords, self.compounds = subwords, compounds
+        self.subwords, self.compounds, self.reranks = subwords, compounds, reranks
         self.forbidden, self.marker_chain = forbidden, marker_chain
         self.recent = np.zeros((1 << RECENT_BITS, 2), np.uint64)
 
@@ -74,11 +76,15 @@ class Search:
             find_rivals(text, sizes)
             self.add_compounds(text, sizes, bounds)
             count: Size
+            if self.reranks:
+                count = 0
+                for index in range(places):
+                    bounds[count] = index
+                    count += text.odds[index] > 0
+                self.add_words(text, bounds, count - 1, sizes, queries)
             if memcmp(text.fine, text.gaps, places):
                 count = list_cuts(text.fine, text.length, bounds)
-                self.add_insides(text, bounds, count, sizes, queries)
-                for index in range(count):
-                    add_span(sizes, bounds[index], bounds[index + 1])
+                self.add_words(text, bounds, count, sizes, queries)
             count = list_cuts(text.gaps, text.length, bounds)
             self.add_insides(text, bounds, count, sizes, queries)
             return listed(text, bounds, count, sizes, token_type, self.forbidden)
@@ -100,6 +106,13 @@ class Search:
         for at in range(length):
             sizes[at] |= found[at]
         return 0
+
+    def add_words(self, text, bounds, count, sizes, queries):  # type: ignore[no-untyped-def]
+        """Add some words, and what is inside them."""
+        index: Size
+        for index in range(count):
+            add_span(sizes, bounds[index], bounds[index + 1])
+        return self.add_insides(text, bounds, count, sizes, queries)
 
     def add_insides(self, text, bounds, count, sizes, queries):  # type: ignore[no-untyped-def]
         """`add_inside` for some words, from memory where a short one was seen before."""

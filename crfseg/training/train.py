@@ -56,7 +56,7 @@ class TrainSettings(FeatureSettings):
     dev: Annotated[Texts | None, about("A corpus to report and calibrate on.", "input")] = None
     rerank: Annotated[bool, about("Train a second stage too, into the same file.")] = False
     raw: Annotated[
-        Texts | None, about("Unlabelled text, whose words the second stage counts.", "input")
+        Texts | None, about("Unlabelled text, whose words the second stage counts.", "inputs")
     ] = None
     seed: Seed = 0
     max_size: Annotated[Megabytes | None, about("Prune the CRF to so many megabytes.")] = None

@@ -36,6 +36,11 @@ def test_every_call_has_the_same_words(reranked, changed):
         assert np.diff(np.flatnonzero(reranked.cuts(text))).tolist() == list(map(len, words))
 
 
+def test_what_the_first_stage_finds_is_still_found(plain, reranked, changed):
+    for text in changed:
+        assert set(plain.cut(text)) <= set(reranked.search_terms(text))
+
+
 def test_explain_names_the_gaps_that_it_changed(plain, reranked, changed):
     for text in changed:
         moved = np.flatnonzero(plain.cuts(text) != reranked.cuts(text)).tolist()

@@ -57,9 +57,9 @@ class WordCounts(NamedTuple):
             for size in (2, 3):
                 short = bounds[size:] - bounds[:-size] <= _LONGEST_SPLIT
                 splits.append(span_keys(codes, bounds[:-size][short], bounds[size:][short]))
-        words, size = Counts.of(streams), np.uint64(32)
+        words = Counts.of(streams)
         numbers = PerfectHash.of(words.keys, np.arange(len(words.keys), dtype=np.uint64))
-        pairs = Counts.of(it[:-1] << size | it[1:] for it in map(numbers.look_up, streams))
+        pairs = Counts.of(it[:-1] << 32 | it[1:] for it in map(numbers.look_up, streams))
         sides = np.divmod(pairs.keys.astype(np.intp), 1 << 32)
         return cls(words, Counts.of(splits), np.stack([*sides, pairs.counts], axis=1))
 
