@@ -90,27 +90,42 @@ class Chooser:
         """The compounds that the raw text has as runs of words, then the likeliest of the rest."""
         formed = sorted({*filter(self.is_formed, self.evidence.formed), *self.evidence.named})
         texts = set(filter(grammar.WELL_FORMED.fullmatch, self.lists.union(""))) - {*formed}
-        # Another model may split a long word that the default one has whole.
-        long = {word for word, count in self.evidence.whole.items() if count > 4 and len(word) > 3}
+        # Another model, or another context, may split a long word or a place that was whole.
+        whole = self.evidence.whole
+        long = {word for word, count in whole.items() if count > 4 and len(word) > 3}
+        long |= {word for word in whole if len(word) > 2 and grammar.PLACE.fullmatch(word)}
         seen = sorted(texts & (self.evidence.runs.keys() | long))
         parsed = map(self.parse, seen + self.by_likelihood(texts - {*seen}))
         chosen = chain(map(self.parse, formed), filter(self.is_compound, parsed))
         return list(islice(chosen, MAX_ENTRIES))
 
     def by_likelihood(self, unseen: set[str]) -> list[str]:
-        """The strings that the model splits: first those of common words, and in many lists."""
+        """The strings that the model splits, from the likeliest to be used.
+
+        The weights are rounded from a logistic regression on the marked spans of training sets.
+        """
         whole, lists = self.evidence.whole, self.lists
         # A shorter one is a rare name, which a model gets whole unaided or which occurs by chance.
         texts = [it for it in unseen if len(it) > 3 or (len(it) == 3 and it in lists.edited)]
         sources = Counter(chain(lists.edited, *lists.by_name.values()))
+        # What is well known has more pages, whose titles start with its name.
+        pages = Counter(title[:size] for title in lists.pages for size in range(3, len(title)))
+        seldom = lists.union(("places-china", "idioms", "names", "thuocl-historical"))
         log_total, scores = math.log(whole.total()), {}
         for text, words in zip(texts, self.segmenter.cut_batch(texts, 1), strict=True):
             if len(words) > 1:
                 chance = sum(math.log(whole[word] + 0.1) - log_total + 6 for word in words)
                 is_named = any(pattern.fullmatch(text) for pattern in grammar.NAMES)
-                # A town's name is in several lists, though few texts have it.
-                is_minor = text in lists.by_name["places-china"] and text[-1] in "镇乡道"
-                scores[text] = chance + 3 * sources[text] + 7 * (is_named - is_minor)
+                is_company = text in lists.by_name["companies-short"]
+                scores[text] = (
+                    0.1 * chance
+                    + 0.2 * len(text)
+                    - 0.6 * len(words)
+                    + 0.8 * (sources[text] + (text in lists.pages))
+                    + math.log1p(pages[text])
+                    + 1.3 * (is_named + is_company)
+                    - 2 * (text in seldom)
+                )
         return sorted(scores, key=lambda text: (-scores[text], text))
 
     def is_formed(self, text: str) -> bool:
@@ -137,10 +152,11 @@ class Chooser:
             known = whole > 20 and whole > runs
             named = text in lists.dictionary or (text in lists.edited and 1 < runs < 30)
             return named and not (known or set(text) & set(grammar.LOOSE) or self.is_phrase(text))
-        if len(text) == 3 and runs == 1 and not (text in lists.dictionary or text in lists.terms):
+        is_defined = text in lists.dictionary or text in lists.terms
+        if len(text) == 3 and runs == 1 and not (whole or is_defined):
             return False  # a short string that is met once is mostly met by chance
-        if text in lists.by_name["thuocl-finance"] and text in lists.by_name["companies-short"]:
-            return not self.is_phrase(words)  # a listed company, whatever its words
+        if text in lists.companies and text in lists.edited and not self.is_phrase(words):
+            return evidence.overlapped[text] < 0.7 * runs + 2  # a company, whatever its tags
         if text[0] in grammar.NEGATIONS and evidence.whole[text[1:]] > whole and len(text) == 3:
             return False  # 无意识
         if len(words) == 1 or text in lists.idioms or self.is_title(entry):
