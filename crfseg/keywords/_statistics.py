@@ -10,8 +10,7 @@ from cython.cimports.libc.stdint import uint32_t
 
 from crfseg.hashing import PerfectHash, fingerprints
 from crfseg.keywords.frequencies import WordTable
-from crfseg.segmenting.compound_list import entry_folding
-from crfseg.text.folding import code_points
+from crfseg.text.folding import code_points, variant_folding
 
 Entries = cython.typedef(cython.pointer[cython.const[Entry]])
 
@@ -22,7 +21,7 @@ class Statistics:
     """Each word's IDF, and how much a document repeats it, in a table that `hashed` made."""
 
     def __init__(self, table: PerfectHash) -> None:
-        self.changes, self.pilots, self.rows = entry_folding().changes, table.pilots, table.rows
+        self.changes, self.pilots, self.rows = variant_folding().changes, table.pilots, table.rows
         fits = 0 < len(table.pilots) < 1 << 32 and 1 < len(table.rows) < 1 << 32
         if not fits or 2 * self.rows.shape[1] != cython.sizeof(Entry):
             raise ValueError("a table's dimensions do not fit together")
@@ -50,7 +49,7 @@ def with_characters(key, chars, count, changes):  # type: ignore[no-untyped-def]
 
 def hashed(table: WordTable) -> PerfectHash:
     """The table's words with their entries. An unknown word is as rare as the rarest."""
-    changes: cython.const[uint32_t][::1] = entry_folding().changes
+    changes: cython.const[uint32_t][::1] = variant_folding().changes
     codes: cython.const[uint32_t][::1] = code_points("".join(table.words) + " ")
     chars: Chars = cython.cast(Chars, cython.address(codes[0]))
     keys = np.empty(len(table.words), np.uint64)

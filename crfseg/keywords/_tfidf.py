@@ -3,9 +3,9 @@
 import cython
 from cython.cimports.crfseg.segmenting.terms import TermFilter
 
-from crfseg.segmenting.compound_list import entry_folding
+from crfseg.text.folding import variant_folding
 
-_CHANGES = cython.declare(cython.const[cython.uint][::1], entry_folding().changes)
+_CHANGES = cython.declare(cython.const[cython.uint][::1], variant_folding().changes)
 
 
 def count_terms(words: list[str], terms: TermFilter) -> dict[str, int]:

@@ -19,8 +19,8 @@ from crfseg.segmenting.compounds import (
     Compounds,
     index_entries,
 )
-from crfseg.text.characters import Category, case_changes, categories
-from crfseg.text.folding import Folding
+from crfseg.text.characters import Category, categories
+from crfseg.text.folding import Folding, variant_folding
 
 KIND = "compounds"
 _GATES_PER_ENTRY = 1.25
@@ -46,7 +46,7 @@ class CompoundList:
         Each character of `suffixes` joins the word before it, unless that is in `not_stems`.
         Entries of one character, or of more than LONGEST, are left out.
         """
-        folding, entries = entry_folding(), list(entries)
+        folding, entries = variant_folding(), list(entries)
         gates = np.zeros(int(len(entries) * _GATES_PER_ENTRY) + 1, np.int8)
         pilots, rows, _ = PerfectHash.of(*_index(entries, folding, gates))
         return cls(folding, gates, pilots, rows, folding.codes(suffixes), _keys(not_stems, folding))
@@ -85,15 +85,6 @@ class CompoundList:
 def compounds(forbidden: Iterable[str] = ()) -> Compounds:
     """The marker of the list that ships, which is read on the first call."""
     return _shipped().marker(forbidden)
-
-
-@cache
-def entry_folding() -> Folding:
-    """The folding of traditional to simplified, and of the rest to narrow lower case."""
-    scripts = Folding.default().changes
-    changes = np.where((categories() == Category.HAN) & (scripts > 0), scripts, case_changes())
-    codes = np.flatnonzero(changes).astype(np.uint32)
-    return Folding(np.stack([codes, codes ^ changes[codes]], axis=1))
 
 
 @cache

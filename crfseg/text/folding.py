@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from crfseg import bundled
 from crfseg.modelfile import read_model
+from crfseg.text.characters import Category, case_changes, categories
 
 # Stands beyond both ends of a sentence. Text cannot hold it: control characters fold away.
 PAD = "\x02"
@@ -54,3 +55,15 @@ class Folding:
 
     def fold(self, text: str) -> str:
         return from_code_points(self.codes(text))
+
+
+@cache
+def variant_folding() -> Folding:
+    """The folding of case, width and script, under which variants of one word are equal.
+
+    Its result is for comparing, and may not be a right spelling: 著名 becomes 着名.
+    """
+    scripts = Folding.default().changes
+    changes = np.where((categories() == Category.HAN) & (scripts > 0), scripts, case_changes())
+    codes = np.flatnonzero(changes).astype(np.uint32)
+    return Folding(np.stack([codes, codes ^ changes[codes]], axis=1))

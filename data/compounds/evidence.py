@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crfseg import Segmenter
-from crfseg.segmenting.compound_list import CompoundList, entry_folding
+from crfseg.segmenting.compound_list import CompoundList
+from crfseg.text.folding import variant_folding
 from crfseg.text.gaps import CUT
 from crfseg.text.slicing import words_at
 from data.compounds.grammar import BODIES, COUNTERS, HAN, KINDS, MODIFIERS, NOUN_TAGS
@@ -44,7 +45,7 @@ def gather(listed: Iterable[str], word_tags: dict[str, str]) -> Evidence:
         cuts = segmenter.cuts(text)
         # For each character, the tag of its word.
         tags = segmenter.tagger.tag_ids(text, cuts)[cuts][cuts.cumsum() - 1]
-        gaps, text = cuts * np.int8(CUT), entry_folding().fold(text)
+        gaps, text = cuts * np.int8(CUT), variant_folding().fold(text)
         starts, ends = marker.spans(text, gaps).T
         runs = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
         tagged_runs.update(zip(runs, tags[starts].tolist(), tags[ends - 1].tolist(), strict=True))

@@ -2,9 +2,9 @@
 
 import re
 
-from crfseg.segmenting.compound_list import entry_folding
+from crfseg.text.folding import variant_folding
 
-fold = entry_folding().fold
+fold = variant_folding().fold
 
 
 def words(text: str) -> frozenset[str]:

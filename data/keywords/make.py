@@ -18,9 +18,9 @@ from crfseg.keywords.frequencies import WordTable, word_table
 from crfseg.keywords.ranker import CandidateFinder
 from crfseg.modelfile import write_model
 from crfseg.modelfile.provenance import provenance
-from crfseg.segmenting.compound_list import entry_folding
 from crfseg.segmenting.terms import is_content
 from crfseg.text.dictionary import plain_form
+from crfseg.text.folding import variant_folding
 from data.keywords.fitting import examples_of, fit, read_gold
 from data.sources import DATA, raw_texts
 
@@ -28,7 +28,7 @@ MAX_WORDS = 200_000
 
 
 def count_words() -> WordTable:
-    segmenter, fold = Segmenter(granularity="coarse"), entry_folding().fold
+    segmenter, fold = Segmenter(granularity="coarse"), variant_folding().fold
     spellings: Counter[str] = Counter()
     documents: Counter[str] = Counter()
     total = 0
