@@ -134,6 +134,8 @@ class KeywordCandidates:
         """Whether it is a noun, such as 猫, that the text often has outside any compound."""
         word: cython.pointer[Word] = self.source.words + phrase.first
         is_noun: cython.bint = word.kind == NOUN and idf_of(word.entry) > TOO_COMMON
+        if self.title_end and word.start > self.title_end:
+            return False  # a text's topic is in its title
         return is_noun and phrase.count - phrase.inside >= 3 + self.source.word_count // LONG_TEXT
 
     @cython.cfunc
