@@ -35,10 +35,12 @@ def entity_f():
 
 
 def keyword_f():
+    """With and without the titles, which alone give many keywords away."""
     rows = (line.split(" | ") for line in lines_of("keywords.txt"))
     return f_score(
-        (right.split(), dict(crfseg.extract_keywords(f"{title}\n{text}", 3)))
+        (right.split(), dict(crfseg.extract_keywords(document, 3)))
         for right, title, text in rows
+        for document in (f"{title}\n{text}", text)
     )
 
 
@@ -51,4 +53,4 @@ def test_entities_keep_their_accuracy():
 
 
 def test_keywords_keep_their_accuracy():
-    assert keyword_f() >= 68
+    assert keyword_f() >= 65
