@@ -108,11 +108,6 @@ class Extractor:
         self.compound_tags = numbers + [NO_TAG] * (256 - len(numbers))
         self.title_tag, self.has_compound_tags = title_tag, True
 
-    def knows(self, word: str) -> bool:
-        """Whether the lexicon has the word."""
-        key: uint64_t = word_keys([word], self.changes)[0]
-        return _probe(self, key).fingerprint == fingerprint_of(key)
-
     def walk(self, chars, length, gaps, cut, tags):  # type: ignore[no-untyped-def]
         """Write each word's tag at its start. Words end at the gaps whose value is `cut`."""
         keys = cython.declare(uint64_t[MAX_KEYS])
