@@ -37,7 +37,7 @@ demo: $(BIN)/crfseg
 	@printf '%s\n' 他被授予中将军衔。 比赛中将有惊喜。 發票請寄到billing@example.com，共96.5%。 | $(BIN)/crfseg segment
 
 bench: .venv/developing
-	$(BIN)/python benchmarks/cut.py
+	$(BIN)/python benchmarks/start_up.py
 	$(BIN)/python benchmarks/interfaces.py
 	$(BIN)/python benchmarks/jobs.py
 	$(BIN)/python benchmarks/tagging.py

@@ -1,4 +1,4 @@
-"""Search, user words and coarse words beside jieba: how well they do their jobs, and how fast.
+"""Search, user words and coarse words beside jieba: how well they do their jobs.
 
 docs/guides/search.md, dictionaries.md and counting.md define the measures.
 """
@@ -6,18 +6,15 @@ docs/guides/search.md, dictionaries.md and counting.md define the measures.
 import json
 import logging
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
 import jieba
-import rjieba
 from accuracy import bounds, count_crossing
 from coarse import coarse_rows
 from processes import DATA, parser
-from timing import Call, held_out_lines, race, shapes, thinned
 
 from crfseg import Segmenter
 from crfseg.corpus.formats import read_corpus
@@ -107,46 +104,11 @@ def crossing_rows(model: str | None) -> Iterator[Row]:
         yield f"Crossings when {granularity}", ours, theirs
 
 
-def contests(model: str | None, lines: list[str]) -> Iterator[tuple[str, Callable[[], Call], Call]]:
-    """What is timed, what makes crfseg's call, and rjieba's call."""
-    coarse = Segmenter(model, granularity="coarse")
-    yield "Coarse words", lambda: coarse.cut, rjieba.cut
-
-    counts = Counter(word for word in rjieba.cut("\n".join(lines)) if word[1:].isalpha())
-    commonest = [word for word, _ in counts.most_common(1000)]
-    for name, words in [("", dictionary().words[::350]), (", the text's commonest", commonest)]:
-        cut = Segmenter(model, words).cut
-        yield f"{len(words):,} user words{name}", lambda cut=cut: cut, rjieba.cut
-
-    soft = Segmenter(model, soft_dict=JIEBA_DICTIONARY)
-    yield "jieba's dictionary as soft words", lambda: soft.cut, rjieba.cut
-
-    # A new segmenter each time, which has not yet seen how the text's words are cut as queries.
-    def new_search() -> Call:
-        search = Segmenter(model).cut_for_search
-        return lambda text: search(text)
-
-    yield "Search", new_search, lambda text: rjieba.tokenize(text, "search")
-
-
 def print_accuracy(model: str | None) -> None:
     print("| Measure | crfseg | jieba |\n|---|--:|--:|")
     for rows in (search_rows, user_word_rows, coarse_rows, crossing_rows):
         for name, ours, theirs in rows(model):
             print(f"| {name} | {ours:.2f} | {theirs:.2f} |", flush=True)
-    print()
-
-
-def print_speed(model: str | None, lines: list[str], repeats: int) -> None:
-    samples = shapes(lines)
-    print(f"| Times rjieba's speed | {' | '.join(samples)} |\n|---|--:|--:|--:|")
-    for name, make, peer in contests(model, lines):
-        cells = []
-        for texts in samples.values():
-            rounds = [race([make(), peer], texts, 1) for _ in range(repeats)]
-            ours, theirs = map(min, zip(*rounds, strict=True))
-            cells.append(f"{theirs / ours:.2f}")
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 @cache
@@ -170,18 +132,11 @@ def common() -> set[str]:
 
 
 def main() -> None:
-    options = parser(__doc__, repeats=5)
-    options.add_argument("--only", choices=["accuracy", "speed"])
-    options.add_argument("--characters", type=float, default=1e6, help="to time, about so many")
-    args = options.parse_args()
+    args = parser(__doc__).parse_args()
     if not DATA.is_dir():
         sys.exit("no corpora: set CRFSEG_DATA")
     jieba.setLogLevel(logging.ERROR)
-    if args.only != "speed":
-        print_accuracy(args.model)
-    if args.only != "accuracy":
-        lines = thinned(held_out_lines(args.text), args.characters)
-        print_speed(args.model, lines, args.repeats)
+    print_accuracy(args.model)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,16 @@
-"""The reranker beside the CRF alone: accuracy on the second half of each set, and speed.
+"""The reranker beside the CRF alone: accuracy on the second half of each set.
 
-    python benchmarks/rerank.py [-m MODEL] [--no-speed]
+    python benchmarks/rerank.py [-m MODEL]
 
 The bundled reranker has learnt from the first halves of some sets. accuracy.py has the measures.
 """
 
 import json
-from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
 import click
-import rjieba
 from accuracy import DATA, MEASURES, ROOT, Cut, cases_passed, read_cases, read_gold
-from timing import held_out_lines, race, shapes, thinned
 
 from crfseg import Segmenter
 from crfseg.corpus.files import read_lines
@@ -59,23 +56,11 @@ def accuracy(plain: Segmenter, reranked: Segmenter) -> None:
     click.echo(markdown_table(["Measure", "CRF", "Reranked, by line", "As one document"], rows))
 
 
-def speed(calls: list[Callable[[str], object]]) -> None:
-    lines = thinned(held_out_lines(sorted(DATA.glob("raw/*.xz"))), 2e6)
-    rows = []
-    for shape, texts in shapes(lines).items():
-        *ours, peer = race([*calls, rjieba.cut], texts, repeats=5)
-        rows.append([shape, *(f"{peer / seconds:.2f}" for seconds in ours)])
-    click.echo(markdown_table(["Times rjieba's speed", "CRF", "Reranked"], rows))
-
-
 @click.command(help="\b\n" + __doc__.replace("\n\n", "\n\n\b\n"))
 @click.option("--model", "-m", help="In place of the default model.")
-@click.option("--speed/--no-speed", "with_speed", default=True)
-def main(model: str | None, with_speed: bool) -> None:
+def main(model: str | None) -> None:
     plain, reranked = Segmenter(model), Segmenter(model, rerank=True)
     accuracy(plain, reranked)
-    if with_speed:
-        speed([plain.cut, reranked.cut])
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ def scoring(path: str, corpus_format: str | None) -> Call:
 
 def main() -> None:
     for path in sys.argv[1:]:
-        checked, unchecked = race([scoring(path, None), scoring(path, "words")], [path], REPEATS)
+        calls, paths = [scoring(path, None), scoring(path, "words")], [path] * (REPEATS + 1)
+        checked, unchecked = (each / len(paths) for each in race(calls, paths, REPEATS))
         print(f"{path}: {checked:.3f} s, which is {checked / unchecked:.2f} times that unchecked")
 
 

@@ -1,18 +1,16 @@
-"""Parts of speech beside jieba, and the speed of `tag` and `entities` beside rjieba.
+"""Parts of speech beside jieba.
 
 The gold sets are looked for in $CRFSEG_DATA. Settings were chosen on the first half of the
 tagged news, so the second half is also given alone.
 """
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import accumulate
 from pathlib import Path
 
 import jieba.posseg
-import rjieba
 from processes import DATA, parser
-from timing import held_out_lines, race, shapes, thinned
 
 from crfseg import Segmenter
 from crfseg.corpus.files import read_lines
@@ -120,37 +118,19 @@ def word_classes(segmenter: Segmenter, name: str, path: Path) -> None:
     row(f"{name}, word classes", *accuracies)
 
 
-def speed(segmenter: Segmenter, lines: list[str], repeats: int) -> None:
-    calls: dict[str, Callable[[str], object]] = {
-        "tag": segmenter.tag,
-        "entities": segmenter.entities,
-        "rjieba.tag": rjieba.tag,
-    }
-    print("\n| Text | Call | Million characters/s | Times rjieba.tag |\n|---|---|--:|--:|")
-    for shape, texts in shapes(lines).items():
-        seconds = race(list(calls.values()), texts, repeats)
-        for name, each in zip(calls, seconds, strict=True):
-            row(f"{shape} | {name}", sum(map(len, texts)) / each / 1e6, seconds[-1] / each)
-
-
 def main() -> None:
-    options = parser(__doc__, repeats=5)
+    options = parser(__doc__)
     options.add_argument("--tagger", help="default: the bundled tagger")
-    options.add_argument("--only", choices=["accuracy", "speed"])
-    options.add_argument("--characters", type=float, default=2e6, help="to time, about")
     args = options.parse_args()
     jieba.setLogLevel(logging.ERROR)
     segmenter = Segmenter(args.model, tagger=args.tagger)
-    if args.only != "speed":
-        print("| Measure | crfseg | jieba |\n|---|--:|--:|")
-        news(segmenter)
-        for name, path in TREEBANKS.items():
-            word_classes(segmenter, name, DATA / path)
-            agreement(segmenter, name, DATA / path)
-        for name, path in NAMELESS.items():
-            false_names(segmenter, name, DATA / path)
-    if args.only != "accuracy":
-        speed(segmenter, thinned(held_out_lines(args.text), args.characters), args.repeats)
+    print("| Measure | crfseg | jieba |\n|---|--:|--:|")
+    news(segmenter)
+    for name, path in TREEBANKS.items():
+        word_classes(segmenter, name, DATA / path)
+        agreement(segmenter, name, DATA / path)
+    for name, path in NAMELESS.items():
+        false_names(segmenter, name, DATA / path)
 
 
 if __name__ == "__main__":

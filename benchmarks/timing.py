@@ -1,4 +1,4 @@
-"""Timing calls in this process, side by side, on text of three shapes."""
+"""Timing calls in this process, side by side, on text that they have not seen."""
 
 import re
 import sys
@@ -22,6 +22,7 @@ class Batch(NamedTuple):
 
     call: Call
     prepare: Call = list
+    clock: Callable[[], float] = time.process_time
 
 
 def held_out_lines(sources: Sequence[Path]) -> list[str]:
@@ -37,27 +38,30 @@ def thinned(lines: list[str], characters: float) -> list[str]:
     return lines[:: max(round(sum(map(len, lines)) / characters), 1)]
 
 
-def shapes(lines: list[str]) -> dict[str, list[str]]:
-    return {
-        "Clauses": [clause for line in lines for clause in CLAUSE.findall(line)],
-        "Lines": lines,
-        "One document": ["\n".join(lines)],
-    }
+def clauses_of(lines: list[str]) -> list[str]:
+    return [clause for line in lines for clause in CLAUSE.findall(line)]
+
+
+def shares(texts: list[str], count: int) -> list[list[str]]:
+    """So many even parts, with no text in two. A text that came again would be found in caches."""
+    return [texts[first::count] for first in range(count)]
 
 
 def race(calls: Sequence[Call | Batch], texts: list[str], repeats: int) -> list[float]:
-    """Each call's best seconds for all the texts. The calls take turns."""
-    for call in calls:  # whatever is loaded on first use
-        _seconds(call, ["开始"])
-    rounds = [[_seconds(call, texts) for call in calls] for _ in range(repeats)]
-    return [min(times) for times in zip(*rounds, strict=True)]
+    """Each call's seconds for all the texts, at the speed of its best round.
+
+    The calls take turns. Each round has its own share of the texts, and one more warms them up.
+    """
+    rounds = [[speed(call, share) for call in calls] for share in shares(texts, repeats + 1)]
+    return [sum(map(len, texts)) / max(speeds) for speeds in zip(*rounds[1:], strict=True)]
 
 
-def _seconds(call: Call | Batch, texts: list[str]) -> float:
-    # New strings, as in real use: Python would keep the UTF-8 that a peer asked for last round.
-    inputs = [text.encode().decode() for text in texts]
+def speed(call: Call | Batch, texts: list[str]) -> float:
+    """Characters a second of CPU time, with the results discarded."""
+    # New strings, as in real use: Python would keep the UTF-8 that a peer asked for.
+    inputs, clock = [text.encode().decode() for text in texts], time.process_time
     if isinstance(call, Batch):
-        call, inputs = call.call, [call.prepare(inputs)]
-    start = time.perf_counter()
+        call, inputs, clock = call.call, [call.prepare(inputs)], call.clock
+    start = clock()
     deque(map(call, inputs), maxlen=0)
-    return time.perf_counter() - start
+    return sum(map(len, texts)) / (clock() - start)
