@@ -12,13 +12,11 @@ from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
 from crfseg.pipeline.inputs import checked_inputs
 from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
-from crfseg.pipeline.plan import check_output, plan_outputs
 
 
 @click.command()
 @click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
 @segmenter_options
-@click.option("--adapt", is_flag=True, help="First learn the names and terms of the files.")
 @click.option(
     "-o",
     "--output",
@@ -54,7 +52,6 @@ from crfseg.pipeline.plan import check_output, plan_outputs
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster; -o is a folder.")
 def command(
     files: tuple[str, ...],
-    adapt: bool,
     output: str | None,
     stop_words: tuple[str, ...],
     jobs: int,
@@ -92,15 +89,6 @@ def command(
         raise CrfsegError("--scheduler writes one output for each input: name a folder with -o")
     is_folder = output and (scheduler or output.endswith(("/", os.sep)) or Path(output).is_dir())
     segmenter = make_segmenter(**options)
-    if adapt:
-        from crfseg.training.adaptation.for_inputs import adapted_to
-
-        # A wrong output should show before the long work.
-        if output and is_folder:
-            plan_outputs(inputs, output, format, segmenter.sources)
-        else:
-            check_output(output, inputs, segmenter, format, reading["encoding_errors"])
-        segmenter = adapted_to(inputs, segmenter, column=format.column, **reading)
     if output and scheduler:
         from crfseg.integrations.dask import segment_on_cluster
 

@@ -180,8 +180,6 @@ def test_one_output_for_each_input(segment, tmp_path):
         ("in.txt --tags -f bies", "--tags needs --format"),
         ("in.txt --terms -f conllu", "--terms needs --format"),
         ("in.txt --column text -f conllu", "keeps its format"),
-        ("--adapt", "standard input: adapting reads the text twice"),
-        ("in.txt --adapt -o out", "too little text"),
         ("in.txt --confidence", "need --format jsonl"),
         ("in.txt --scheduler tcp://127.0.0.1:0", "name a folder with -o"),
     ],
