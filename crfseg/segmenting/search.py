@@ -73,7 +73,8 @@ class Search:
         bounds: Places = cython.cast(Places, sizes + places)
         index: Size
         try:
-            find_rivals(text, sizes)
+            # A reranker may choose a costlier word for a query than the first stage would.
+            find_rivals(text, sizes, MAX_COST + self.reranks * UNITS_PER_NAT // 2)
             self.add_compounds(text, sizes, bounds)
             count: Size
             if self.reranks:
@@ -177,10 +178,9 @@ class Search:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def find_rivals(text: DecidedText, sizes: Sizes) -> cython.void:
+def find_rivals(text: DecidedText, sizes: Sizes, limit: cython.int) -> cython.void:
     """Set `sizes` to the spans that the model made words of, or nearly did."""
     odds: cython.p_short = text.odds
-    limit: cython.int = MAX_COST
     memset(sizes, 0, text.length * cython.sizeof(uint64_t))
     # Where the model is sure of every gap there is no rival, so only doubts are looked into.
     done: Size = 0
