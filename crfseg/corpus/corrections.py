@@ -3,13 +3,18 @@
 import re
 
 from crfseg.corpus.files import Texts, read_texts
+from crfseg.corpus.markup import HAN
 from crfseg.errors import CrfsegError
 from crfseg.text.dictionary import plain_form
 from crfseg.text.trie import MAX_WORD_LENGTH
 
-_COMMENT = re.compile(r"\s*#(\s|$)")
-# Tags, or words parted by a sign in place of a space: such a phrase would silently never match.
-_MARKUP = re.compile(r"[一-鿿](?:[/_][A-Za-z]+(?!\S)|\s*[/|,]\s*[一-鿿])")
+_COMMENT = re.compile(r"^\s*#(?:\s.*|$)|\s#\s.*")
+# A phrase with any of these would silently never match.
+_MARKUP = re.compile(
+    rf"[{HAN}](?:[/_#(][A-Za-z]+\)?(?!\S)| [0-9]+ [nv][a-z]*$)"  # a tag, or a dictionary's row
+    rf"""|[{HAN}](?:\s*[/|,]\s*[{HAN}]|["'])"""  # a sign in place of a space, or quoting
+    r"|[-=]>|→|\t.* | .*\t"  # the wrong cut beside the right one
+)
 
 
 def read_corrections(given: Texts, encoding: str | None = None) -> dict[str, str]:
@@ -17,14 +22,14 @@ def read_corrections(given: Texts, encoding: str | None = None) -> dict[str, str
     found: dict[str, tuple[str, str]] = {}
     for text in read_texts(given, encoding):
         for number, line in enumerate(text.lines, 1):
-            phrase, place = " ".join(line.split()), f"{text.name}, line {number}"
-            if not phrase or _COMMENT.match(line):
+            written, place = _COMMENT.sub("", line).strip(), f"{text.name}, line {number}"
+            if not (phrase := " ".join(written.split())):
                 continue
             if len(key := phrase_key(phrase)) > MAX_WORD_LENGTH:
                 raise CrfsegError(f"{place}: a correction may have {MAX_WORD_LENGTH:,} characters")
-            if markup := _MARKUP.search(phrase):
+            if markup := _MARKUP.search(written):
                 raise CrfsegError(
-                    f"{place}: {markup[0]!r} is no plain text: "
+                    f"{place}: {markup[0][:40]!r} is no plain text: "
                     "a correction has only its words, with spaces between them"
                 )
             earlier, earlier_place = found.setdefault(key, (phrase, place))

@@ -12,6 +12,8 @@ from crfseg.corpus.parsers import LABEL, NumberedLines, Record
 Parser = Callable[[NumberedLines], Iterator[Record]]
 
 _JSON = re.compile(r'[\[{]+"|[\[{]\n[\[{\s]*"')
+# The header of a CSV, or of the TSV that `segment` writes.
+_HEADER = re.compile(r'[\w"]*(?:,"?[^\W\d][\w"]*)+\n|.*\twords\n')
 _CONLLU = re.compile(r"(?:#.*\n)*[0-9][0-9.-]*(?:(?:\t[^\t\n]+){9}| .* _ _)")
 
 
@@ -32,6 +34,8 @@ def choose_parser(head: list[tuple[int, str]]) -> Parser:
     if _are_tagged(pairs, len(tokens)):
         is_labelled = all(len(word) == 1 and LABEL.fullmatch(tag) for word, tag in pairs)
         return parsers.parse_inline_labels if is_labelled else parsers.parse_tagged
+    if _HEADER.match(opening):
+        raise BadLine(head[0][0], "this is a table: save its column of words alone, with no header")
     if has_tag_column(lines):
         raise BadLine(
             head[0][0],

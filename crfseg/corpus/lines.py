@@ -1,6 +1,6 @@
 """What the parsers of corpora, word lists and tables share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from crfseg.errors import CrfsegError
@@ -18,8 +18,3 @@ def naming_line(name: str) -> Iterator[None]:
     except BadLine as error:
         number, reason = error.args
         raise CrfsegError(f"{name}, line {number}: {reason}") from None
-
-
-def most(tests: Iterable[object]) -> bool:
-    results = list(map(bool, tests))
-    return 2 * sum(results) > len(results)

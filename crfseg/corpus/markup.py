@@ -27,7 +27,6 @@ KNOWN_TAGS = JIEBA_TAGS | frozenset(
 CHINESE_TAG = f"[{HAN}]{{1,4}}[词詞]|标点|標點|[人地]名"
 
 TONED = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
-INITIAL = "(?:[zcs]h|[b-df-hj-np-tw-z])"
 
 _WIDE = r"[^\0-\x7f\s]"
 _MARKS = r'/／_|｜#\\^@:+"\-()（）\[\]{}<>【】〔〕'

@@ -220,6 +220,8 @@ def test_a_named_format_overrides_detection(save):
         ("我-们|喜 欢\n", "line 1: .*partly labelled.*adagrad"),
         ("我 B\n们 E\n\n喜 ?\n欢 ?\n", "line 4: .*partly labelled.*adagrad"),
         ("我-们|喜-欢\n他|来-了\n他们 来\n", "line 3: expected -, . or a space"),
+        ("id,words\n1,我们 喜欢\n2,他 来 了\n", "line 1: this is a table"),
+        ("text\twords\n我们喜欢\t我们 喜欢\n", "line 1: this is a table"),
         ("他 S\n来 E\n", "line 2: the label E continues"),
         ("他 S\n来 S\n了\n", "line 3: expected a character and its label"),
         ("北 B-LOC\n京 I-LOC\n的 O\n", "line 3: expected the label"),

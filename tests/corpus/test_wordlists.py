@@ -15,6 +15,7 @@ WORDS_ALONE = [
     "A\nB",
     "# 地名\n\n  A \u3000\nB # 商店",
     '"A"\n"B"',
+    '"A",\n"B",',
     '"word"\n"A"\n"B"',
     "A,,\n,,\nB,,",
     ",A\n,B",
@@ -97,11 +98,13 @@ JIEBA_ROWS = {
     "machine learning": ["machine learning"],
     "iPhone 15 Pro": ["iPhone 15 Pro"],
     "华为 Mate": ["华为 Mate"],
-    "青禾 农场": ["青禾 农场", "青禾", "农场"],
+    "青禾、5G、C++": ["青禾、5G、C++", "青禾", "5G", "C++"],
+    "加密/解密": ["加密/解密", "加密", "解密"],
+    "青禾农场，云栖书屋": ["青禾农场，云栖书屋", "青禾农场", "云栖书屋"],
     "青禾、云栖、蓝湾": ["青禾、云栖、蓝湾", "青禾", "云栖", "蓝湾"],
     "青禾，": ["青禾，", "青禾"],
     "的，了": ["的，了", "的", "了"],
-    "一不做，二不休": ["一不做，二不休"],
+    "一不做，二不休 5": ["一不做，二不休"],
     '"360 安全卫士"': ["360 安全卫士"],
     "360 安全卫士 5 nz": ["360 安全卫士"],
     "5G 网络": ["5G 网络"],
@@ -163,6 +166,11 @@ def test_a_stray_row_makes_no_table_or_title_of_bare_words(words):
     assert parse_word_list(words, "words.txt").words == words
 
 
+def test_without_parts_each_row_is_one_entry():
+    rows = ["东、西", "上海 浦东", "青禾 生态 农场"]
+    assert parse_word_list(rows, "words.txt", parts=False).words == rows
+
+
 def test_a_table_may_give_both_scripts():
     assert parse("农场\t農場\n中文\t中文").words == ["农场", "中文"]
 
@@ -202,7 +210,7 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
     entries = parse("中将 0\n中出 0 n\n卡拉OK 0\niPhone 0\n阿司匹林 0 drug\n台南 10 ns")
     assert entries.words == ["台南"]
     assert entries.forbidden == ["中将", "中出", "卡拉OK", "iPhone", "阿司匹林"]
-    for text in ["A\t0\nB\t3", "A,0\nB,3", "A ns 0\nB nt 3"]:
+    for text in ["A 0.0\nB 3", "A\t0\nB\t3", "A,0\nB,3", "A ns 0\nB nt 3"]:
         entries = parse(text)
         assert (entries.words, entries.counts, entries.forbidden) == (WORDS, {A: 0, B: 3}, [])
 
@@ -226,6 +234,8 @@ def test_a_count_of_zero_deletes_in_jiebas_layout_alone():
         ('A,5\n"B,3\n云计算,4', "line 2: a quoted cell is not closed"),
         ('A,5\n"青禾\n农场",3', "line 2: the cell .* has several lines"),
         ("\n我们 喜欢 学习\n今天 天气 很 好", "line 2: .* may be several words"),
+        ("A\n上海 浦东", "line 2: .* may be several words"),
+        ("1,2-二氯乙烷\n你好,李焕英", "line 2: cannot tell which cell"),
         ('["A", "B"]', "line 1: this is JSON"),
         ('{\n  "A": 5\n}', "line 1: this is JSON"),
         ("青禾\n" + "长" * 1001, "line 2: longer than the limit of 1,000"),

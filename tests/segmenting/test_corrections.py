@@ -79,6 +79,10 @@ def test_any_long_phrase_is_cut_as_spaced(seed, sample_corpus):
         ("# 注释\n无 意识\n\n无意 识\n", r"line 4: '无意 识' contradicts '无 意识' \(.*, line 2\)"),
         ("无/v 意识/n\n", "line 1: '无/v' is no plain text"),
         ("好\n无,意识,障碍\n", "line 2: .* spaces between"),
+        *(
+            (line, "line 1: .* is no plain text")
+            for line in ["中将 => 中 将", "中将\t中 将", "中将 5 n", '"中 将"', "中(Ng) 将(D)"]
+        ),
         ("好 " * 1001, "line 1: .*1,000 characters"),
     ],
 )
@@ -90,7 +94,7 @@ def test_a_bad_line_is_refused(content, message, tmp_path):
 
 def test_the_command_reads_a_file_and_keeps_it(cli, tmp_path):
     path = tmp_path / "fixes"
-    path.write_bytes("中\u3000将\r\n中\t将\r\n".encode("utf-16"))
+    path.write_bytes("中\u3000将 # 军衔\r\n中\t将\r\n".encode("utf-16"))
     assert "中 将" in cli("segment", "--corrections", path, input="他是一位中将。").stdout
     assert "would replace" in cli("segment", "--corrections", path, "-o", path, input="好").stderr
 

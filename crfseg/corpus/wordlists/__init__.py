@@ -34,7 +34,8 @@ def read_word_lists(
 ) -> WordList:
     """The entries of all the lists. A later count or tag replaces an earlier one.
 
-    A row such as 东、西 gives the words on either side as well as itself, unless `parts` is False.
+    A row such as 东、西 gives its `parts` as well as itself, and one such as 上海 浦东 is refused.
+    If `parts` is False, each is one entry.
     """
     if isinstance(lists, Mapping):
         return words_in_memory(lists)

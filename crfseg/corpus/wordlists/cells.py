@@ -2,7 +2,7 @@
 
 import re
 
-from crfseg.corpus.markup import HAN, INITIAL, KNOWN_TAGS, TONED
+from crfseg.corpus.markup import HAN, KNOWN_TAGS, TONED
 
 NUMBER = r"-?[0-9]{1,18}(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?"
 TAG = r"[A-Za-z][A-Za-z0-9_]{0,31}(?:-[A-Za-z]{1,31})?"
@@ -14,7 +14,7 @@ is_tag = re.compile(TAG).fullmatch
 
 _is_grouped = re.compile(r"[0-9]{1,3}(?:[, \xa0][0-9]{3}){1,5}(?:\.[0-9]+)?").fullmatch
 _SYLLABLE = re.compile(
-    rf"{INITIAL}?(?:u:|[aeiouvü{TONED}]){{1,3}}"
+    rf"(?:[zcs]h|[b-df-hj-np-tw-z])?(?:u:|[aeiouvü{TONED}]){{1,3}}"
     rf"(?:(?:ng|n|r)(?![aeiou{TONED}]))?[1-5]?"
 )
 

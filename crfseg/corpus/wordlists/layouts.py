@@ -7,7 +7,6 @@ from itertools import islice
 
 from crfseg.corpus.files import BOM
 from crfseg.corpus.lines import BadLine, naming_line
-from crfseg.corpus.markup import HAN
 from crfseg.corpus.wordlists.cells import KNOWN_TAG, NUMBER, TAG, has_chinese, role_of
 from crfseg.corpus.wordlists.entries import MAX_WORD_LENGTH, WordList
 from crfseg.corpus.wordlists.rows import ONE_A_LINE, read_rows
@@ -21,7 +20,6 @@ _COMMENT = re.compile(r"(?<!\S)#!? ")
 _CODE = re.compile(r"""[\[{(]+\s*(["'])\w.*\1""")
 # A count and a tag that share the cell after a tab.
 _SHARED_CELL = re.compile(rf"(?<=\t)(?:{NUMBER} +{TAG}|{KNOWN_TAG} +{NUMBER})\s*$")
-_SPACED_CHINESE = re.compile(rf"[{HAN}]\s+[{HAN}]")
 
 
 def parse(text: Iterable[str], name: str, parts: bool) -> WordList:
@@ -44,10 +42,10 @@ def is_corpus(head: list[tuple[int, str]]) -> bool:
             return True
     lines = [line for _, line in head]
     try:
-        words = _read(_without_comments(lines), is_csv=False, parts=False).words
+        _read(_without_comments(lines), is_csv=False, parts=True)
     except BadLine:
         return any(sum(map(bool, map(has_chinese, line.split()))) > 1 for line in lines)
-    return bool(words) and all(map(_SPACED_CHINESE.search, words))
+    return False
 
 
 def _without_comments(text: Iterable[str]) -> list[str]:

@@ -30,7 +30,7 @@ _PINYIN = rf"(?P<reading>(?i:'?[a-zü{TONED}][a-zü{TONED}1-5:'|, ]*?))"
 _COUNT = rf"(?:\s+(?P<count>{NUMBER}))?"
 # Rows whose own commas and spaces part nothing: a quoted entry, CC-CEDICT's and Sogou's.
 _MARKED_ROWS = [
-    re.compile(r'"(?P<word>(?:[^"]|"")+)"'),
+    re.compile(r'"(?P<word>(?:[^"]|"")+)"[,;]*'),
     re.compile(r"(?P<traditional>\S+) (?P<word>\S+) \[[^]]*\](?: \{.*\})? /.*"),
     re.compile(r"[a-z]+,[0-9]+=(?P<word>.+)"),
     re.compile(rf"(?P<word>\S+)\s+{_PINYIN}{_COUNT}"),
@@ -39,11 +39,9 @@ _MARKED_ROWS = [
 _HANLP = re.compile(rf"(\S+)\s+({TAG})\s+({NUMBER})((?:\s+{TAG}\s+{NUMBER})*)")
 
 # A row of parts that may be one phrase or several words.
-_PART = re.compile(r"[^\W\d]\w*+")
-_PARTS = re.compile(
-    rf"[{HAN}]+\s+[{HAN}]+|(?:{_PART.pattern}[,，；、] ?)+(?:{_PART.pattern}。?|(?<!,))"
-)
-SAYING = re.compile(rf"[{HAN}]{{3,}}[,，][{HAN}]{{3,}}")
+_PART = re.compile(r"\d*+[^\W\d]\w*+[+#]*+")
+_SEPARATOR = rf"(?:[,，；、] ?|(?<=[{HAN}])[/=](?=[{HAN}]))"
+_PARTS = re.compile(rf"(?:{_PART.pattern}{_SEPARATOR})+(?:{_PART.pattern}。?|(?<!,))")
 _SIDE_BY_SIDE = re.compile(rf"[{HAN}][,;，；、]?\s+[{HAN}]|[{HAN}]\|[{HAN}]")
 # What may be part of a word, but is more often a number, code or note beside it.
 _BEFORE_WORD = re.compile(
@@ -81,12 +79,10 @@ def read_rows(rows: Iterable[tuple[int, str]], parts: bool) -> WordList:
             for entry in marked:
                 entries.add(*entry)
         elif _PARTS.fullmatch(row := row.strip()) and not _AFTER_WORD.search(row):
-            words.append(row)
-            if parts and not ("，" in row and SAYING.fullmatch(row)):
-                words += _PART.findall(row)
+            words += [row, *_PART.findall(row)] if parts else [row]
         elif fields:
-            for word, value, tag in _jieba_entries(number, row):
-                if value == 0:
+            for word, value, tag in _jieba_entries(number, row, parts):
+                if value == 0 and isinstance(value, int):  # 0.0 is a score
                     deletions[word] = len(words)
                 else:
                     entries.add(word, value, tag)
@@ -121,7 +117,7 @@ def _is_surely_reading(reading: str, word: str) -> bool:
     return not may_be_word and reading not in KNOWN_TAGS and is_reading(reading, word)
 
 
-def _jieba_entries(number: int, row: str) -> list[Entry]:
+def _jieba_entries(number: int, row: str, parts: bool) -> list[Entry]:
     """The word, count and tag of a row; and where that may be one long word, the row as well.
 
     `iPhone 15` can mean either, and the longer wins where it occurs.
@@ -134,7 +130,7 @@ def _jieba_entries(number: int, row: str) -> list[Entry]:
     word = row.removesuffix(tag).rstrip().removesuffix(written).rstrip()
     if _AFTER_WORD.search(row) or (_BEFORE_WORD.match(row) and not (written and tag)):
         raise BadLine(number, f"cannot tell which part of {row[:40]!r} is the word: {_LAYOUT}")
-    if not written and _SIDE_BY_SIDE.search(row):
+    if parts and not written and _SIDE_BY_SIDE.search(row):
         raise BadLine(number, f"{row[:40]!r} may be several words: {ONE_A_LINE}, or quote it")
     count = as_count(written) if written else None
     parted, whole = (word, count, tag), (row, None, "")

@@ -15,7 +15,7 @@ from crfseg.corpus.lines import BadLine
 from crfseg.corpus.markup import HAN, KNOWN_TAGS
 from crfseg.corpus.wordlists.cells import KNOWN_TAG, NUMBER, as_count, has_chinese, is_tag, role_of
 from crfseg.corpus.wordlists.entries import WordList
-from crfseg.corpus.wordlists.rows import ONE_A_LINE, SAYING, marked_entries, read_rows
+from crfseg.corpus.wordlists.rows import ONE_A_LINE, marked_entries, read_rows
 
 Cells = tuple[str, ...]  # which the garbage collector need not visit, unlike lists
 Column = Sequence[str]
@@ -31,6 +31,7 @@ _DELIMITER = re.compile(
     rf'(?:[{HAN}]|\w") *([,;])[,; ]*[^,; ]|[^,; ] *([,;])[,; ]*"?[{HAN}]|[{HAN}]([,;]){{2}}'
     rf"|[A-Za-z{HAN}][^,;]*([,;]) *(?:{NUMBER}|{KNOWN_TAG})[,;]*$"
 )
+_is_saying = re.compile(rf"[{HAN}]{{3,}},[{HAN}]{{3,}}").fullmatch
 _is_jieba_row = re.compile(rf"\S*[^\s,;] +[0-9]+(?: +{KNOWN_TAG})?").fullmatch
 _has_point_groups = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+").fullmatch
 
@@ -75,7 +76,7 @@ def find_delimiter(lines: Sequence[str], is_csv: bool) -> str | None:
     rows = [line.strip() for line in lines if "," in line or ";" in line]
     for row in rows:
         match = _DELIMITER.search(row)
-        may_be_entry = not is_csv and (SAYING.fullmatch(row) or _is_jieba_row(row))
+        may_be_entry = not is_csv and (_is_saying(row) or _is_jieba_row(row))
         if match and not may_be_entry and not marked_entries(row):
             return match[match.lastindex or 0]
     return "," if is_csv and any("," in row for row in rows) else None
@@ -182,9 +183,11 @@ def _word_column(
     found = found or [at for at, column in enumerate(columns) if any(map(_is_text, column))]
     if len(found) == 1 or (len(found) == 2 and _are_scripts(*(columns[at] for at in found))):
         return found[0]
-    # The row to show is the first that has text in the last of the rival columns.
-    last = columns[found[-1]] if found else ()
-    place = next((at for at, cell in enumerate(last) if has_chinese(cell)), 0)
+    # The row to show is the first that has Chinese in the most of the rival columns.
+    place = max(
+        range(len(numbers)),
+        key=lambda row: sum(bool(has_chinese(columns[at][row])) for at in found),
+    )
     row = delimiter.join(column[place] for column in columns)
     names = ("word" if at == min(found, default=0) else "note" for at in range(len(columns)))
     raise BadLine(
