@@ -6,6 +6,7 @@ from typing import Any
 from crfseg.corpus.corrections import phrase_key
 from crfseg.corpus.wordlists import WordList, stripped_words
 from crfseg.segmenter import Segmenter
+from crfseg.segmenting.compound_list import ForbiddenWords
 from crfseg.segmenting.settings import SegmenterSettings
 from crfseg.support.forks import NO_FORK
 from crfseg.text.dictionary import by_plain_form, plain_form, word_set
@@ -16,6 +17,8 @@ _SPARE_CHARACTERS = 4096
 
 class EditableSegmenter(Segmenter):
     """The segmenter of `crfseg.jieba`. Threads may go on cutting, or fork, while another edits."""
+
+    _all_forbidden: ForbiddenWords
 
     def add(
         self,
@@ -33,6 +36,7 @@ class EditableSegmenter(Segmenter):
             self._entries.update(map(plain_form, words))
             self._forbidden.difference_update(words)
             self._soft_forbidden.difference_update(words)
+            self._all_forbidden.allow(words)
             self._counts.update(by_plain_form(counts or {}))
             if tags:
                 self._tags.update(by_plain_form(tags))
@@ -51,6 +55,7 @@ class EditableSegmenter(Segmenter):
                 if self._tags.pop(entry, None):
                     self._forget_tags()
             self._forbidden.update(words)
+            self._all_forbidden.forbid(words)
             self._decider = None
 
     def correct(self, words: Iterable[str]) -> None:
@@ -70,6 +75,7 @@ class EditableSegmenter(Segmenter):
             self._soft = soft
             self._soft_forbidden.clear()
             self._soft_forbidden.update(entries.forbidden)
+            self._all_forbidden = ForbiddenWords(self._forbidden | self._soft_forbidden)
             self._settings = self._settings._replace(soft_words=entries.words)
             self._decider = None
 
@@ -110,6 +116,7 @@ class EditableSegmenter(Segmenter):
             user_tags=self._tags,
         )
         super()._configure(shared)
+        self._all_forbidden = ForbiddenWords(self._all_forbidden)
 
     def _forget_tags(self) -> None:
         self._tagger = None

@@ -1,6 +1,6 @@
 """The segmenter: rules and dictionaries constrain the gaps, and a model decides the rest."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
@@ -59,6 +59,7 @@ class Segmenter(BaseSegmenter):
         forbidden: Words that are split.
         corrections: Phrases that are spaced as they should be cut, or files of them.
         granularity: "coarse" joins the model's "fine" words into compounds, such as 招商银行.
+            "jieba" joins them into jieba's words, and keeps search terms to real words.
         rules: False leaves addresses, numbers and punctuation to the model too.
         rerank: True adds a second stage, which is slower and more accurate. It takes the rest of
             a text as evidence for each part of it.
@@ -157,7 +158,7 @@ class Segmenter(BaseSegmenter):
 
     @property
     def granularity(self) -> Granularity:
-        """Whether the words are "fine" or "coarse"."""
+        """Whether the words are "fine", "coarse" or those of "jieba"."""
         return self._settings.granularity
 
     @property
@@ -168,8 +169,7 @@ class Segmenter(BaseSegmenter):
     @property
     def forbidden(self) -> frozenset[str]:
         """The forbidden words, with those of the dictionary files."""
-        words: frozenset[str] = self.decider.forbidden
-        return words
+        return frozenset(self._all_forbidden)
 
     @property
     def user_counts(self) -> Mapping[str, float]:
@@ -246,14 +246,17 @@ class Segmenter(BaseSegmenter):
         self._hard = word_set(settings.user_words) if settings.user_words else None
         self._soft = word_set(settings.soft_words) if settings.soft_words else None
         self._corrected = word_set(list(settings.corrections)) if settings.corrections else None
+        self._all_forbidden: Set[str] = frozenset([*settings.forbidden, *settings.soft_forbidden])
 
     def _make_decider(self) -> Decider:
-        return Decider(self._settings, self._hard, self._soft, self._corrected)
+        return Decider(self._settings, self._hard, self._soft, self._corrected, self._all_forbidden)
 
     def _make_tagger(self) -> "Tagger":
-        settings = self._settings
-        tagger = _open_tagger(settings.tagger).with_user_tags(settings.user_tags)
-        if settings.granularity == "coarse":
+        return self._tagger_with(self._settings.user_tags)
+
+    def _tagger_with(self, user_tags: Mapping[str, str]) -> "Tagger":
+        tagger = _open_tagger(self._settings.tagger).with_user_tags(user_tags)
+        if self.granularity != "fine":
             from crfseg.segmenting.coarse_tags import for_coarse_words
 
             return for_coarse_words(tagger)

@@ -51,7 +51,7 @@ cutting_options = together(
         type=click.Choice(get_args(Granularity)),
         default="fine",
         show_default=True,
-        help="coarse joins words into compounds, such as the names of organisations.",
+        help="coarse joins words into compounds, such as names; jieba, into jieba's words.",
     ),
 )
 segmenter_options = together(

@@ -44,10 +44,10 @@ class CandidateFinder:
         cuts = segmenter.cuts(text)
         kinds = self._classes.take(self._tagger.tag_ids(text, cuts))
         kept, decider = terms.kept(text, cuts), segmenter.decider
-        listed = _compounds(decider.forbidden)
+        listed = _compounds(segmenter.forbidden)
         arrays = cuts.view(np.uint8), kinds, kept.view(np.uint8)
         phrases = Phrases(text, *arrays, decider, listed, self._statistics)
-        return KeywordCandidates(phrases, terms, decider.forbidden)
+        return KeywordCandidates(phrases, terms, segmenter.forbidden)
 
 
 @cache

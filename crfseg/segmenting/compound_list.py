@@ -48,7 +48,9 @@ class CompoundList:
         """
         folding, entries = variant_folding(), list(entries)
         gates = np.zeros(int(len(entries) * _GATES_PER_ENTRY) + 1, np.int8)
-        pilots, rows, _ = PerfectHash.of(*_index(entries, folding, gates))
+        keys, fingerprints = _index(entries, folding, gates)
+        keys, firsts = np.unique(keys, return_index=True)
+        pilots, rows, _ = PerfectHash.of(keys, fingerprints[firsts])
         return cls(folding, gates, pilots, rows, folding.codes(suffixes), _keys(not_stems, folding))
 
     @classmethod
@@ -79,7 +81,30 @@ class CompoundList:
 
     def marker(self, forbidden: Iterable[str] = ()) -> Compounds:
         """The marker that joins these entries, and never makes a word of `forbidden`."""
+        if isinstance(forbidden, ForbiddenWords):
+            return Compounds(self, forbidden.keys)
         return Compounds(self, _keys(forbidden, self.folding))
+
+
+class ForbiddenWords(set[str]):
+    """A set that keeps its words' sorted keys, so that a marker is quickly made after an edit."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.keys = np.empty(0, np.uint64)
+        self.forbid(words)
+
+    def forbid(self, words: Iterable[str]) -> None:
+        if new := {word for word in words if word not in self}:
+            keys = _keys(new, variant_folding())
+            self.keys = np.insert(self.keys, self.keys.searchsorted(keys), keys)
+            self.update(new)
+
+    def allow(self, words: Iterable[str]) -> None:
+        if old := self.intersection(words):
+            keys = _keys(old, variant_folding())
+            repeats = np.arange(len(keys)) - keys.searchsorted(keys)  # 學習 and 学习 share a key
+            self.keys = np.delete(self.keys, self.keys.searchsorted(keys) + repeats)
+            self.difference_update(old)
 
 
 def compounds(forbidden: Iterable[str] = ()) -> Compounds:
@@ -99,15 +124,14 @@ def _shipped() -> CompoundList:
 
 
 def _keys(words: Iterable[str], folding: Folding) -> NDArray[np.uint64]:
-    return _index(words, folding, np.zeros(1, np.int8))[0]
+    return np.sort(_index(words, folding, np.zeros(1, np.int8))[0])
 
 
 def _index(
     entries: Iterable[str], folding: Folding, gates: NDArray[np.int8]
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint32]]:
-    """The distinct keys in order, with their fingerprints."""
+    """The entries' keys and fingerprints."""
     entries = [entry for entry in entries if 2 <= len(entry) <= LONGEST]
     ends = np.fromiter(map(len, entries), np.intp, len(entries)).cumsum()
     keys, fingerprints = index_entries(folding.codes("".join(entries)), ends, gates)
-    keys, firsts = np.unique(keys, return_index=True)
-    return keys, fingerprints[firsts]
+    return keys, fingerprints

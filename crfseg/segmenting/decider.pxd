@@ -3,6 +3,7 @@ cimport cython
 from crfseg.text.marker_chain cimport MarkerChain
 from crfseg.segmenting.search cimport Search
 from crfseg.segmenting.stages cimport DecidedText, Stages
+from crfseg.segmenting.subwords cimport Subwords
 
 @cython.final
 cdef class Decider:
@@ -10,9 +11,10 @@ cdef class Decider:
     cdef object stored
     cdef tuple dictionaries
     cdef Search made_search
+    cdef Subwords known_words
     cdef readonly Stages stages
     cdef readonly MarkerChain marker_chain
-    cdef readonly frozenset forbidden
+    cdef readonly object forbidden
     cdef readonly bint is_compiled
 
     cpdef list words(self, object text)

@@ -4,7 +4,7 @@ A CRF is a marker, so all its stages run inside the kernels. A network scores th
 the same stages then run on its lattices. So they do where a forbidden word must be split.
 """
 
-from collections.abc import Iterable
+from collections.abc import Set
 from typing import Any
 
 import cython
@@ -26,6 +26,7 @@ from crfseg.segmenting.context import WordsInContext
 from crfseg.segmenting.corrections import Corrections, LatticeOutsideCorrections, OutsideCorrections
 from crfseg.segmenting.settings import SegmenterSettings
 from crfseg.support.forks import NO_FORK
+from crfseg.text.dictionary import word_set
 from crfseg.text.gaps import CUT, Gaps, cuts_between
 from crfseg.text.marker import Marker
 from crfseg.text.patterns import Patterns
@@ -48,10 +49,10 @@ class Decider:
         user_words: Trie | None,
         soft_words: Trie | None,
         corrected: Trie | None,
+        forbidden: Set[str],
     ) -> None:
-        """The tries hold the settings' words. They outlive an edit, which makes a new decider."""
-        self.settings, self.stored = settings, settings.stored
-        self.forbidden = frozenset([*settings.forbidden, *settings.soft_forbidden])
+        """The sets hold the settings' words. They outlive an edit, which makes a new decider."""
+        self.settings, self.stored, self.forbidden = settings, settings.stored, forbidden
         self.dictionaries = tuple(filter(None, [user_words, soft_words]))
         # Without the rules, whitespace is still a boundary.
         constraints = [Rules() if settings.rules else Whitespace()]
@@ -75,12 +76,12 @@ class Decider:
         model = self.stored.model.decoder if isinstance(self.stored.model, CrfModel) else None
         if settings.rerank:
             model = self.stored.reranking_marker
-        compounds = _compounds(self.forbidden) if settings.granularity == "coarse" else None
+        compounds = None if settings.granularity == "fine" else _compounds(settings, forbidden)
         self.stages = Stages(
             constraints, model, in_context, compounds, user_words, patterns, corrections
         )
         self.marker_chain = MarkerChain([self.stages]) if model else None
-        self.made_search = None
+        self.made_search = self.known_words = None
         self.is_compiled = bool(model) and not self.forbidden
 
     def words(self, text: object) -> list:  # type: ignore[type-arg]
@@ -122,7 +123,9 @@ class Decider:
 
     def search_terms(self, text: object, token_type: type) -> list:  # type: ignore[type-arg]
         """The terms for a search index, as `Search.terms` gives them."""
-        decided: DecidedText = self.decide(text, True, False)
+        search: Search = self.search()
+        with_odds: cython.bint = search.reranks or search.compounds is not None
+        decided: DecidedText = self.decide(text, with_odds, False)
         queries = None
         if self.marker_chain is None:
             words = {*decided.words(), *words_of(text, decided.chars, decided.length, decided.fine)}
@@ -130,20 +133,27 @@ class Decider:
                 "".join(pieces): (cuts_between(pieces) * np.int8(CUT)).tobytes()
                 for pieces in self._words_by_lattice([word for word in words if len(word) > 1])
             }
-        return self.search().terms(decided, token_type, queries)
+        return search.terms(decided, token_type, queries)
 
     def all_words(self, text: object) -> list[str]:
         """Every known word, as `Subwords.overlapping` gives them."""
         spans: DecidedText = undecided(text, False, False)
         length: Size = spans.length
         self.stages.constrainer.mark(spans.chars, cython.address(length), 1, length, spans.gaps)
-        return self.search().subwords.overlapping(spans, self.forbidden)
+        if self.known_words is None:
+            with NO_FORK:
+                self.known_words = Subwords([self.stored.vocabulary, *self.dictionaries])
+        return self.known_words.overlapping(spans, self.forbidden)
 
     def search(self):  # type: ignore[no-untyped-def]
         if self.made_search is None:
             with NO_FORK:
-                subwords = Subwords([self.stored.vocabulary, *self.dictionaries])
-                compounds = _compounds(self.forbidden)
+                if self.settings.granularity == "jieba":  # real words only
+                    listed, compounds = _jieba_lists()[1].marker(), None
+                    subwords = Subwords([word_set([]), *self.dictionaries], listed)
+                else:
+                    subwords = Subwords([self.stored.vocabulary, *self.dictionaries])
+                    compounds = _compounds(self.settings, self.forbidden)
                 self.made_search = Search(
                     subwords, compounds, self.forbidden, self.marker_chain, self.settings.rerank
                 )
@@ -193,10 +203,18 @@ class Decider:
         return results
 
 
-def _compounds(forbidden: Iterable[str]) -> Marker:
+def _compounds(settings: SegmenterSettings, forbidden: Set[str]) -> Marker:
     from crfseg.segmenting.compound_list import compounds  # fine words never pay for it
 
+    if settings.granularity == "jieba":
+        return _jieba_lists()[0].marker(forbidden)
     return compounds(forbidden)
+
+
+def _jieba_lists() -> tuple[Any, Any]:
+    from crfseg.segmenting.jieba_words import jieba_lists
+
+    return jieba_lists()
 
 
 @cython.cfunc

@@ -16,7 +16,7 @@ cdef enum:
 cdef class Search:
     cdef Subwords subwords
     cdef Compounds compounds
-    cdef frozenset forbidden
+    cdef object forbidden
     cdef MarkerChain marker_chain
     cdef bint reranks
     cdef uint64_t[:, ::1] recent

@@ -3,6 +3,9 @@
 The terms that start at one place are a bit for each of their sizes, so none comes out twice.
 """
 
+# mypy: disable-error-code="union-attr"
+from collections.abc import Set
+
 import cython
 import numpy as np
 from cython.cimports.cpython.list import PyList_GET_ITEM, PyList_New, PyList_SET_ITEM
@@ -42,7 +45,7 @@ class Search:
 
     Args:
         subwords: Finds the words inside a word.
-        compounds: The listed compounds.
+        compounds: The listed compounds. With None, neither they nor the model's rivals are terms.
         forbidden: Words that are left out.
         marker_chain: What cuts a query, if the model is a marker.
         reranks: Whether a reranker chose the words. Then those of the first stage are terms too.
@@ -51,8 +54,8 @@ class Search:
     def __init__(
         self,
         subwords: Subwords,
-        compounds: Compounds,
-        forbidden: frozenset[str],
+        compounds: Compounds | None,
+        forbidden: Set[str],
         marker_chain: MarkerChain | None,
         reranks: bool,
     ) -> None:
@@ -73,9 +76,11 @@ class Search:
         bounds: Places = cython.cast(Places, sizes + places)
         index: Size
         try:
-            # A reranker may choose a costlier word for a query than the first stage would.
-            find_rivals(text, sizes, MAX_COST + self.reranks * UNITS_PER_NAT // 2)
-            self.add_compounds(text, sizes, bounds)
+            memset(sizes, 0, text.length * cython.sizeof(uint64_t))
+            if self.compounds is not None:
+                # A reranker may choose a costlier word for a query than the first stage would.
+                find_rivals(text, sizes, MAX_COST + self.reranks * UNITS_PER_NAT // 2)
+                self.add_compounds(text, sizes, bounds)
             count: Size
             if self.reranks:
                 count = 0
@@ -83,7 +88,7 @@ class Search:
                     bounds[count] = index
                     count += text.odds[index] > 0
                 self.add_words(text, bounds, count - 1, sizes, queries)
-            if memcmp(text.fine, text.gaps, places):
+            if self.compounds is not None and memcmp(text.fine, text.gaps, places):
                 count = list_cuts(text.fine, text.length, bounds)
                 self.add_words(text, bounds, count, sizes, queries)
             count = list_cuts(text.gaps, text.length, bounds)
@@ -179,9 +184,8 @@ class Search:
 @cython.cfunc
 @cython.exceptval(check=False)
 def find_rivals(text: DecidedText, sizes: Sizes, limit: cython.int) -> cython.void:
-    """Set `sizes` to the spans that the model made words of, or nearly did."""
+    """Add to `sizes` the spans that the model made words of, or nearly did."""
     odds: cython.p_short = text.odds
-    memset(sizes, 0, text.length * cython.sizeof(uint64_t))
     # Where the model is sure of every gap there is no rival, so only doubts are looked into.
     done: Size = 0
     gap: Size
@@ -213,7 +217,7 @@ def listed(
     words: Size,
     sizes: Sizes,
     token_type: type,
-    forbidden: frozenset[str],
+    forbidden: Set[str],
 ) -> list[object]:
     """The terms in order, as Python's objects."""
     others: Size = 0

@@ -11,7 +11,7 @@ from crfseg.models import StoredModel
 if TYPE_CHECKING:
     from crfseg.tagging.tagger import Tagger
 
-Granularity = Literal["fine", "coarse"]
+Granularity = Literal["fine", "coarse", "jieba"]
 
 _PLAIN_VERSION = 3
 
@@ -72,5 +72,5 @@ class SegmenterSettings(NamedTuple):
 
 def checked_granularity(granularity: Granularity) -> Granularity:
     if granularity not in get_args(Granularity):
-        raise CrfsegError(f"`granularity` is fine or coarse, not {granularity!r}")
+        raise CrfsegError(f"`granularity` is fine, coarse or jieba, not {granularity!r}")
     return granularity

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from crfseg.text.marker cimport Marker
+from crfseg.segmenting.compounds cimport Compounds
 from crfseg.segmenting.stages cimport DecidedText
 
 cdef enum:
@@ -12,9 +13,11 @@ cdef enum:
 cdef class Subwords:
     cdef tuple tries
     cdef Marker rules
+    cdef Compounds listed
 
     cdef int find(self, const Py_UCS4* chars, Py_ssize_t length, uint64_t* sizes) except -1
-    cdef list overlapping(self, DecidedText spans, frozenset forbidden)
+    cdef int add_listed(self, const Py_UCS4* chars, Py_ssize_t length, uint64_t* sizes) except -1
+    cdef list overlapping(self, DecidedText spans, object forbidden)
     cdef uint64_t known(
         self, const Py_UCS4* chars, Py_ssize_t length, Py_ssize_t longest
     ) except? 1

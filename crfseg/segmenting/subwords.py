@@ -3,16 +3,18 @@
 No span cuts into a *unit*: a run of letters and digits, a number, or one character with its marks.
 """
 
+# mypy: disable-error-code="union-attr"
 from collections.abc import Sequence
 
 import cython
+from cython.cimports.crfseg.segmenting.compounds import Compounds
 from cython.cimports.crfseg.segmenting.subwords import LONGEST_SPAN, add_span, smallest
 from cython.cimports.crfseg.support.kernels import Chars, Size
 from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.crfseg.text.marker_chain import check
 from cython.cimports.crfseg.text.slicing import word_at
 from cython.cimports.crfseg.text.trie import Trie
-from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.stdint import uint16_t, uint64_t
 from cython.cimports.libc.string import memchr, memset
 
 from crfseg.text.characters import Category, ascii_forms, categories
@@ -34,10 +36,13 @@ SPELT = cython.declare(cython.int, LETTER | DIGIT | 1 << Category.INDEX)
 @cython.final
 @cython.cclass
 class Subwords:
-    """A finder of the words of some word sets, the first of which is a model's vocabulary."""
+    """A finder of the words of some word sets, the first of which is a model's vocabulary.
 
-    def __init__(self, tries: Sequence[Trie]) -> None:
-        self.tries, self.rules = tuple(tries), Rules()
+    `listed` holds more words. With it, no stretch is a sub-word merely for being left over.
+    """
+
+    def __init__(self, tries: Sequence[Trie], listed: Compounds | None = None) -> None:
+        self.tries, self.rules, self.listed = tuple(tries), Rules(), listed
 
     def find(self, chars, length, sizes):  # type: ignore[no-untyped-def]
         """Add a word's sub-words to `sizes`.
@@ -55,13 +60,28 @@ class Subwords:
                 add_span(sizes, at, end)
                 add_runs(chars, at, end, sizes)
             if found or category != HAN:
-                if at - covered > 1:
+                if at - covered > 1 and self.listed is None:
                     add_span(sizes, covered, at)
                 sizes[at] |= found
                 covered = max(covered, end, at + largest(found))
             at = end
+        if self.listed is not None:
+            return self.add_listed(chars, min(length, LONGEST_SPAN), sizes)
         if 0 < covered < length - 1:
             add_span(sizes, covered, length)
+        return 0
+
+    def add_listed(self, chars, length, sizes):  # type: ignore[no-untyped-def]
+        """Add the words of `listed` that lie in a word of at most LONGEST_SPAN characters."""
+        gaps = cython.declare(cython.schar[64])
+        found = cython.declare(uint16_t[64])
+        at: Size
+        gaps[0] = gaps[length] = CUT
+        for at in range(1, length):
+            gaps[at] = CUT * (not continues(chars, at, length))
+        check(self.listed.find(chars, length, gaps, found))
+        for at in range(length):
+            sizes[at] |= found[at]
         return 0
 
     def overlapping(self, spans, forbidden):  # type: ignore[no-untyped-def]

@@ -79,5 +79,5 @@ def test_a_compound_swallows_no_user_word_or_match(options):
 
 
 def test_an_unknown_granularity_is_refused():
-    with pytest.raises(CrfsegError, match="fine or coarse, not 'rough'"):
+    with pytest.raises(CrfsegError, match="fine, coarse or jieba, not 'rough'"):
         Segmenter(granularity="rough")

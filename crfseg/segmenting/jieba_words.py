@@ -1,0 +1,34 @@
+"""jieba's words, as two lists in one file. data/jieba_words/make.py writes it."""
+
+from dataclasses import replace
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfseg import bundled
+from crfseg.modelfile import read_model
+from crfseg.segmenting.compound_list import CompoundList
+from crfseg.segmenting.compounds import OUTSIDE
+
+KIND = "jieba words"
+
+
+class JiebaList(CompoundList):
+    """A list that joins nothing but its entries: jieba has no rule for a 《title》."""
+
+    @cached_property
+    def roles(self) -> NDArray[np.uint8]:
+        return super().roles & np.uint8(OUTSIDE)
+
+
+@cache
+def jieba_lists() -> tuple[CompoundList, CompoundList]:
+    """The units that fine words are joined into, and the words that search finds inside those."""
+    file = read_model(bundled.JIEBA_WORDS)
+
+    def named(prefix: str) -> CompoundList:
+        arrays = {name.removeprefix(prefix): array for name, array in file.arrays.items()}
+        return JiebaList.from_file(replace(file, arrays=arrays))
+
+    return named("units."), named("subwords.")
