@@ -92,6 +92,9 @@ class _Line(NamedTuple):
         return 2 * (self.length - self.narrow) + narrow_columns * self.narrow
 
 
+_Pairs = Sequence[tuple[_Line, _Line]]  # each line with the next
+
+
 class _Margin(NamedTuple):
     """The width at which lines were broken, and the ways of the program that broke them."""
 
@@ -136,16 +139,17 @@ def _judged(lines: Iterator[_Line]) -> Iterator[tuple[_Line, str | None]]:
     while block := ahead[:_BLOCK_LINES]:
         # Two or three lines can show no more than one break.
         least = min(3, (len(before) + len(ahead) + 3) // 4)
-        margins = [*_margins(block, least)] or [*_margins(before + ahead, least)]
+        around = before + ahead
+        margins = [*_margins(block, around, least)] or [*_margins(around, around, least)]
         for line, after in block:
             reached = [each for each in margins if _runs_on(line, after, each, bool(margin))]
-            margin = reached[0] if reached else None
+            margin = max(reached, key=lambda each: each.cuts_words, default=None)
             yield line, _separator(line, after, margin) if margin else None
         before = (before + block)[-_CONTEXT_LINES:]
         ahead = list(chain(ahead[_BLOCK_LINES:], islice(pairs, _BLOCK_LINES)))
 
 
-def _margins(pairs: Sequence[tuple[_Line, _Line]], least: int) -> Iterator[_Margin]:
+def _margins(pairs: _Pairs, around: _Pairs, least: int) -> Iterator[_Margin]:
     """The margin of these lines, in columns or else in characters, if they are wrapped prose."""
     broken = [
         (line, after)
@@ -159,12 +163,28 @@ def _margins(pairs: Sequence[tuple[_Line, _Line]], least: int) -> Iterator[_Marg
         short = sum(2 * width > margin.width for width in widths) - len(full)
         long = sum(margin.is_passed_by(line) and not line.is_layout for line, _ in pairs)
         if len(full) >= max(least, 3 * (short + long)) and any(map(_is_prose, full)):
-            # A program that starts lines with commas, and fills each exactly, cuts anywhere.
-            is_exact = widths[len(widths) // 4] == margin.width
+            in_latin = any((line.text[-1] + after.text[:1]).isascii() for line, after in broken)
             yield margin._replace(
                 is_double_spaced=all(line.blanks for line, _ in full),
-                cuts_words=is_exact and any(after.text[:1] in _MARKS for _, after in full),
+                cuts_words=in_latin and _cuts_words(margin, around),
             )
+
+
+def _cuts_words(margin: _Margin, pairs: _Pairs) -> bool:
+    """Whether the program starts lines with commas, and seldom leaves room for a Latin word."""
+    commas = sum(after.text.startswith(_MARKS) for _, after in pairs)
+    return (
+        commas > 0
+        and commas
+        > 2
+        * sum(
+            line.width(margin.narrow_columns)
+            < margin.width - margin.narrow_columns  # a space's room
+            for line, after in pairs
+            if "!" <= after.text[:1] <= "~" and line.text[-1:].isalnum()
+            if margin.is_reached_by(line, after, 0)
+        )
+    )
 
 
 def _is_prose(pair: tuple[_Line, _Line]) -> bool:

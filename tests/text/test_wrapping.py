@@ -83,6 +83,13 @@ def test_latin_words_are_rejoined_with_a_space(quote):
     assert unwrap(text).replace(f".\n{quote}", ". ") == quote + prose
 
 
+def test_latin_words_that_were_cut_blindly_get_no_space():
+    rng = random.Random(0)
+    clauses = ["可以安装Ubuntu系统的最新版本", "它用Python和JavaScript写成", "再重新启动服务器"]
+    lines = ["，".join(rng.choices(clauses, k=3)) + "。请看README文件。" for _ in range(60)]
+    assert sentences_of(unwrap("\n".join(wrapped(lines, 23)))) == sentences_of("".join(lines))
+
+
 def test_widths_may_be_in_columns():
     lines = [
         "我们上周开会讨论了新的方案。大家认为，目",
