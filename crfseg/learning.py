@@ -19,7 +19,7 @@ from crfseg.corpus.files import (
     readable_paths,
 )
 from crfseg.errors import CrfsegError
-from crfseg.features.folder import Representations, RepresentationsError
+from crfseg.features.folder import RepresentationsError, RepresentationsFolder
 from crfseg.jobs import JobSettings, job
 from crfseg.jobs.options import Count, Encoding, StrayBytes, about
 from crfseg.support.atomic import DISK_FULL
@@ -58,7 +58,7 @@ class LearnSettings(JobSettings, cluster_tools.Settings):
 
 
 @job(LearnSettings)
-def learn(settings: LearnSettings) -> Representations:
+def learn(settings: LearnSettings) -> RepresentationsFolder:
     """Learn vectors, clusters and PMI from unlabelled text, for training's `representations`.
 
     After an interruption, the same call resumes.
@@ -89,7 +89,7 @@ def learn(settings: LearnSettings) -> Representations:
             version=__version__,
             progress=_stage_bar,
         )
-        folder = Representations.open(settings.output)
+        folder = RepresentationsFolder.open(settings.output)
         if settings.export:
             folder.export()
     except cluster_tools.ClusterError as error:

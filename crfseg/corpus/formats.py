@@ -9,25 +9,9 @@ from crfseg.corpus.checks import checked_segmented
 from crfseg.corpus.detection import Parser, choose_parser
 from crfseg.corpus.files import BOM, Text, Texts, display_name, read_lines, read_texts
 from crfseg.corpus.lines import naming_line
-from crfseg.corpus.parsers import HEAD_LINES, Record
+from crfseg.corpus.parsers import Record
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import StrPath
-
-__all__ = [
-    "FORMATS",
-    "HEAD_LINES",
-    "Record",
-    "Sentence",
-    "corpus_texts",
-    "parse_corpus",
-    "parse_records",
-    "read_corpus",
-    "read_tagged_corpus",
-    "read_training_corpus",
-    "training_records",
-    "training_sentences",
-    "whole_records",
-]
 
 Sentence = list[str]
 FORMATS: dict[str, Parser] = {

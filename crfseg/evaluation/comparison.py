@@ -18,7 +18,7 @@ from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
 from crfseg.evaluation.errors import ModelVocabulary
 from crfseg.evaluation.evaluate import resegment
-from crfseg.evaluation.resampling import Counts, Interval, bootstrap, interval, p_value
+from crfseg.evaluation.resampling import Interval, SentenceCounts, bootstrap, interval, p_value
 from crfseg.modelfile import ModelFile
 from crfseg.models import ModelSource
 from crfseg.scoring.scores import RATES, Score, missed, percent, tally
@@ -273,7 +273,7 @@ def _score_systems(
     return [system for system, _, _ in scored], contrasts
 
 
-def _counts(outcomes: list[tuple[Pair, list[str]]], known: Set[str] | None) -> Counts:
+def _counts(outcomes: list[tuple[Pair, list[str]]], known: Set[str] | None) -> SentenceCounts:
     scores = (tally([outcome], known) for outcome in outcomes)
     return np.array(
         [

@@ -8,7 +8,7 @@ from typing import cast
 
 from crfseg.corpus.entities import is_entity_file, read_marked_texts
 from crfseg.corpus.files import Texts, read_texts
-from crfseg.corpus.formats import Record
+from crfseg.corpus.parsers import Record
 from crfseg.corpus.wordlists import WordLists
 from crfseg.evaluation.entities import evaluate_entities
 from crfseg.models import ModelSource

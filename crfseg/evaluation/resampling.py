@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 # A row for each sentence: gold words, system words, correct words, OOV words, correct OOV words.
-Counts = NDArray[np.float64]
+SentenceCounts = NDArray[np.float64]
 Interval = tuple[float, float]
 
 CONFIDENCE = 0.95
 
 
-def rates(totals: Counts) -> dict[str, Counts]:
+def rates(totals: SentenceCounts) -> dict[str, SentenceCounts]:
     """The rates for each row of summed counts; NaN where there is nothing to divide by."""
     gold, system, correct, oov, oov_correct = totals.T
     with np.errstate(invalid="ignore"):
@@ -22,7 +22,7 @@ def rates(totals: Counts) -> dict[str, Counts]:
         }
 
 
-def bootstrap(counts: Counts, resamples: int, seed: int) -> dict[str, Counts]:
+def bootstrap(counts: SentenceCounts, resamples: int, seed: int) -> dict[str, SentenceCounts]:
     """The rates on test sets drawn with replacement. One seed draws the same sentences for every
     system, so their results are paired."""
     rng = np.random.default_rng(seed)
@@ -31,7 +31,7 @@ def bootstrap(counts: Counts, resamples: int, seed: int) -> dict[str, Counts]:
     return rates(np.array([draw @ counts for draw in draws]))
 
 
-def interval(samples: Counts) -> Interval | None:
+def interval(samples: SentenceCounts) -> Interval | None:
     defined = samples[~np.isnan(samples)]
     if not len(defined):
         return None
@@ -39,7 +39,7 @@ def interval(samples: Counts) -> Interval | None:
     return float(low), float(high)
 
 
-def p_value(first: Counts, second: Counts, resamples: int, seed: int) -> float:
+def p_value(first: SentenceCounts, second: SentenceCounts, resamples: int, seed: int) -> float:
     """Two-sided approximate randomisation: how often the gap in F is as wide as it is now when
     the two systems trade sentences at random."""
     rng = np.random.default_rng(seed)

@@ -7,7 +7,7 @@ import numpy as np
 
 from cluster_tools import SIZES, BrownClusters, Clusters
 from crfseg.errors import CrfsegError
-from crfseg.features.folder import Representations
+from crfseg.features.folder import RepresentationsFolder
 from crfseg.support.paths import StrPath
 from crfseg.text.grams import spell
 
@@ -20,7 +20,7 @@ def describe_representations(path: StrPath, members: int = 10) -> dict[str, Any]
     """
     if members < 0:
         raise CrfsegError(f"`members` cannot be {members}")
-    folder = Representations.open_unfinished(Path(path))
+    folder = RepresentationsFolder.open_unfinished(Path(path))
     tables: dict[str, dict[str, Any]] = {
         name: {"chunks": stage.chunks, "settings": stage.settings}
         for name, stage in folder.stages.items()
@@ -39,7 +39,7 @@ def describe_representations(path: StrPath, members: int = 10) -> dict[str, Any]
     }
 
 
-def _clusters(folder: Representations, table: Clusters, members: int) -> list[dict[str, Any]]:
+def _clusters(folder: RepresentationsFolder, table: Clusters, members: int) -> list[dict[str, Any]]:
     """A table's clusters. Brown ones are in the order of their paths, so alike ones are near."""
     sizes = np.bincount(table.labels)
     order = np.lexsort((-folder.frequencies(table), table.labels))

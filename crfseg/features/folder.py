@@ -12,7 +12,7 @@ class RepresentationsError(CrfsegError, cluster_tools.ClusterError):
     """A failure in cluster_tools, which callers of either package can catch."""
 
 
-class Representations(cluster_tools.Representations):
+class RepresentationsFolder(cluster_tools.Representations):
     """The tables learnt from one text."""
 
     error = RepresentationsError

@@ -15,7 +15,7 @@ from cluster_tools import (
     Statistics,
     Vectors,
 )
-from crfseg.features.folder import Representations
+from crfseg.features.folder import RepresentationsFolder
 from crfseg.features.sources import Attributes, ChunkSource, Source
 from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
@@ -34,7 +34,9 @@ class Learnt(ChunkSource, Generic[Stored]):
 
     max_size = max(cluster_tools.SIZES)
 
-    def __init__(self, folder: Representations, kind: str, read: Callable[[int], Stored]) -> None:
+    def __init__(
+        self, folder: RepresentationsFolder, kind: str, read: Callable[[int], Stored]
+    ) -> None:
         self.sizes = [size for size in cluster_tools.SIZES if f"{kind}-{size}" in folder.stages]
         self._folder, self._kind, self._read = folder, kind, read
 
@@ -120,7 +122,7 @@ def _bucketed(columns: dict[str, NDArray[np.float32]], edges: NDArray[np.float64
 
 def load_sources(path: StrPath, folding: Folding) -> dict[str, Source]:
     """The sources by their names in templates. Each table is read once, when it is first used."""
-    folder = Representations.open(path, folding.name)
+    folder = RepresentationsFolder.open(path, folding.name)
     statistics = cache(folder.statistics)
     return {
         "vector": Vector(folder, "vectors", cache(folder.vectors)),
@@ -133,7 +135,7 @@ def load_sources(path: StrPath, folding: Folding) -> dict[str, Source]:
 
 def best_features(path: StrPath) -> str:
     """The best combination of named sets that the folder has the tables for."""
-    tables = Representations.open(path).stages
+    tables = RepresentationsFolder.open(path).stages
     # Vectors add nothing to their own clusters, and take many times the memory.
     names = [
         name.replace("-", "")

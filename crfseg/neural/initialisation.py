@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from crfseg.errors import CrfsegError
-from crfseg.features.folder import Representations
+from crfseg.features.folder import RepresentationsFolder
 from crfseg.neural.pretrained import read_encoder
 from crfseg.neural.settings import ConvShape, NetworkSettings, Shape
 from crfseg.neural.vocabulary import (
@@ -89,7 +89,7 @@ def _shape(settings: NetworkSettings, embedding: int) -> ConvShape:
 
 def _read_vectors(path: StrPath, size: int) -> tuple[Tensor, Tensor]:
     """The keys of chunks, the most frequent first, and their vectors."""
-    folder = Representations.open(path, Folding.default().name)
+    folder = RepresentationsFolder.open(path, Folding.default().name)
     chunks = folder.vectors(size)
     order = folder.frequencies(chunks).argsort(kind="stable")[::-1]
     keys = torch.from_numpy(chunks.keys[order].astype(np.int64))

@@ -32,7 +32,7 @@ Weights = Mapping[str, Tensor]
 MAX_SCORE = 1000.0
 
 
-class Header(msgspec.Struct):
+class NeuralHeader(msgspec.Struct):
     """The JSON part of a network's model file."""
 
     shape: Shape
@@ -134,7 +134,7 @@ class NeuralModel:
             tensors |= {f"member{index}.{name}": tensor for name, tensor in weights.items()}
         arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
         arrays |= {"folding": self.folding.pairs, "words": self.packed_words}
-        header = Header(self.shape, len(self.members), self.temperature, self.provenance)
+        header = NeuralHeader(self.shape, len(self.members), self.temperature, self.provenance)
         write_model(path, "neural", msgspec.to_builtins(header), arrays)
 
     @staticmethod
@@ -142,7 +142,7 @@ class NeuralModel:
         if file.kind != "neural":
             raise CrfsegError(f"{file.path}: not a neural model")
         try:
-            header = msgspec.convert(file.header, Header)
+            header = msgspec.convert(file.header, NeuralHeader)
             folding = Folding(file.array("folding", np.uint32, 2))
         except ValueError as error:
             raise file.damaged(str(error)) from error

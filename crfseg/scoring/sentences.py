@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from crfseg.corpus.detection import choose_parser
 from crfseg.corpus.files import display_name, lines_in_memory, read_lines
-from crfseg.corpus.formats import Record, parse_corpus, parse_records, whole_records
+from crfseg.corpus.formats import parse_corpus, parse_records, whole_records
 from crfseg.corpus.lines import BadLine
-from crfseg.corpus.parsers import HEAD_LINES, parse_tagged, peek
+from crfseg.corpus.parsers import HEAD_LINES, Record, parse_tagged, peek
 from crfseg.corpus.wordlists import WordList, WordLists, parse_word_list, read_word_lists
 from crfseg.corpus.wordlists.layouts import is_corpus
 from crfseg.errors import CrfsegError

@@ -7,7 +7,7 @@ import pytest
 
 from crfseg import bundled
 from crfseg.features.description import describe_representations
-from crfseg.features.folder import Representations
+from crfseg.features.folder import RepresentationsFolder
 from crfseg.models import load_model
 
 FOLDER = Path(__file__).parents[1] / "fixtures/representations-v1"
@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parents[1] / "fixtures/representations-v1"
 
 @pytest.mark.parametrize("kind", ["kmeans", "brown"])
 def test_each_cluster_shows_its_commonest_members(kind):
-    folder = Representations.open(FOLDER)
+    folder = RepresentationsFolder.open(FOLDER)
     table, counted = getattr(folder, kind)(2), folder.vocabulary(2)
     clusters = describe_representations(FOLDER, members=3)["tables"][f"{kind}-2"]["clusters"]
     assert sum(cluster["chunks"] for cluster in clusters) == len(table)

@@ -114,7 +114,8 @@ class CsvTable:
         """Add a row that may have several lines, or too few cells, for which it is padded."""
         width, row = len(self.names), "".join(lines)
         if len(cells) > width:
-            raise BadLine(number, "the row has more cells than the header")
+            cure = f"quote any cell that holds {self.delimiter!r}"
+            raise BadLine(number, f"the row has more cells than the header: {cure}")
         if len(lines) > 1 and all(self._is_tsv_row(line) for line in lines if line.strip()):
             raise BadLine(
                 number,

@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from crfseg.corpus.files import read_texts
-from crfseg.corpus.formats import HEAD_LINES, training_records
+from crfseg.corpus.formats import training_records
+from crfseg.corpus.parsers import HEAD_LINES
 from crfseg.features.featureset import load_features, set_names
 from crfseg.recipes.kinds import JobKind
 from crfseg.reranking.documents import cut_as_document

@@ -6,7 +6,7 @@ from typing import Any
 
 from cluster_tools.folder import MANIFEST
 from crfseg.errors import CrfsegError
-from crfseg.features.folder import Representations
+from crfseg.features.folder import RepresentationsFolder
 from crfseg.learning import LearnSettings, learn
 from crfseg.recipes.kinds import JobKind, Kind
 
@@ -32,7 +32,7 @@ class Learn(JobKind):
     def build(self, output: Path) -> dict[str, float]:
         if "start" in self.options and not (output / MANIFEST).exists():
             wanted = LearnSettings(output=output, **self.job_options).stages()
-            start = Representations.open(self.options["start"])
+            start = RepresentationsFolder.open(self.options["start"])
             start.copy_to(output, {f"{kind}-{size}" for kind, size in wanted})
         folder = learn(output=output, **self.job_options)
         # The stages' own times stay true when a run is resumed.
@@ -56,7 +56,9 @@ class LearnStage(Kind):
     segments = False
 
     def build(self, output: Path) -> dict[str, float]:
-        stage = Representations.open(self.representations).stages.get(f"{self.table}-{self.size}")
+        stage = RepresentationsFolder.open(self.representations).stages.get(
+            f"{self.table}-{self.size}"
+        )
         if stage is None:
             raise CrfsegError(f"the representations have no {self.table} of size {self.size}")
         return {"chunks": stage.chunks, "seconds": stage.seconds, "cpu_seconds": stage.cpu_seconds}

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from crfseg.corpus.examples import Example
 from crfseg.corpus.files import Text, read_texts
-from crfseg.corpus.formats import Record, corpus_texts, parse_records, training_records
+from crfseg.corpus.formats import corpus_texts, parse_records, training_records
+from crfseg.corpus.parsers import Record
 from crfseg.corpus.wordlists import WordLists, read_word_lists
 from crfseg.errors import CrfsegError
 from crfseg.segmenter import Segmenter
