@@ -94,17 +94,19 @@ class Corrections(TextMarker):
         chars = cython.cast(Chars, cython.address(codes[0]))
         guarded: cython.schar[::1] = self.guards.gaps(text)
         sizes = cython.declare(cython.int[LONGEST])
-        spans, short = [], []
+        spans: list[tuple[int, int]] = []
         start: Size
         index: Size
         for start in range(len(text)):
             for index in range(self.phrases.matches(chars + start, len(text) - start, sizes)):
                 end: Size = start + sizes[index]
                 if JOIN not in (guarded[start], guarded[end]):
-                    (spans if end - start > MAX_IN_CONTEXT else short).append((start, end))
-        return spans + [span for span in short if self._model_allows(text, *span)]
+                    spans.append((start, end))
+        return [span for span in spans if self._model_allows(text, *span)]
 
     def _model_allows(self, text: str, start: int, end: int) -> bool:
+        if end - start > MAX_IN_CONTEXT:
+            return True
         first = max(start - _CONTEXT, 0)
         (scored,) = decoding.read(self.model, [text[first : end + _CONTEXT]], self.guards)
         odds = scored.odds()

@@ -41,7 +41,7 @@ _UNSPACED = re.compile(r"(?:\w-|://\S*)\n|[0-9][.,:]?\n[0-9]|\n[.,;:!?%)/-]")
 
 
 def unwrap(text: str) -> str:
-    """Rejoin the lines that a PDF or a mail program broke in the middle of a sentence.
+    """Rejoin the lines of `text` that a PDF or a mail program broke in the middle of a sentence.
 
     Headings, lists, tables, verse and text that was never wrapped stay as they are.
     """

@@ -147,7 +147,7 @@ def test_learning_equals_the_local_run(client, cli, inputs):
 
 
 def test_a_workers_error_comes_back_as_one_line(client, cli, tiny_model, inputs):
-    inputs[0].write_bytes(b"good\n\xff\n")
+    inputs[0].write_bytes("\ufeffgood\n".encode() + b"\xff\n")
     address = client.scheduler.address
     result = cli("segment", inputs[0], "-m", tiny_model, "-o", "out", "--scheduler", address)
     assert result.exit_code == 1
