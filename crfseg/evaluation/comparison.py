@@ -14,12 +14,11 @@ import numpy as np
 
 from crfseg.bundled import DEFAULT
 from crfseg.corpus.wordlists import WordLists
-from crfseg.crf.model import CrfModel
+from crfseg.crf.model import RERANKER
 from crfseg.errors import CrfsegError
 from crfseg.evaluation.errors import ModelVocabulary
 from crfseg.evaluation.evaluate import resegment
 from crfseg.evaluation.resampling import Interval, SentenceCounts, bootstrap, interval, p_value
-from crfseg.modelfile import ModelFile
 from crfseg.models import ModelSource
 from crfseg.scoring.scores import RATES, Score, missed, percent, tally
 from crfseg.scoring.sentences import Pair, Sentences, name_of, numbered, pairs, vocabulary
@@ -232,14 +231,16 @@ def _run(name: str, segmenter: Segmenter, gold: list[list[str]]) -> _Entry:
         system = list(resegment(gold, segmenter, threads=1))
         times.append(time.perf_counter() - started)
     speed = sum(map(len, texts)) / min(times)
+    return _Entry(name, list(pairs(gold, system)), speed, _megabytes(segmenter))
+
+
+def _megabytes(segmenter: Segmenter) -> float:
+    """The size of the stages that it uses."""
     stored = segmenter.stored_model
-    size = stored.model.size if isinstance(stored.model, CrfModel) else _size(stored.file)
-    size += _size(stored.reranker_file) if segmenter.rerank and stored.reranker_file else 0
-    return _Entry(name, list(pairs(gold, system)), speed, size / 1e6)
-
-
-def _size(file: ModelFile) -> int:
-    return sum(array.nbytes for array in file.arrays.values())
+    arrays = [it for name, it in stored.file.arrays.items() if not name.startswith(RERANKER)]
+    if segmenter.rerank and stored.reranker_file:
+        arrays += stored.reranker_file.arrays.values()
+    return sum(array.nbytes for array in arrays) / 1e6
 
 
 def _score_systems(
