@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 Bytes = NDArray[np.uint8]
 
 CLUSTERS = 256
-MAX_LISTS = 8
 # A table of characters covers the common Han block. Its last row stands for all others.
 FIRST_HAN, CHARACTERS = 0x4E00, 0x5201
 # A byte holds log(1 + count), or an affinity, in so many steps to a nat. So does a feature.

@@ -10,6 +10,7 @@ from cython.cimports.crfseg.reranking.features import (
     MAX_WORDS,
     NEIGHBOURS,
     SLOTS,
+    TIMES_A_NEW_WORD,
     Describer,
     Description,
     Pair,
@@ -41,6 +42,8 @@ Network = cython.struct(
 )
 
 _WINDOW = cython.declare(Size, documents.WINDOW)
+# On text unlike that which it learnt from, a reranker is surer than it should be.
+_TEMPERATURE = cython.declare(cython.float, 1.75)
 _WEIGHT_STEP = cython.declare(cython.float, model.WEIGHT_STEP)
 
 
@@ -141,9 +144,11 @@ class RerankingMarker(ModelMarker):
             for slot in range(SLOTS):
                 prefetch(cython.address(self.lexical_weights[found.pairs[k].slots[slot]]))
         words[1] = 0
-        margin: cython.float = 0
+        has_unknown: cython.bint = False
+        has_evidence: cython.bint = False
         for k in range(NEIGHBOURS, found.word_count):
-            margin = margin if found.words[k].row[GOLD] else self.margin
+            has_unknown |= not found.words[k].row[GOLD]
+            has_evidence |= found.words[k].features[TIMES_A_NEW_WORD]
             words[k] = _output(cython.address(self.word_network), found.words[k].features)
         for k in range(found.pair_count):
             pair: cython.pointer[Pair] = found.pairs + k
@@ -152,12 +157,14 @@ class RerankingMarker(ModelMarker):
                 steps += self.lexical_weights[pair.slots[slot]]
             pairs[k] = _output(cython.address(self.pair_network), pair.features)
             pairs[k] += words[pair.right] + steps * _WEIGHT_STEP
+        margin: cython.float = self.margin if has_unknown and not has_evidence else 0
         best: cython.int = 0
         rival: cython.int
         for rival in range(region.rivals):
             score: cython.float = self.crf_weight * region.scores[rival]
             for k in range(found.sizes[rival]):
                 score += pairs[found.paths[rival][k]]
+            # A rival that only joins or only splits has all of the CRF's cuts, or no others.
             shared: cython.int = region.cuts[rival] & region.cuts[0]
             is_nested: cython.bint = (shared == region.cuts[rival]) != (shared == region.cuts[0])
             score -= is_nested * margin
@@ -180,7 +187,7 @@ def _set_factors(
     total: cython.float = 0
     rival: cython.int
     for rival in range(region.rivals):
-        shares[rival] = expf(region.scores[rival] - region.scores[best])
+        shares[rival] = expf((region.scores[rival] - region.scores[best]) / _TEMPERATURE)
         total += shares[rival]
     at: Size
     first: cython.int = 0
@@ -210,9 +217,9 @@ def _output(network: cython.pointer[Network], features: Shorts) -> cython.float:
     for unit in range(network.units):
         weights: Shorts = network.weights + unit * network.inputs
         hidden: cython.int = network.biases[unit]
-        for k in range(network.inputs & -8):
+        for k in range(network.inputs & -8):  # a multiple of 8, which a constant would unroll
             hidden += weights[k] * features[k]
-        total += (hidden & ~(hidden >> 31)) * network.outputs[unit]
+        total += (hidden & ~(hidden >> 31)) * network.outputs[unit]  # rectified, with no branch
     return total * network.scale + network.bias
 
 

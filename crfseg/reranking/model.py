@@ -28,7 +28,8 @@ class Reranker(NamedTuple):
         doubt: A gap is doubtful if the CRF's odds are within so many nats.
         crf_weight: That of the CRF's own score.
         margin: By how much a rival must win if it only joins, or only splits, the CRF's words,
-            in a region with a word that the gold lacks.
+            where the gold lacks a word and the window says nothing of it. The CRF's guess at
+            a term is then the better one.
     """
 
     lexicon: Lexicon
@@ -37,8 +38,8 @@ class Reranker(NamedTuple):
     lexical_weights: NDArray[np.int8]
     doubt: float
     crf_weight: float
-    margin: float
     provenance: dict[str, Any]
+    margin: float = 0
 
     def checked(self) -> "Reranker":
         """The reranker itself, if a kernel may read it."""

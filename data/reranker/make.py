@@ -8,7 +8,7 @@ docs/reference/model-card.md has the sources. It takes about two minutes and 4 G
 
 import json
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 
 from crfseg import Segmenter, bundled
@@ -28,9 +28,11 @@ from crfseg.training.reranking.lexicon import LexiconSources
 from data.sources import DATA, JIEBA, WORDS, raw_texts
 
 HERE = Path(__file__).parents[1]
-BASE, FIRST_STAGE = HERE / "default-model/base.model", HERE / "ambiguities/first-stage.txt"
-# In nats. It learns from more regions than it is used on: the outer ones would only cost time.
-LEARNT_DOUBT, DOUBT = 3, 2.5
+BASE = HERE / "default-model/base.model"
+# In nats, as for `Reranker` and for training one.
+LEARNT_DOUBT, DOUBT, MARGIN = 3, 2.5, 1
+# Together under 8 MB.
+MAX_WORDS, MAX_PAIRS = 440_000, 740_000
 GOLD = ["pku-whole-names/train.txt", "pku-whole-names/extra.txt"]
 # Each line is one list of the lexicon.
 LISTS = [
@@ -42,7 +44,8 @@ LISTS = [
     [f"thuocl-{it}" for it in ("animals", "cars", "finance", "food", "it", "law", "medical")],
     ["names-transliterated", "thuocl-historical-people"],
 ]
-DEV = ["pku-whole-names/dev.txt", "domains/novel-zhuxian-dev.txt"]
+# The news and the novel have the standard that is wanted, so they weigh most.
+DEV = {"pku-whole-names/dev.txt": 2, "domains/novel-zhuxian-dev.txt": 2}
 OTHER_STANDARDS = ["msr/train-tenth.txt", "ud/zh_gsdsimp-ud-dev.conllu"]
 # Only their first halves are learnt from, so the second ones can be scored on.
 HALVED = ["icwb2-data/gold/as_testing_gold.utf8", "icwb2-data/gold/cityu_test_gold.utf8"]
@@ -59,7 +62,8 @@ def make_lexicon(crf: CrfModel) -> Lexicon:
     raw = WordCounts.of(((text, cuts(text)) for text in raw_texts()), crf.folding)
     lists = [[line.split()[0] for line in read_lines(JIEBA)], *(listed(*it) for it in LISTS)]
     names = [name for name in listed("names-historical") if len(name) < 4]
-    sources = LexiconSources(crf.folding, raw, raw, lists, names, listed("names-transliterated"))
+    foreign = listed("names-transliterated")
+    sources = LexiconSources(crf.folding, raw, raw, lists, names, foreign, MAX_WORDS, MAX_PAIRS)
     return sources.lexicon(read_training_corpus([DATA / name for name in GOLD]))
 
 
@@ -91,29 +95,31 @@ def queries(record: dict) -> Example:
     return spanned(record["text"], [(at, at + len(it)) for it, at in starts.items()], FREE)
 
 
-def lessons() -> Iterator[Lesson]:
-    for name in DEV:
-        yield Lesson(read_examples(DATA / name))
+def own_lessons() -> Iterator[Lesson]:
+    """Whole sentences in the default model's standard."""
+    for name, weight in DEV.items():
+        yield Lesson(read_examples(DATA / name), weight)
+    for name in ("first-stage", "held-out"):
+        yield Lesson(read_examples(HERE / f"ambiguities/{name}.txt"), is_document=False)
+
+
+def other_lessons() -> Iterator[Lesson]:
     for name in OTHER_STANDARDS:
         yield Lesson(read_examples(DATA / name), same_standard=False)
     for name in HALVED:
         yield Lesson(first_half(read_examples(DATA / name)), same_standard=False)
     for marked in [first_half(records(HALVED_PERSONS)), *map(records, PERSONS)]:
-        yield Lesson([*map(persons, marked)])
+        yield Lesson([*map(persons, marked)], weight=2)
     yield Lesson([*map(queries, first_half(records(HALVED_QUERIES)))], weight=0.4)
-    for name in (FIRST_STAGE, HERE / "ambiguities/held-out.txt"):
-        yield Lesson(read_examples(name), is_document=False)
 
 
 def main() -> None:
     crf, base = load_model(), load_model(BASE)
     lexicon = make_lexicon(crf)
-    # The default model has learnt these sentences. Its base has not, and so doubts more of them.
-    unseen = Lesson(read_examples(FIRST_STAGE), is_document=False)
+    # The base has other doubts about the same text. Nor has it learnt any of the ambiguities.
+    taught = [*product([crf], other_lessons()), *product([crf, base], own_lessons())]
     choices = [
-        choice
-        for model, lesson in [*((crf, lesson) for lesson in lessons()), (base, unseen)]
-        for choice in choices_of(model, lexicon, LEARNT_DOUBT, lesson)
+        it for model, lesson in taught for it in choices_of(model, lexicon, LEARNT_DOUBT, lesson)
     ]
     record = provenance(
         "data/reranker/make.py",
@@ -124,7 +130,7 @@ def main() -> None:
         corpora=[*DEV, *OTHER_STANDARDS, *PERSONS, "data/ambiguities"],
         first_halves=[*HALVED, HALVED_PERSONS, HALVED_QUERIES],
     )
-    file = fit_reranker(choices, lexicon, DOUBT, 0, record).to_file()
+    file = fit_reranker(choices, lexicon, DOUBT, 0, record)._replace(margin=MARGIN).to_file()
     write_model(bundled.RERANKER, file.kind, file.header, file.arrays)
 
 

@@ -16,10 +16,10 @@ from crfseg.training.reranking.choices import Choice
 EPOCHS = 14
 BATCH = 128
 RATE = 0.004
-DECAY = 1e-4
+DECAY = 3e-4
 LEXICAL_RATE = 0.1
+# Otherwise the lexical weights learn the choices by heart, and leave the networks nothing.
 LEXICAL_DROPOUT = 0.6
-MARGIN = 0.75
 # The most rivals of a region, and the most pairs of a rival.
 _MOST = 8
 
@@ -27,14 +27,11 @@ _MOST = 8
 def fit_reranker(
     choices: Sequence[Choice], lexicon: Lexicon, doubt: float, seed: int, provenance: dict[str, Any]
 ) -> Reranker:
+    """A reranker with no margin. The choices must have been described by like lexicons."""
     rng = np.random.default_rng(seed)
     paths, crf_scores, is_right, right_words = _tables(choices)
-    word_inputs = _stacked((word for it in choices for word in it.words), np.int16) / np.float32(
-        STEPS
-    )
-    pair_inputs = _stacked((pair[0] for it in choices for pair in it.pairs), np.int16) / np.float32(
-        STEPS
-    )
+    word_inputs = _features(word for it in choices for word in it.words)
+    pair_inputs = _features(pair[0] for it in choices for pair in it.pairs)
     slots = _stacked((pair[1] for it in choices for pair in it.pairs), np.uint32)
     weights = np.array([choice.weight for choice in choices], np.float32)
     words = MlpFitter(WORD_FEATURES, word_inputs, WORD_UNITS, rng, decay=DECAY)
@@ -60,6 +57,7 @@ def fit_reranker(
         pairs.update(rows, by_row / np.float32(BATCH))
         words.update(right_words[rows], by_row / np.float32(BATCH))
         crf_weight -= 10 * words.rate * float((slopes * crf_scores[batch]).mean())
+        # The lexical weights are sparse, and learn by AdaGrad.
         touched, places = np.unique(own_slots[kept], return_inverse=True)
         by_slot = np.bincount(places, np.broadcast_to(by_row[:, None], kept.shape)[kept])
         squares[touched] += by_slot**2
@@ -67,7 +65,7 @@ def fit_reranker(
 
     steps = (lexical / WEIGHT_STEP).round().clip(-127, 127).astype(np.int8)
     networks = words.fitted(), pairs.fitted()
-    return Reranker(lexicon, *networks, steps, doubt, crf_weight, MARGIN, provenance)
+    return Reranker(lexicon, *networks, steps, doubt, crf_weight, provenance)
 
 
 def _tables(choices: Sequence[Choice]) -> tuple[NDArray[Any], ...]:
@@ -88,6 +86,10 @@ def _tables(choices: Sequence[Choice]) -> tuple[NDArray[Any], ...]:
 def _stacked(rows: Iterable[bytes], dtype: type[np.generic]) -> NDArray[Any]:
     rows = list(rows)
     return np.frombuffer(b"".join(rows), dtype).reshape(len(rows), -1)
+
+
+def _features(rows: Iterable[bytes]) -> Floats:
+    return _stacked(rows, np.int16) / np.float32(STEPS)
 
 
 def _softmax(scores: Floats, among: NDArray[np.bool_]) -> Floats:

@@ -20,8 +20,6 @@ from crfseg.training.reranking.counts import (
     keys_of_words,
 )
 
-MAX_WORDS = 440_000
-MAX_PAIRS = 740_000
 # In choosing what to keep, an occurrence in the gold is worth so many in raw text.
 _GOLD_WORTH = 4
 
@@ -33,8 +31,9 @@ class LexiconSources:
     Attributes:
         raw: The counts of unlabelled text, if there is any.
         clustered: The counts from which words are clustered.
-        lists: Up to MAX_LISTS lists of words.
+        lists: Up to eight lists of words.
         names: Chinese personal names. `foreign_names` are transliterated ones.
+        max_words: Each takes 8.7 bytes, and each of `max_pairs` 4.6.
     """
 
     folding: Folding
@@ -43,6 +42,8 @@ class LexiconSources:
     lists: Sequence[Sequence[str]] = ()
     names: Sequence[str] = ()
     foreign_names: Sequence[str] = ()
+    max_words: int = 1_200_000
+    max_pairs: int = 2_000_000
 
     @cached_property
     def _clusters(self) -> tuple[Counts, NDArray[np.int8]]:
@@ -62,12 +63,16 @@ class LexiconSources:
         worth = _GOLD_WORTH * counts[0] + counts[1] + counts[2] / 2
         worth += np.bitwise_count(listed) * (0.75 + np.minimum(counts[3], 4) / 2)
         clusters, affinities = self._clusters
-        words = _table(keys, [*map(_logs, counts), clusters.at(keys), listed], worth, MAX_WORDS)
+        words = _table(
+            keys, [*map(_logs, counts), clusters.at(keys), listed], worth, self.max_words
+        )
 
         in_gold, in_raw = map(_pair_counts, (gold, raw))
         keys = Counts.of([in_gold.keys, in_raw.keys]).keys
         counts = [in_gold.at(keys), in_raw.at(keys)]
-        pairs = _table(keys, map(_logs, counts), _GOLD_WORTH * counts[0] + counts[1], MAX_PAIRS)
+        pairs = _table(
+            keys, map(_logs, counts), _GOLD_WORTH * counts[0] + counts[1], self.max_pairs
+        )
 
         types = {word for sentence in sentences for word in sentence if len(word) > 2}
         kinds = types, self.names, self.foreign_names
