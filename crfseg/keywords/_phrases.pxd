@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint16_t, uint64_t
 
-from crfseg.keywords._statistics cimport Entry, Statistics
+from crfseg.keywords._statistics cimport Entry, WordStatistics
 from crfseg.text.trie cimport Trie
 from crfseg.segmenting.compounds cimport Compounds
 
@@ -35,7 +35,7 @@ cdef struct Phrase:
 @cython.final
 cdef class Phrases:
     cdef readonly object text
-    cdef Statistics statistics
+    cdef WordStatistics statistics
     cdef Py_UCS4* chars
     cdef uint16_t* compounds
     cdef Word* words

@@ -6,7 +6,7 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.keywords._phrases import Phrase, Word
-from cython.cimports.crfseg.keywords._statistics import Statistics, with_characters
+from cython.cimports.crfseg.keywords._statistics import WordStatistics, with_characters
 from cython.cimports.crfseg.segmenting.compounds import LONGEST, Compounds
 from cython.cimports.crfseg.segmenting.decider import Decider
 from cython.cimports.crfseg.support.kernels import Size, check_gaps, prefetch
@@ -47,7 +47,7 @@ class Phrases:
         kept: Any,
         decider: Decider,
         compounds: Compounds,
-        statistics: Statistics,
+        statistics: WordStatistics,
     ) -> None:
         for each in (cuts, kinds, kept):
             check_gaps(len(each), len(text))

@@ -20,7 +20,7 @@ cdef inline float repeats_of(const Entry* entry) noexcept:
     return entry.repeats / <float>REPEATS_STEPS
 
 @cython.final
-cdef class Statistics:
+cdef class WordStatistics:
     cdef const unsigned int[::1] changes
     cdef const uint16_t[::1] pilots
     cdef const uint16_t[:, ::1] rows

@@ -17,7 +17,7 @@ Entries = cython.typedef(cython.pointer[cython.const[Entry]])
 
 @cython.final
 @cython.cclass
-class Statistics:
+class WordStatistics:
     """Each word's IDF, and how much a document repeats it, in a table that `hashed` made."""
 
     def __init__(self, table: PerfectHash) -> None:

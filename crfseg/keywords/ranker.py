@@ -7,7 +7,7 @@ import numpy as np
 from crfseg.hashing import PerfectHash
 from crfseg.keywords._candidates import FEATURES, KeywordCandidates
 from crfseg.keywords._phrases import Phrases
-from crfseg.keywords._statistics import Statistics
+from crfseg.keywords._statistics import WordStatistics
 from crfseg.keywords.frequencies import shipped_file
 from crfseg.keywords.word_classes import word_classes
 from crfseg.mlp import Mlp
@@ -29,7 +29,7 @@ class CandidateFinder:
     """What finds a text's candidates, by one table of words."""
 
     def __init__(self, table: PerfectHash) -> None:
-        self._statistics = Statistics(table)
+        self._statistics = WordStatistics(table)
         # The weights are for PKU's tags, so a segmenter's own tagger is not used.
         self._tagger = open_tagger()
         self._classes = word_classes(self._tagger.names)
