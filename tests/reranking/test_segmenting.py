@@ -17,9 +17,9 @@ from crfseg import Segmenter
 from crfseg.jieba import Tokenizer
 from crfseg.reranking.documents import WINDOW, cut_as_document, windows
 
-NAME = "韩立"
+NAME = "苏铭"
 # Lines in which the name is sure, and one in which it is not.
-EVIDENCE = ["韩立说：“好。”\n我叫韩立。\n他对韩立说了一句话。\n", "韩立心中一动。"]
+EVIDENCE = ["苏铭说：“好。”\n我叫苏铭。\n他对苏铭说了一句话。\n", "谁知苏铭正看着他。"]
 AWKWARD = st.text("他从小学画将来马上把手 \n\r　，a1.𠀀\ud800\x00😀", max_size=80)
 
 
