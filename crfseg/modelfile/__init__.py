@@ -14,6 +14,7 @@ import safetensors.numpy
 from numpy.typing import DTypeLike, NDArray
 
 from crfseg.errors import CrfsegError
+from crfseg.support.memory import CACHE_LINE, aligned_bytes
 from crfseg.support.paths import StrPath
 
 FORMAT_VERSION = 1
@@ -116,15 +117,18 @@ def read_model(path: StrPath) -> ModelFile:
 
 
 def _read_arrays(path: Path, stored: Any) -> dict[str, NDArray[Any]]:
-    """The arrays as views of one buffer, which gets the huge pages that random reads need."""
-    content = np.fromfile(path, np.uint8)
-    arrays, end = {}, len(content)
-    # safetensors has checked that the arrays follow one another up to the end of the file.
-    for name in reversed(stored.offset_keys()):
-        layout = stored.get_slice(name)
-        dtype, shape = _DTYPES[layout.get_dtype()], layout.get_shape()
-        start = end - math.prod(shape) * dtype.itemsize
-        arrays[name], end = content[start:end].view(dtype).reshape(shape), start
+    """The arrays as views of one buffer, each from the start of a line of the CPU's cache."""
+    names, arrays = stored.offset_keys(), {}
+    rest = aligned_bytes(path.stat().st_size + CACHE_LINE * len(names))
+    with path.open("rb") as stream:
+        # safetensors has checked that the arrays follow the header, and one another.
+        stream.seek(8 + int.from_bytes(stream.read(8), "little"))
+        for name in names:
+            layout = stored.get_slice(name)
+            dtype, shape = _DTYPES[layout.get_dtype()], layout.get_shape()
+            size = stream.readinto(rest[: math.prod(shape) * dtype.itemsize].data)
+            arrays[name] = rest[:size].view(dtype).reshape(shape)
+            rest = rest[size + -size % CACHE_LINE :]
     return arrays
 
 

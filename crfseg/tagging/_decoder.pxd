@@ -1,3 +1,5 @@
+from crfseg.tagging.extractor cimport MAX_DOUBTS
+
 cpdef enum:
     # A row is a fingerprint and three pairs of a tag and a weight; or, where the first tag is
     # DENSE, a fingerprint, that pair, and the number of a row with a weight for every tag.
@@ -7,6 +9,7 @@ cpdef enum:
 
 cdef enum:
     SCORES = 256
+    BLOCK_SCORES = MAX_DOUBTS * SCORES
     # A text this short is worked on in the stack.
     SMALL = 1024
     SMALL_WORDS = SMALL + 2

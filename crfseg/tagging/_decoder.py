@@ -11,7 +11,6 @@ from cython.cimports.cpython.object import PyObject
 from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
 from cython.cimports.cpython.tuple import PyTuple_GET_ITEM
 from cython.cimports.cpython.unicode import (
-    PyUnicode_AsUCS4,
     PyUnicode_AsUCS4Copy,
     PyUnicode_Substring,
 )
@@ -20,6 +19,7 @@ from cython.cimports.crfseg.support.kernels import Size, WritableChars, check_ga
 from cython.cimports.crfseg.tagging._decoder import (
     BLOCK,
     BLOCK_BOUNDS,
+    BLOCK_SCORES,
     CACHE_BITS,
     CACHE_ROOM,
     DENSE,
@@ -34,7 +34,6 @@ from cython.cimports.crfseg.tagging.extractor import (
     CLOSE,
     MAX_CANDIDATES,
     MAX_KEYS,
-    MAX_TEMPLATES,
     QUICK,
     RARE,
     Extractor,
@@ -42,7 +41,9 @@ from cython.cimports.crfseg.tagging.extractor import (
 )
 from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.crfseg.text.marker_chain import GIL_FREE_LENGTH, MarkerChain, length_of
-from cython.cimports.crfseg.text.slicing import SLACK, short_key
+from cython.cimports.crfseg.text.recent import admits, prefetch_hit
+from cython.cimports.crfseg.text.slicing import SLACK, copy_chars, short_key
+from cython.cimports.libc.limits import INT_MIN
 from cython.cimports.libc.stdint import int8_t, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
@@ -55,15 +56,19 @@ Weights = cython.typedef(cython.pointer[cython.const[int8_t]])
 Scores = cython.typedef(cython.pointer[int16_t])
 Object = cython.typedef(cython.pointer[PyObject])
 Recent = cython.struct(key=uint64_t, pair=Object)
+# The words that end at up to BLOCK gaps.
+Block = cython.struct(count=Size, bounds=Size[BLOCK_BOUNDS], keys=uint64_t[BLOCK])
+BlockPointer = cython.typedef(cython.pointer[Block])
 
 # Making and freeing a pair costs more than choosing its tag. So each short word keeps its last
-# pair with each tag here, until another lands on the same entry.
+# pair with each tag here, until another takes the entry.
 _memory = cython.declare(Recent[CACHE_ROOM])
 # Each four entries are one line of the CPU's cache.
 _recent = cython.declare(
     cython.pointer[Recent],
     cython.cast(cython.pointer[Recent], (cython.cast(cython.size_t, _memory) + 63) >> 6 << 6),
 )
+_misses = cython.declare(cython.uint, 0)
 
 
 @cython.auto_pickle(False)
@@ -124,6 +129,7 @@ class TagDecoder(Extractor):
     def cut_and_tag(self, text: object, marker_chain: MarkerChain) -> list[tuple[str, str]]:
         """`tag` for the words that `marker_chain` finds, with no list of them in between."""
         small = cython.declare(uint64_t[SMALL_WORDS])
+        block = cython.declare(Block)
         length: Size = length_of(text)
         chars: WritableChars = cython.cast(
             WritableChars, small if length <= SMALL else PyMem_Malloc(8 * length)
@@ -133,11 +139,12 @@ class TagDecoder(Extractor):
         tags: Tags = cython.cast(Tags, chars + length + SLACK)
         gaps: cython.p_schar = cython.cast(cython.p_schar, tags + length)
         try:
-            PyUnicode_AsUCS4(text, chars, length, False)
+            copy_chars(text, chars, length)
             marker_chain.mark(chars, cython.address(length), 1, length, gaps)
-            _prefetch_entries(chars, min(length, BLOCK), gaps)
+            # The first entries arrive during the tagging: a clause cannot hide that wait later.
+            _list_words(chars, length, gaps, 0, 0, cython.address(block))
             self.run(chars, length, gaps, CUT, tags)
-            return self.pairs(text, chars, length, gaps, tags)
+            return self.pairs(text, chars, length, gaps, tags, cython.address(block))
         finally:
             if length > SMALL:
                 PyMem_Free(chars)
@@ -156,32 +163,30 @@ class TagDecoder(Extractor):
     @cython.cfunc
     @cython.final
     def pairs(
-        self, text: object, chars: WritableChars, length: Size, gaps: Gaps, tags: Tags
+        self,
+        text: object,
+        chars: WritableChars,
+        length: Size,
+        gaps: Gaps,
+        tags: Tags,
+        block: BlockPointer,
     ) -> list[tuple[str, str]]:
-        """The words with their tags, made a block at a time so that the cache is prefetched."""
-        bounds = cython.declare(Size[BLOCK_BOUNDS])
-        keys = cython.declare(uint64_t[BLOCK])
+        """The words with their tags, a block at a time. The first `block` is listed already."""
         entries = cython.declare(cython.pointer[Recent][BLOCK])
-        count: Size = 0
+        bounds: cython.pointer[Size] = block.bounds
+        keys: cython.pointer[uint64_t] = block.keys
+        count: Size = block.count
         i: Size
-        for i in range(1, length + 1):
+        for i in range(BLOCK + 1, length + 1):
             count += gaps[i] == CUT
         pairs: list[tuple[str, str]] = PyList_New(count)
         done: Size = 0
-        first: Size = 1
-        bounds[0] = 0
-        while first <= length:
-            count = 0
-            for i in range(first, min(first + BLOCK, length + 1)):
-                bounds[count + 1] = i
-                count += gaps[i] == CUT
-            first += BLOCK
+        first: Size = 0
+        while first < length:
+            count = block.count
             for i in range(count):
-                keys[i] = short_key(chars + bounds[i], bounds[i + 1] - bounds[i])
                 entries[i] = _entry(keys[i], tags[bounds[i]])
-                prefetch(entries[i])
-            for i in range(count):
-                prefetch(entries[i].pair)
+                prefetch_hit(entries[i], entries[i].pair, entries[i].key == keys[i])
             for i in range(count):
                 name: Object = PyTuple_GET_ITEM(self.names, tags[bounds[i]])
                 if _holds(entries[i], keys[i], name):
@@ -195,7 +200,8 @@ class TagDecoder(Extractor):
                 Py_INCREF(pair)
                 PyList_SET_ITEM(pairs, done + i, pair)
             done += count
-            bounds[0] = bounds[count]
+            first += BLOCK
+            _list_words(chars, length, gaps, first, bounds[count], block)
         return pairs
 
     @cython.cfunc
@@ -210,103 +216,91 @@ class TagDecoder(Extractor):
         tags: Tags,
     ) -> Size:
         rows = cython.declare(Row[MAX_KEYS])
-        dense = cython.declare(Weights[MAX_TEMPLATES])
-        scores = cython.declare(int16_t[SCORES])
+        sparse = cython.declare(uint64_t[MAX_KEYS])
+        dense = cython.declare(uint64_t[MAX_KEYS])
+        scores = cython.declare(int16_t[BLOCK_SCORES])
         pilots: cython.pointer[cython.const[uint16_t]] = cython.address(self.row_pilots[0])
         buckets: uint64_t = self.row_pilots.shape[0]
         slots: uint64_t = self.rows.shape[0] - 1
-        blank: Row = cython.address(self.rows[0, 0])
+        first: Row = cython.address(self.rows[1, 0])
+        weights: Weights = cython.address(self.dense[0, 0])
+        width: Size = self.dense.shape[1]
         i: Size
         k: Size
         for i in range(key_count):
             slot: uint64_t = slot_of(keys[i], pilots[bucket_of(keys[i], buckets)], slots)
-            rows[i] = blank + ROW_BYTES * (1 + slot)
+            rows[i] = first + ROW_BYTES * slot
             prefetch(rows[i])
-        stored: uint16_t = 0
-        for i in range(key_count):
-            memcpy(cython.address(stored), rows[i], 2)
-            row: Row = rows[i] + (
-                (blank - rows[i]) & -cython.cast(Size, stored != fingerprint_of(keys[i]))
-            )
-            rows[i] = row
-            prefetch(self.dense_row(row))
+        memset(scores, 0, count * width * cython.sizeof(int16_t))
 
-        # Only the scores that are read are cleared. What is added to the others does not matter.
-        own: cython.pointer[Row] = rows
+        # What kind a row is cannot be foreseen, so they are sorted with no branch.
+        # In each, the place of its word's scores is put where the fingerprint was.
+        sparse_count: Size = 0
+        dense_count: Size = 0
+        row: uint64_t = 0
+        k = 0
+        for i in range(count):
+            end: Size = k + self.template_counts[words[i].stage]
+            while k < end:
+                memcpy(cython.address(row), rows[k], ROW_BYTES)
+                row ^= fingerprint_of(keys[k])
+                sparse[sparse_count] = dense[dense_count] = row | i * width
+                is_dense: Size = row & 0xFFFFFF == DENSE << 16
+                sparse_count += (row & 0xFFFF == 0) - is_dense
+                dense_count += is_dense
+                k += 1
+        for i in range(dense_count):
+            prefetch(weights + (dense[i] >> 32) * width)
+            prefetch(weights + (dense[i] >> 32) * width + width - 1)
+        for i in range(sparse_count):
+            pairs: Row = cython.cast(Row, sparse + i)
+            own: Scores = scores + (sparse[i] & 0xFFFF)
+            for k in range(2, ROW_BYTES, 2):
+                own[pairs[k]] += cython.cast(int8_t, pairs[k + 1])
+        for i in range(dense_count):
+            _add_lanes(scores + (dense[i] & 0xFFFF), weights + (dense[i] >> 32) * width, width)
+
         close_calls: Size = 0
         for i in range(count):
             word: cython.pointer[Word] = words[i]
             if word.stage == RARE:
-                memset(scores, 0, 2 * self.tag_count)
-            for k in range(MAX_CANDIDATES):
-                scores[word.profile.tags[k]] = word.sums[k]
-            dense_count: Size = self.add_pairs(own, self.template_counts[word.stage], scores, dense)
-            own += self.template_counts[word.stage]
-            if word.stage == RARE:
-                tags[word.start] = _best_of_all(self.tag_count, scores, dense, dense_count)
+                tags[word.start] = _best_of_all(scores + i * width, self.tag_count)
             else:
-                best: Size = _best_candidate(word, scores, dense, dense_count)
+                best: Size = _best_candidate(word, scores + i * width)
                 tags[word.start] = word.profile.tags[best]
                 words[close_calls] = word
                 close_calls += (word.stage == QUICK) & _is_close(word, best, self.margin)
                 word.stage = CLOSE
         return close_calls
 
-    @cython.cfunc
-    @cython.final
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def add_pairs(
-        self, rows: cython.pointer[Row], count: Size, scores: Scores, dense: cython.pointer[Weights]
-    ) -> Size:
-        """Add the rows of pairs to the scores, and list the others. Returns how many those are."""
-        blank: Row = cython.address(self.rows[0, 0])
-        dense_count: Size = 0
-        i: Size
-        k: Size
-        for i in range(count):
-            # Which kind a row is cannot be foreseen, so each is treated as both, with no branch.
-            is_dense: Size = rows[i][2] == DENSE
-            dense[dense_count] = self.dense_row(rows[i])
-            dense_count += is_dense
-            row: Row = rows[i] + ((blank - rows[i]) & -is_dense)
-            for k in range(2, ROW_BYTES, 2):
-                scores[row[k]] += cython.cast(int8_t, row[k + 1])
-        return dense_count
 
-    @cython.cfunc
-    @cython.final
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def dense_row(self, row: Row) -> Weights:
-        """The dense row that a row refers to, or else the first."""
-        number: uint32_t = 0
-        memcpy(cython.address(number), row + 4, 4)
-        return cython.address(self.dense[number & -cython.cast(uint32_t, row[2] == DENSE), 0])
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add_lanes(scores: Scores, weights: Weights, width: Size) -> cython.void:
+    # A fixed number of lanes lets the compiler add them in vectors.
+    sums = cython.declare(int16_t[LANES])
+    first: Size = 0
+    k: Size
+    while first < width:
+        for k in range(LANES):
+            sums[k] = scores[first + k] + weights[first + k]
+        memcpy(scores + first, sums, cython.sizeof(sums))
+        first += LANES
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _best_candidate(
-    word: cython.pointer[Word], scores: Scores, dense: cython.pointer[Weights], count: Size
-) -> Size:
-    """Set the word's sums, and return the place of the greatest. The commonest tag wins a tie."""
-    sums = cython.declare(cython.int[MAX_CANDIDATES])
-    i: Size
+def _best_candidate(word: cython.pointer[Word], scores: Scores) -> Size:
+    """Add to the word's sums, and return the place of the greatest. The commonest wins a tie."""
+    best: cython.int = INT_MIN
     k: cython.int
     for k in range(MAX_CANDIDATES):
-        sums[k] = scores[word.profile.tags[k]]
-    for i in range(count):
-        for k in range(MAX_CANDIDATES):
-            sums[k] += dense[i][word.profile.tags[k]]
-    best: cython.int = _ranked(sums[0], 0)
-    for k in range(MAX_CANDIDATES):
-        word.sums[k] = sums[k]
-        best = max(best, _ranked(sums[k], k))
+        word.sums[k] += scores[word.profile.tags[k]]
+        best = max(best, _ranked(word.sums[k], k))
     return ~best & (SCORES - 1)
 
 
@@ -334,24 +328,10 @@ def _ranked(score: cython.int, place: cython.int) -> cython.int:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _best_of_all(
-    tag_count: Size, scores: Scores, dense: cython.pointer[Weights], count: Size
-) -> uint16_t:
-    # A fixed number of lanes lets the compiler add them in vectors.
-    sums = cython.declare(int16_t[LANES])
-    first: Size = 0
-    i: Size
-    k: Size
-    while first < tag_count:
-        memcpy(sums, scores + first, cython.sizeof(sums))
-        for i in range(count):
-            weights: Weights = dense[i] + first
-            for k in range(LANES):
-                sums[k] += weights[k]
-        memcpy(scores + first, sums, cython.sizeof(sums))
-        first += LANES
-    best: cython.int = _ranked(scores[0], 0)
-    for k in range(1, tag_count):
+def _best_of_all(scores: Scores, tag_count: Size) -> uint16_t:
+    best: cython.int = INT_MIN
+    k: cython.int
+    for k in range(tag_count):
         best = max(best, _ranked(scores[k], k))
     return ~best & (SCORES - 1)
 
@@ -368,13 +348,21 @@ def _entry(key: uint64_t, tag: uint64_t) -> cython.pointer[Recent]:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _prefetch_entries(chars: WritableChars, length: Size, gaps: Gaps) -> cython.void:
-    """Prefetch the first entries, since a short text has no other way to hide the wait."""
-    start: Size = 0
-    end: Size
-    for end in range(1, length + 1):
-        prefetch(_entry(short_key(chars + start, end - start) * (gaps[end] == CUT), 0))
-        start += (end - start) * (gaps[end] == CUT)
+def _list_words(
+    chars: WritableChars, length: Size, gaps: Gaps, first: Size, start: Size, block: BlockPointer
+) -> cython.void:
+    """List the words that end after the gap `first`, from `start` on, and fetch their entries."""
+    bounds: cython.pointer[Size] = block.bounds
+    count: Size = 0
+    i: Size
+    bounds[0] = start
+    for i in range(first + 1, min(first + BLOCK, length) + 1):
+        bounds[count + 1] = i
+        count += gaps[i] == CUT
+    for i in range(count):
+        block.keys[i] = short_key(chars + bounds[i], bounds[i + 1] - bounds[i])
+        prefetch(_entry(block.keys[i], 0))
+    block.count = count
 
 
 @cython.cfunc
@@ -393,7 +381,7 @@ def _holds(entry: cython.pointer[Recent], key: uint64_t, name: Object) -> cython
 @cython.exceptval(check=False)
 def _keep(entry: cython.pointer[Recent], key: uint64_t, pair: object) -> cython.void:
     PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # strings make no cycle
-    if key:
+    if key and admits(entry.pair, cython.address(_misses)):
         old: Object = entry.pair
         Py_INCREF(pair)
         entry.key, entry.pair = key, cython.cast(Object, pair)

@@ -22,7 +22,8 @@ cdef enum:
     # A line end takes REACH places, and the last words of the block before are kept.
     WINDOW = (BLOCK + 3) * REACH
     MAX_FEATURES = 2 * MAX_TEMPLATES
-    MAX_KEYS = (BLOCK + REACH) * MAX_TEMPLATES
+    MAX_DOUBTS = BLOCK + REACH
+    MAX_KEYS = MAX_DOUBTS * MAX_TEMPLATES
     LONGEST_PART = 4
     PARTS = 2 * LONGEST_PART
 

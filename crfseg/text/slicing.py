@@ -8,6 +8,7 @@ from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_Substring
 from cython.cimports.crfseg.support.kernels import Size, WritableChars, check_gaps, prefetch
 from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.text.recent import admits, prefetch_hit
 from cython.cimports.crfseg.text.slicing import (
     BLOCK,
     BLOCK_BOUNDS,
@@ -21,8 +22,9 @@ from cython.cimports.libc.stdint import uint64_t
 Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 
 # Words of up to three characters are nearly all of a text, and making a string costs more than
-# deciding it. So each keeps its last object here, until another word lands on the same entry.
+# deciding it. So each keeps its last object here, until another word takes the entry.
 _recent = cython.declare(Entry[CACHE_ENTRIES])
+_misses = cython.declare(cython.uint, 0)
 
 
 def words_at(text: object, gaps: cython.schar[::1]) -> list[str]:
@@ -84,7 +86,8 @@ def put_words(text, chars, starts, ends, count, words, first):  # type: ignore[n
         keys[i] = short_key(chars + starts[i], ends[i] - starts[i])
         prefetch(_entry(keys[i]))
     for i in range(count):
-        prefetch(_entry(keys[i]).word)
+        entry: cython.pointer[Entry] = _entry(keys[i])
+        prefetch_hit(entry, entry.word, entry.key == keys[i])
     for i in range(count):
         word: object = _word(text, starts[i], ends[i], keys[i])
         Py_INCREF(word)
@@ -95,15 +98,15 @@ def put_words(text, chars, starts, ends, count, words, first):  # type: ignore[n
 @cython.cfunc
 @cython.inline
 def _word(text: object, start: Size, end: Size, key: uint64_t) -> object:
-    if not key:
-        return PyUnicode_Substring(text, start, end)
     entry: cython.pointer[Entry] = _entry(key)
-    if entry.key != key:
-        word: object = PyUnicode_Substring(text, start, end)
+    if key and entry.key == key:
+        return cython.cast(object, entry.word)
+    word: object = PyUnicode_Substring(text, start, end)
+    if key and admits(entry.word, cython.address(_misses)):
         Py_INCREF(word)
         Py_XDECREF(entry.word)
         entry.key, entry.word = key, cython.cast(cython.pointer[PyObject], word)
-    return cython.cast(object, entry.word)
+    return word
 
 
 @cython.cfunc

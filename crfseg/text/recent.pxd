@@ -1,0 +1,15 @@
+# What the caches of recent words share. Making a word's objects costs more than deciding it.
+from crfseg.support.kernels cimport Size, prefetch
+
+cdef enum:
+    # Most new words are rare, and the objects that they would free have left the CPU's cache. So
+    # only one in so many takes an entry that is in use.
+    ADMISSION = 8
+
+cdef inline bint admits(const void* held, unsigned* misses) noexcept:
+    misses[0] += 1
+    return not held or misses[0] % ADMISSION == 0
+
+cdef inline void prefetch_hit(const void* entry, const void* held, bint is_hit) noexcept:
+    """Prefetch what an entry holds if that is wanted, with no branch."""
+    prefetch(<const char*>entry + ((<const char*>held - <const char*>entry) & -<Size>is_hit))
