@@ -17,7 +17,6 @@ from crfseg.models import ModelSource
 from crfseg.pipeline.inputs import checked_inputs, progress_through
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.pipeline.plan import check_output, plan_outputs
-from crfseg.pipeline.tables import table_tasks, with_shared_prefix
 from crfseg.reranking.documents import windows
 from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.atomic import atomic_bytes, is_stream
@@ -48,7 +47,7 @@ def segment_files(
     segmenter, paths = as_segmenter(segmenter), checked_inputs(inputs, format.column)
     check_output(output, paths, segmenter, format, encoding_errors)
     reading = ReadOptions(encoding, encoding_errors)
-    format = with_shared_prefix(format, paths, reading)
+    format = _for_tables(format, paths, reading)
     with progress_through(paths, printing=is_stream(output)) as on_read:
         _segment(segmenter, paths, output, format, reading._replace(on_read=on_read), jobs)
 
@@ -67,11 +66,21 @@ def segment_each(
     segmenter = as_segmenter(segmenter)
     plan = plan_outputs(inputs, folder, format, segmenter.sources)
     reading = ReadOptions(encoding, encoding_errors)
-    format = with_shared_prefix(format, list(plan), reading)
+    format = _for_tables(format, list(plan), reading)
     with progress_through(list(plan), printing=False) as on_read:
         for path, output in plan.items():
             _segment(segmenter, [path], output, format, reading._replace(on_read=on_read), jobs)
     return list(plan.values())
+
+
+def _for_tables(
+    format: OutputFormat, paths: Sequence[StrPath], reading: ReadOptions
+) -> OutputFormat:
+    if format.column is None:
+        return format  # plain text does not wait for the tables' readers to be imported
+    from crfseg.pipeline.tables import with_shared_prefix
+
+    return with_shared_prefix(format, paths, reading)
 
 
 def _segment(
@@ -94,6 +103,8 @@ def _segment(
     if format.column is None:
         tasks = _line_tasks(segmenter, paths, format, reading)
     else:
+        from crfseg.pipeline.tables import table_tasks
+
         tasks = table_tasks(segmenter, paths, output, format, reading)
     with atomic_bytes(output) as stream:
         awaited = is_stream(output)
