@@ -23,14 +23,14 @@ _CLUSTERED_WORDS = 150_000
 _ROUNDS = 12
 
 
-class Counts(NamedTuple):
+class KeyCounts(NamedTuple):
     """How often each of some sorted keys occurs."""
 
     keys: Keys
     counts: Numbers
 
     @classmethod
-    def of(cls, parts: Iterable[Keys]) -> "Counts":
+    def of(cls, parts: Iterable[Keys]) -> "KeyCounts":
         return cls(*np.unique(np.concatenate([np.empty(0, np.uint64), *parts]), return_counts=True))
 
     def at(self, keys: Keys) -> Numbers:
@@ -44,8 +44,8 @@ class WordCounts(NamedTuple):
     A row of `pairs` has the numbers of two neighbours among the `words`, and then their count.
     """
 
-    words: Counts
-    splits: Counts
+    words: KeyCounts
+    splits: KeyCounts
     pairs: Numbers
 
     @classmethod
@@ -57,11 +57,11 @@ class WordCounts(NamedTuple):
             for size in (2, 3):
                 short = bounds[size:] - bounds[:-size] <= _LONGEST_SPLIT
                 splits.append(span_keys(codes, bounds[:-size][short], bounds[size:][short]))
-        words = Counts.of(streams)
+        words = KeyCounts.of(streams)
         numbers = PerfectHash.of(words.keys, np.arange(len(words.keys), dtype=np.uint64))
-        pairs = Counts.of(it[:-1] << 32 | it[1:] for it in map(numbers.look_up, streams))
+        pairs = KeyCounts.of(it[:-1] << 32 | it[1:] for it in map(numbers.look_up, streams))
         sides = np.divmod(pairs.keys.astype(np.intp), 1 << 32)
-        return cls(words, Counts.of(splits), np.stack([*sides, pairs.counts], axis=1))
+        return cls(words, KeyCounts.of(splits), np.stack([*sides, pairs.counts], axis=1))
 
 
 def block_of(sentences: Iterable[Sequence[str]]) -> Block:

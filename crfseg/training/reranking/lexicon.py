@@ -12,7 +12,7 @@ from crfseg.reranking.lexicon import CHARACTERS, FIRST_HAN, STEPS, Bytes, Lexico
 from crfseg.text.folding import Folding
 from crfseg.text.grams import MULTIPLIERS
 from crfseg.training.reranking.counts import (
-    Counts,
+    KeyCounts,
     Numbers,
     WordCounts,
     block_of,
@@ -46,16 +46,16 @@ class LexiconSources:
     max_pairs: int = 2_000_000
 
     @cached_property
-    def _clusters(self) -> tuple[Counts, NDArray[np.int8]]:
+    def _clusters(self) -> tuple[KeyCounts, NDArray[np.int8]]:
         clusters, pmi = cluster(self.clustered)
         affinities = (pmi * STEPS).round().clip(-127, 127).astype(np.int8)
-        return Counts(self.clustered.words.keys, clusters), affinities
+        return KeyCounts(self.clustered.words.keys, clusters), affinities
 
     def lexicon(self, sentences: Sequence[Sequence[str]]) -> Lexicon:
         """The lexicon with these gold sentences."""
         gold, raw = WordCounts.of([block_of(sentences)], self.folding), self.raw
-        lists = [Counts.of([keys_of_words(words, self.folding)]) for words in self.lists]
-        keys = Counts.of(each.keys for each in [gold.words, gold.splits, raw.words, *lists]).keys
+        lists = [KeyCounts.of([keys_of_words(words, self.folding)]) for words in self.lists]
+        keys = KeyCounts.of(each.keys for each in [gold.words, gold.splits, raw.words, *lists]).keys
         counts = [each.at(keys) for each in (gold.words, raw.words, gold.splits, raw.splits)]
         listed = sum(
             (each.at(keys).clip(max=1) << bit for bit, each in enumerate(lists)), 0 * counts[0]
@@ -68,7 +68,7 @@ class LexiconSources:
         )
 
         in_gold, in_raw = map(_pair_counts, (gold, raw))
-        keys = Counts.of([in_gold.keys, in_raw.keys]).keys
+        keys = KeyCounts.of([in_gold.keys, in_raw.keys]).keys
         counts = [in_gold.at(keys), in_raw.at(keys)]
         pairs = _table(
             keys, map(_logs, counts), _GOLD_WORTH * counts[0] + counts[1], self.max_pairs
@@ -87,10 +87,10 @@ class LexiconSources:
         return np.bincount(places.clip(max=CHARACTERS - 1), minlength=CHARACTERS)
 
 
-def _pair_counts(counts: WordCounts) -> Counts:
+def _pair_counts(counts: WordCounts) -> KeyCounts:
     keys = counts.words.keys[counts.pairs[:, :2]] @ MULTIPLIERS[:2]
     order = np.argsort(keys)
-    return Counts(keys[order], counts.pairs[order, 2])
+    return KeyCounts(keys[order], counts.pairs[order, 2])
 
 
 def _logs(counts: Numbers) -> Bytes:
