@@ -17,8 +17,8 @@ import accuracy
 import jieba
 import jieba.analyse
 import jieba.posseg
-import jobs
 import keywords
+import retrieval
 import rjieba
 import tagging
 from matplotlib import rc_context
@@ -33,7 +33,7 @@ from data.keywords.fitting import read_gold
 ROOT = Path(__file__).resolve().parents[1]
 CHART = ROOT / "docs/results/headline.svg"
 TABLE = re.compile(r"(?<=<!-- headline.py -->\n).*?(?=<!-- end -->)", re.DOTALL)
-COLOURS = {"crfseg": "#1f6fb2", "jieba": "#b9bec4", "rjieba": "#858c94"}
+COLOURS = {"crfseg": "#1f6fb2", "jieba": "#b9bec4", "rjieba": "#858c94", "n-grams": "#5b6168"}
 # jieba is slow enough to be timed once, on a part of the text.
 JIEBA_SHARE = 0.05
 
@@ -45,7 +45,6 @@ class Row(NamedTuple):
     chinese: str
     figures: Sequence[float]
     panel: str = ""  # its title in the chart, if it is drawn
-    best: Callable[[Iterable[float]], float] = max
 
 
 def joint_f(tag: Callable[[str], tagging.Tagged]) -> float:
@@ -65,11 +64,8 @@ def accuracy_rows(segmenter: Segmenter) -> Iterator[Row]:
     panel = "Words 分词\nF on a web novel"
     yield Row("Words: F on a web novel", "分词：网络小说 F 值", novel, panel)
 
-    searches = [partial(peer.tokenize, mode="search") for peer in (jieba, rjieba)]
-    pairs = zip(cuts, [segmenter.cut_for_search, *searches], strict=True)
-    missed = [jobs.missed(cut, search, "products") for cut, search in pairs]
-    labels = "Search: product queries missed, %", "搜索：商品查询漏检率（%）"
-    yield Row(*labels, missed, "Search 搜索\n% missed, lower is better", min)
+    labels = "Search: nDCG@10 of BM25", "搜索：BM25 的 nDCG@10"
+    yield Row(*labels, retrieval.headline(segmenter), "Search 搜索\nnDCG@10")
 
     taggers = segmenter.tag, tagging.jieba_tag, lambda text: tagging.as_pku(rjieba.tag(text))
     labels = "Parts of speech: joint F on news", "词性标注：新闻联合 F 值"
@@ -106,9 +102,9 @@ def spell(figure: float) -> str:
 
 
 def table(labels: Iterable[str], rows: list[Row]) -> str:
-    lines = [f"| | {' | '.join(COLOURS)} |", "|---|--:|--:|--:|"]
+    lines = [f"| | {' | '.join(COLOURS)} |", "|---|" + "--:|" * len(COLOURS)]
     for label, row in zip(labels, rows, strict=True):
-        best = row.best(row.figures)
+        best = max(row.figures)
         cells = [f"**{spell(each)}**" if each == best else spell(each) for each in row.figures]
         cells += ["–"] * (len(COLOURS) - len(cells))
         lines.append(f"| {label} | {' | '.join(cells)} |")
@@ -118,14 +114,15 @@ def table(labels: Iterable[str], rows: list[Row]) -> str:
 def draw(rows: list[Row]) -> None:
     with rc_context(STYLE | {"axes.spines.left": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no glyph is embedded
-        figure = Figure(figsize=(10, 2.7), layout="constrained")
-        panels = figure.subplots(1, len(rows), gridspec_kw={"wspace": 0.12})
+        figure = Figure(figsize=(11, 2.7), layout="constrained")
+        widths = [len(row.figures) for row in rows]
+        panels = figure.subplots(1, len(rows), gridspec_kw={"wspace": 0.12, "width_ratios": widths})
         for axes, row in zip(panels, rows, strict=True):
             names = list(COLOURS)[: len(row.figures)]
             bars = axes.bar(names, row.figures, color=[COLOURS[name] for name in names])
             axes.bar_label(bars, list(map(spell, row.figures)), padding=2)
             axes.set_title(row.panel, fontsize=10)
-            axes.set(yticks=[], ylim=(0, 1.18 * max(row.figures)), xlim=(-0.6, len(COLOURS) - 0.4))
+            axes.set(yticks=[], ylim=(0, 1.18 * max(row.figures)), xlim=(-0.6, len(names) - 0.4))
             axes.tick_params(length=0)
         figure.savefig(CHART, metadata={"Date": None})
 

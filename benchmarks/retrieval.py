@@ -1,16 +1,28 @@
-"""How well BM25 ranks with each kind of terms: nDCG@10 on the sets in $CRFSEG_DATA/retrieval."""
+"""How well BM25 ranks with each kind of terms, and how fast they are made.
+
+The judged sets are looked for in $CRFSEG_DATA/retrieval. docs/guides/search.md has the method.
+"""
 
 import json
+import logging
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 import bm25s
+import jieba
 import numpy as np
-from processes import DATA
+import opencc
+import rjieba
+from processes import DATA, parser
+from timing import clauses_of, held_out_lines, race, thinned
 
+from crfseg import Segmenter
 from crfseg.corpus.files import read_lines
+from crfseg.search import Analyzer
+from crfseg.search.analysis import analyse
 from crfseg.text.folding import variant_folding
 
 SETS = {"Web": "web", "Captions": "captions", "Wiki": "wiki-trad", "Medical": "medical"}
@@ -67,3 +79,84 @@ def folded(cut: Terms) -> Terms:
     """A peer's terms of the text with its case, width and script folded, without punctuation."""
     fold = variant_folding().fold
     return lambda text: [term for term in cut(fold(text)) if any(map(str.isalnum, term))]
+
+
+def ngrams(text: str) -> list[str]:
+    """Characters and bigrams, for which no model is needed."""
+    return analyse(text, None, True, str)
+
+
+def ngram_query(text: str) -> list[str]:
+    """The best weights for n-grams: characters count twice."""
+    return ngrams(text) + analyse(text, None, False, str)
+
+
+def headline(segmenter: Segmenter) -> list[float]:
+    """The mean nDCG of the analyser, of jieba's and rjieba's search modes, and of n-grams."""
+    analyzer = Analyzer(segmenter)
+    peers = (mean_ndcg(folded(peer.cut_for_search)) for peer in (jieba, rjieba))
+    return [mean_ndcg(analyzer, analyzer.query), *peers, mean_ndcg(ngrams, ngram_query)]
+
+
+def print_rankings(segmenter: Segmenter, part: str) -> None:
+    analyzer, small = Analyzer(segmenter), Analyzer(segmenter, bigrams=False)
+    systems = {
+        "`analyzer` and `analyzer.query`": (analyzer, analyzer.query),
+        "`analyzer` on both sides": (analyzer, None),
+        "The same with `bigrams=False`": (small, None),
+        "Characters and bigrams alone; a query's characters count twice": (ngrams, ngram_query),
+        "jieba's search mode": (folded(jieba.cut_for_search), None),
+    }
+    print(f"| nDCG@10 | {' | '.join(SETS)} | Mean |\n|---|{'--:|' * (len(SETS) + 1)}")
+    for label, (terms, query_terms) in systems.items():
+        row = [ndcg(name, terms, query_terms, part) for name in SETS.values()]
+        print(f"| {label} | {' | '.join(f'{it:.1f}' for it in row)} | {np.mean(row):.2f} |")
+    simplified = opencc.OpenCC("tw2s").convert
+    crossed = ndcg(SETS["Wiki"], analyzer, lambda text: analyzer.query(simplified(text)), part)
+    print(f"\nWiki's traditional documents, with the queries simplified: {crossed:.1f}\n")
+
+
+def recipe_over_rjieba() -> Terms:
+    """The analyser's terms as one would write them in Python."""
+    folds, runs = dict(variant_folding().pairs.tolist()), re.compile(r"[^\W_]+").findall
+    units_of = re.compile(r"[a-z]+|\d+|.").findall
+
+    def terms(text: str) -> list[str]:
+        text = text.translate(folds)
+        found = list(filter(str.isalnum, rjieba.cut(text)))
+        for units in map(units_of, runs(text)):
+            found += units
+            found += map(str.__add__, units, units[1:])
+        return found
+
+    return terms
+
+
+def print_speeds(segmenter: Segmenter, lines: list[str], repeats: int) -> None:
+    analyzer = Analyzer(segmenter)
+    calls = {
+        "`analyzer`": analyzer,
+        "`bigrams=False`": Analyzer(segmenter, bigrams=False),
+        "`tokens`": analyzer.tokens,
+        "`rjieba.cut_for_search`": rjieba.cut_for_search,
+        "The recipe over rjieba": recipe_over_rjieba(),
+    }
+    print(f"| Million characters a second | {' | '.join(calls)} |\n|---|{'--:|' * len(calls)}")
+    for shape, texts in {"Clauses": clauses_of(lines), "Lines": lines}.items():
+        size, times = sum(map(len, texts)), race(list(calls.values()), texts, repeats)
+        print(f"| {shape} | {' | '.join(f'{size / seconds / 1e6:.1f}' for seconds in times)} |")
+
+
+def main() -> None:
+    options = parser(__doc__, repeats=5)
+    options.add_argument("--queries", choices=QUERIES, default="all")
+    options.add_argument("--characters", type=float, default=2e6, help="to time, at most")
+    args = options.parse_args()
+    jieba.setLogLevel(logging.ERROR)
+    segmenter = Segmenter(args.model)
+    print_rankings(segmenter, args.queries)
+    print_speeds(segmenter, thinned(held_out_lines(args.text), args.characters), args.repeats)
+
+
+if __name__ == "__main__":
+    main()

@@ -33,6 +33,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from crfseg import search as search
     from crfseg.evaluation.comparison import compare as compare
     from crfseg.evaluation.evaluate import evaluate as evaluate
     from crfseg.features.export import extract_features as extract_features
@@ -55,9 +56,11 @@ if TYPE_CHECKING:
     from crfseg.training.tagger.train import train_tagger as train_tagger
     from crfseg.training.train import train as train
 else:  # hidden from a type checker, which would otherwise accept any name
-    __all__ = list(_HOMES)
+    __all__ = [*_HOMES, "search"]
 
     def __getattr__(name: str) -> Any:
+        if name == "search":
+            return import_module("crfseg.search")
         if name not in _HOMES:
             raise AttributeError(f"module 'crfseg' has no attribute {name!r}")
         globals()[name] = getattr(import_module(f"crfseg.{_HOMES[name]}"), name)

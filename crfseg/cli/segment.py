@@ -30,6 +30,7 @@ from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
 @click.option("--tags", is_flag=True, help="Give each word's part of speech.")
 @click.option("--entities", is_flag=True, help="Give the persons, places and organisations.")
 @click.option("--confidence", is_flag=True, help="Give each word's probability in jsonl.")
+@click.option("--search", is_flag=True, help="Give the terms for a search index.")
 @click.option("--terms", is_flag=True, help="Leave out punctuation and stop words.")
 @click.option(
     "--stop-words",
@@ -76,6 +77,7 @@ def command(
                     "confidence",
                     "tags",
                     "entities",
+                    "search",
                     "terms",
                     "column",
                     "prefix",

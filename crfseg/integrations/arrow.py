@@ -7,25 +7,31 @@ import numpy as np
 
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource
-from crfseg.pipeline.arrow import cut_column, pa
+from crfseg.pipeline.arrow import analyse_column, cut_column, pa
+from crfseg.search import Analyzer
 from crfseg.segmenter import Segmenter, as_segmenter
+from crfseg.text.values import missing_places
 
 
-def cut(column: Any, segmenter: ModelSource = None, threads: int | None = None) -> Any:
+def cut(column: Any, segmenter: ModelSource | Analyzer = None, threads: int | None = None) -> Any:
     """`Segmenter.cut` of each row, as a column of lists of the same kind as `column`.
 
     Args:
         column: Strings, as a `pyarrow.Array` or `ChunkedArray`, or a `Series` of pandas or Polars.
             A missing value stays missing.
         segmenter: A segmenter, or the path of a model. By default the bundled model.
+            An `Analyzer` gives its terms in place of the words, on one thread.
         threads: By default one for each core.
     """
-    segmenter = as_segmenter(segmenter)
+    if not isinstance(segmenter, Analyzer):
+        segmenter = as_segmenter(segmenter)
     if isinstance(column, pa.ChunkedArray):
+        if isinstance(segmenter, Analyzer):
+            return analyse_column(column, segmenter)
         return cut_column(column, segmenter, threads)
     if isinstance(column, pa.Array):
-        words = cut_column(pa.chunked_array([column]), segmenter, threads)
-        return words.chunk(0) if words.num_chunks else pa.array([], words.type)
+        words = cut(pa.chunked_array([column]), segmenter, threads)
+        return words.chunk(0) if words.num_chunks == 1 else words.combine_chunks()
     if _is_series(column, "polars"):
         return type(column)(column.name, cut(column.to_arrow(), segmenter, threads))
     if _is_series(column, "pandas"):
@@ -35,10 +41,15 @@ def cut(column: Any, segmenter: ModelSource = None, threads: int | None = None) 
     )
 
 
-def _cut_pandas(column: Any, segmenter: Segmenter, threads: int | None) -> Any:
+def _cut_pandas(column: Any, segmenter: Segmenter | Analyzer, threads: int | None) -> Any:
     """A column of Python's lists, which are the only ones that all of pandas handles."""
+    texts = column.to_numpy(object)
     try:
-        rows = segmenter.cut_batch(column.to_numpy(object), threads)
+        if isinstance(segmenter, Analyzer):
+            missing = set(missing_places(texts))
+            rows = [None if row in missing else segmenter(text) for row, text in enumerate(texts)]
+        else:
+            rows = segmenter.cut_batch(texts, threads)
     except TypeError as error:
         raise CrfsegError(f"expected a column of strings: {error}") from error
     words = np.fromiter(rows, object, len(rows))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from crfseg.errors import CrfsegError
 from crfseg.pipeline._arrow import word_starts
+from crfseg.search import Analyzer
 from crfseg.segmenter import Segmenter, usable_threads
 from crfseg.support.extras import require
 from crfseg.support.parallel import map_on_threads
@@ -50,6 +51,18 @@ def cut_column(column: Any, segmenter: Segmenter, threads: int | None = None) ->
         _lists(chunk, *zip(*islice(results, len(group)), strict=True))
         for chunk, group in zip(chunks, groups, strict=True)
     ]
+    return pa.chunked_array(lists, _list_type(text_type))
+
+
+def analyse_column(column: Any, analyzer: Analyzer) -> Any:
+    """As `cut_column`, but with each row's search terms, which have bytes of their own."""
+    text_type, lists, first_row = _text_type(column), [], 0
+    for chunk in filter(len, column.chunks):
+        for piece in _pieces(_with_offsets(chunk, text_type), first_row):
+            _validate(piece)
+            rows = [None if text is None else analyzer(text) for text in piece.texts.to_pylist()]
+            lists.append(pa.array(rows, _list_type(text_type)))
+        first_row += len(chunk)
     return pa.chunked_array(lists, _list_type(text_type))
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import _writer
 from crfseg.pipeline.entities import entities_as_text, with_entities
+from crfseg.pipeline.search import search_lines, search_objects
 from crfseg.segmenter import Segmenter
 from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.segmenting.terms import TermFilter
@@ -38,6 +39,7 @@ class OutputFormat:
         confidence: Give each word's probability, in jsonl.
         tags: Give each word's part of speech, in any format but bies.
         entities: Give the entities. In the format words, those of a line stand for its words.
+        search: Give the terms of `crfseg.search.Analyzer` in place of the words.
         terms: Leave out punctuation and stop words, in words or jsonl.
         stop_words: The words, or files of them, in place of the bundled list. It implies `terms`.
         encoding: Of those files, if it is not to be detected.
@@ -53,6 +55,7 @@ class OutputFormat:
     _: KW_ONLY
     tags: bool = False
     entities: bool = False
+    search: bool = False
     terms: bool = False
     stop_words: StopWords = None
     encoding: str | None = None
@@ -79,6 +82,10 @@ class OutputFormat:
             raise CrfsegError("`entities` needs `format` words or jsonl")
         if self.entities and (self.tags or has_terms) and self._omits_words:
             raise CrfsegError("with `tags` or `terms`, `entities` needs `format` jsonl")
+        if self.search and (self.tags or self.entities or self.confidence or has_terms):
+            raise CrfsegError("`search` takes no `tags`, `entities`, `confidence` or `terms`")
+        if self.search and self.name in ("conllu", "bies"):
+            raise CrfsegError("`search` needs `format` words or jsonl")
         if has_terms and self.name in ("conllu", "bies"):
             raise CrfsegError("`terms` needs `format` words or jsonl")
         if self.column is not None and self.name in ("conllu", "bies"):
@@ -106,6 +113,11 @@ class OutputFormat:
 
     def segment(self, segmenter: Segmenter, text: str, first_line: int = 1) -> bytes:
         """Whole lines of a file, segmented and rendered."""
+        if self.search and self.name == "jsonl":
+            return b"\n".join([*search_objects(segmenter, text.split("\n")[:-1]), b""])
+        if self.search:
+            listed = search_lines(segmenter, text.split("\n"), self.separator)
+            return "\n".join(listed).encode("utf-8", "surrogateescape")
         if self._omits_words:
             listed = entities_as_text(segmenter, text.split("\n"), self.separator)
             return "\n".join(listed).encode("utf-8", "surrogateescape")
@@ -118,6 +130,8 @@ class OutputFormat:
 
     def columns(self, segmenter: Segmenter, cells: Cells) -> list[list[str]]:
         """For each of `fields(as_text=True)`, its text for each cell."""
+        if self.search:
+            return [search_lines(segmenter, cells, self.separator)]
         words = self._segment_cells(segmenter, cells).decode("utf-8", "surrogateescape")
         columns = [words.split("\n")[:-1]]
         if self.entities:
@@ -126,7 +140,10 @@ class OutputFormat:
 
     def objects(self, segmenter: Segmenter, cells: Cells, keys: Sequence[str]) -> list[bytes]:
         """For each cell, a JSON object with the `fields` under these `keys`."""
-        lines = self._segment_cells(segmenter, cells, keys).split(b"\n")[:-1]
+        if self.search:
+            lines = search_objects(segmenter, cells, keys[0])
+        else:
+            lines = self._segment_cells(segmenter, cells, keys).split(b"\n")[:-1]
         if self.entities:
             lines = with_entities(lines, segmenter, cells, keys[-1])
         nulls = json.dumps(dict.fromkeys(keys), ensure_ascii=False, separators=(",", ":")).encode()

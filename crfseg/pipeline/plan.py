@@ -30,7 +30,8 @@ def check_output(
     A lone input may be replaced, if the output will hold all of its text.
     """
     sources, inputs = [*segmenter.sources, *format.sources], files_of(inputs)
-    drops_words = format.filter and format.name == "words" and format.column is None
+    alters_words = format.filter or format.entities or format.search
+    drops_words = alters_words and format.name == "words" and format.column is None
     is_lossy = drops_words or encoding_errors == "replace"
     check_outputs([output], sources)
     if output is None or is_stream(output):

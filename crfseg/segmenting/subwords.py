@@ -1,6 +1,6 @@
 """The words inside a word. The spans that start at one place are a bit for each of their sizes.
 
-No span cuts into a *unit*: a run of letters and digits, a number, or one character with its marks.
+No known word cuts into a *unit*: a run of letters and digits, a number, or a marked character.
 """
 
 # mypy: disable-error-code="union-attr"
@@ -69,6 +69,7 @@ class Subwords:
             return self.add_listed(chars, min(length, LONGEST_SPAN), sizes)
         if 0 < covered < length - 1:
             add_span(sizes, covered, length)
+        add_digit_runs(chars, length, sizes)
         return 0
 
     def add_listed(self, chars, length, sizes):  # type: ignore[no-untyped-def]
@@ -187,6 +188,20 @@ def add_runs(chars: Chars, start: Size, end: Size, sizes: Sizes) -> cython.void:
             add_span(sizes, start, at)
             start, kind = at, category & DIGIT
     add_span(sizes, start, end)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def add_digit_runs(chars: Chars, length: Size, sizes: Sizes) -> cython.void:
+    """Add each run of digits, even within a number: `2024`, `03` and `15` of `2024-03-15`."""
+    start: Size = 0
+    end: Size
+    for end in range(length + 1):
+        if end == length or not category_of(chars[end]) & DIGIT:
+            if start < end:
+                add_span(sizes, start, end)
+            start = end + 1
 
 
 @cython.cfunc

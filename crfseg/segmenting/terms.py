@@ -11,12 +11,11 @@ from cython.cimports.crfseg.support.kernels import check_gaps
 from cython.cimports.crfseg.text.trie import LONGEST, Trie
 from numpy.typing import NDArray
 
-from crfseg.text.characters import Category, case_changes, categories
+from crfseg.text.characters import CONTENT_CATEGORIES, case_changes, categories
 from crfseg.text.dictionary import plain_form
 
 CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
-_CONTENT = ("HAN", "LETTER", "SYLLABLE", "DIGIT", "INDEX", "PICTOGRAPH", "FLAG_HALF")
-CONTENT = cython.declare(cython.int, sum(1 << Category[name] for name in _CONTENT))
+CONTENT = cython.declare(cython.int, CONTENT_CATEGORIES)
 
 
 @cython.final

@@ -31,6 +31,11 @@ class Category(IntEnum):
     LONG_MARK = 13  # a dash or an ellipsis, which Chinese doubles
 
 
+_CONTENT = ("HAN", "LETTER", "SYLLABLE", "DIGIT", "INDEX", "PICTOGRAPH", "FLAG_HALF")
+# The categories that make a word worth indexing or counting, a bit for each.
+CONTENT_CATEGORIES = sum(1 << Category[name] for name in _CONTENT)
+
+
 @cache
 def categories() -> NDArray[np.uint8]:
     """The `Category` of every code point."""
