@@ -12,11 +12,12 @@ import re
 import sys
 import time
 import warnings
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -118,6 +119,7 @@ PEERS: dict[str, Callable[[], Call | Batch]] = {
     "`cut`": lambda: rjieba.cut,
     "`cut`, kept": lambda: Batch(lambda texts: list(map(rjieba.cut, texts))),
     "`cut`, filtered": lambda: lambda text: list(filter(str.isalnum, rjieba.cut(text))),
+    "`cut`, counted": lambda: Batch(lambda it: Counter(chain.from_iterable(map(rjieba.cut, it)))),
     "`cut_all`": lambda: lambda text: rjieba.cut_all(text),
     "`cut_for_search`": lambda: rjieba.cut_for_search,
     "`tokenize`": lambda: rjieba.tokenize,
@@ -135,6 +137,7 @@ CONTESTS: dict[str, Contest] = {
     "`tokenize`": Contest(lambda m: Segmenter(m).tokenize, "`tokenize`"),
     "`confidences`": Contest(lambda m: Segmenter(m).confidences, "`tokenize`"),
     "`terms`": Contest(lambda m: Segmenter(m).terms, "`cut`, filtered"),
+    "`count`": Contest(lambda m: Batch(partial(crfseg.count, segmenter=m)), "`cut`, counted"),
     "`search_terms`": Contest(lambda m: Segmenter(m).search_terms, "`cut_for_search`"),
     "`cut_for_search`": Contest(lambda m: Segmenter(m).cut_for_search, "`tokenize` for search"),
     "`tag`": Contest(lambda m: Segmenter(m).tag, "`tag`"),

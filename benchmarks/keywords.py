@@ -19,7 +19,7 @@ from timing import race
 
 from crfseg import Segmenter
 from crfseg.jieba import analyse
-from crfseg.keywords import extract_keywords
+from crfseg.keywords import collection_keywords, extract_keywords
 from crfseg.keywords.ranker import shipped_ranker
 from crfseg.recipes.tables import markdown_table
 
@@ -76,6 +76,13 @@ def main() -> None:
         for name, row, taken in zip(systems, scores, seconds, strict=True)
     ]
     print(markdown_table(["", "Abstracts", "Articles", "Headlines", "Speed on abstracts"], rows))
+    texts = [text for text, _ in sets[0]]
+    together = dict(zip(texts, collection_keywords(texts, TOP), strict=True))
+    for name, extract in [
+        ("alone", systems["extract_keywords"]),
+        ("as a collection", together.get),
+    ]:
+        print(f"Abstracts, shipped ranker, {name}: {np.mean(f_scores(extract, sets[0])):.2f}")
 
 
 if __name__ == "__main__":

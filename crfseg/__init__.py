@@ -15,6 +15,7 @@ _HOMES = {
     "Token": "text.tokens",
     "adapt": "training.adaptation.adapt",
     "compare": "evaluation.comparison",
+    "count": "counting",
     "cut": "segmenter",
     "evaluate": "evaluation.evaluate",
     "experiment": "recipes.experiment",
@@ -34,6 +35,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from crfseg import search as search
+    from crfseg.counting import count as count
     from crfseg.evaluation.comparison import compare as compare
     from crfseg.evaluation.evaluate import evaluate as evaluate
     from crfseg.features.export import extract_features as extract_features

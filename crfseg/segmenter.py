@@ -221,12 +221,13 @@ class Segmenter(BaseSegmenter):
         cuts: NDArray[np.bool_] = self.decider.gaps(text) == CUT
         return cuts
 
-    def terms(self, text: str, stop_words: "StopWords" = None) -> list[str]:
-        """The words without whitespace, punctuation and stop words.
+    def terms(self, text: str, stop_words: "StopWords" = None, min_length: int = 1) -> list[str]:
+        """The words without whitespace, punctuation, stop words and any below `min_length`.
 
         `stop_words` are the words, or one file of them or several. By default a bundled list.
         """
-        return _term_filters()(stop_words).terms(self.cut(text))
+        terms = _term_filters()(stop_words).terms(self.cut(text))
+        return [term for term in terms if len(term) >= min_length] if min_length > 1 else terms
 
     def entities(self, text: str) -> "list[Entity]":
         """The persons, places and organisations, or what `entity_model` finds, with offsets."""

@@ -20,6 +20,7 @@ from crfseg.version import __version__
 
 COMMANDS = (
     "segment",
+    "count",
     "keywords",
     "explain",
     "score",

@@ -45,6 +45,16 @@ encoding_errors_option = click.option(
     show_default=True,
     help="replace reads past stray bytes, and reports how many there were.",
 )
+DOCUMENT_OPTIONS = ("column", "by_line", "unwrap", "encoding", "encoding_errors")
+document_options = together(
+    click.option(
+        "--column", metavar="NAME", help="Each cell of this column of a table is a document."
+    ),
+    click.option("--by-line", is_flag=True, help="Each line is a document, and not each file."),
+    unwrap_option,
+    encoding_option,
+    encoding_errors_option,
+)
 corpus_options = together(
     encoding_option,
     click.option(

@@ -25,6 +25,15 @@ def readable_tables(tables: Paths) -> list[StrPath]:
     return paths
 
 
+def refuse_tables(paths: list[StrPath]) -> list[StrPath]:
+    """The paths, unless one is named as a table, whose header and other columns are no text."""
+    for path in paths:
+        if kind := kind_by_suffix(path):
+            advice = "save the sheet as CSV, and " * (kind == EXCEL)
+            raise CrfsegError(f"{path} is a table: {advice}name the `column` of text")
+    return paths
+
+
 def kind_by_suffix(path: StrPath) -> str | None:
     """The kind of table that a file's name promises, if any."""
     return _BY_SUFFIX.get(plain_suffix(path))

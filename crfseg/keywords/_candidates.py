@@ -5,9 +5,9 @@ import numpy as np
 from cython.cimports.crfseg.keywords._candidates import Measures
 from cython.cimports.crfseg.keywords._phrases import Phrase, Phrases, Word
 from cython.cimports.crfseg.keywords._statistics import Entry, idf_of, repeats_of
-from cython.cimports.crfseg.keywords._tfidf import fold
 from cython.cimports.crfseg.segmenting.terms import TermFilter
 from cython.cimports.crfseg.support.kernels import Size
+from cython.cimports.crfseg.text.variants import fold
 from cython.cimports.libc.math import expf, logf
 
 from crfseg.keywords.word_classes import WordClass

@@ -2,10 +2,7 @@
 
 import cython
 from cython.cimports.crfseg.segmenting.terms import TermFilter
-
-from crfseg.text.folding import variant_folding
-
-_CHANGES = cython.declare(cython.const[cython.uint][::1], variant_folding().changes)
+from cython.cimports.crfseg.text.variants import fold
 
 
 def count_terms(words: list[str], terms: TermFilter) -> dict[str, int]:
@@ -28,18 +25,3 @@ def weigh(counts: dict[str, int], idf: dict[str, float], unknown: float) -> list
         value: cython.double = idf.get(fold(word), unknown) if found is None else found
         weights.append((word, count * value / total))
     return weights
-
-
-def fold(word: str) -> str:
-    """The word in simplified characters and narrow lower case, more quickly than by a Folding."""
-    character: cython.Py_UCS4
-    for character in word:
-        if _CHANGES[cython.cast(cython.uint, character)]:
-            return "".join([_folded(character) for character in word])
-    return word
-
-
-@cython.cfunc
-def _folded(character: cython.Py_UCS4) -> str:
-    code: cython.uint = character
-    return chr(code ^ _CHANGES[code])

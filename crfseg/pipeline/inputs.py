@@ -8,22 +8,14 @@ from typing import Any
 
 from crfseg.corpus.files import readable_paths
 from crfseg.corpus.reading import OnRead
-from crfseg.corpus.table_kinds import EXCEL, kind_by_suffix, parts_of, readable_tables
-from crfseg.errors import CrfsegError
+from crfseg.corpus.table_kinds import parts_of, readable_tables, refuse_tables
 from crfseg.support.paths import Paths, StrPath
 from crfseg.support.progress import on_terminal, progress
 
 
 def checked_inputs(inputs: Paths, column: str | None) -> list[StrPath]:
     """The inputs as a list: tables if a `column` is named, and otherwise files of text."""
-    if column is not None:
-        return readable_tables(inputs)
-    paths = readable_paths(inputs)
-    for path in paths:
-        if kind := kind_by_suffix(path):
-            advice = "save the sheet as CSV, and " * (kind == EXCEL)
-            raise CrfsegError(f"{path} is a table: {advice}name the `column` to segment")
-    return paths
+    return refuse_tables(readable_paths(inputs)) if column is None else readable_tables(inputs)
 
 
 def files_of(inputs: Sequence[StrPath]) -> list[StrPath]:

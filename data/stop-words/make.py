@@ -21,6 +21,7 @@ ADDED = """之后 之前 之间 之中 之下 之上 之内 之外 以后 以前
     一直 一定 一下 一点 一起 一位 一次 一只 两 两个 几个 每个 这种 那种 这位 那位 这家 此类 该项
     里 外 前 间 仅 仅仅 均 皆 亦即 便 同样 仍然 依然 应 应该 应当 能够 可能 必须 是否 有着 是不是
     进行 予以 给予 成为 具有 目前 现在 如今 当时 当前 方面 其实 为啥 咋样 噢 喔 诶 呐 位 种 次 件"""
+CANTONESE = "係 喺 嘅 咗 啲 咁 佢 佢哋 我哋 你哋 呢個 呢度 嗰 嗰個 同埋 而家 嚟 喎 囉 㗎"
 ENGLISH = """an and are as at be been by for from had has have he her his if in into is its of on or
     our she that the their then there these they this to was we were which will with you your
     about after again all also am any because before being between both can could did do does doing
@@ -34,7 +35,9 @@ def stop_words() -> list[str]:
     simplified = listed - {*f"{NEGATION} {DEGREE} {JUDGEMENT} {CONTRAST} {CONTENT}".split()}
     converters = [opencc.OpenCC(name) for name in ("s2t", "s2tw", "s2hk")]
     traditional = {converter.convert(word) for word in simplified for converter in converters}
-    return sorted({*simplified, *traditional, "裡", "裏", "妳", "妳們", *ENGLISH.split()})
+    return sorted(
+        {*simplified, *traditional, "裡", "裏", "妳", "妳們", *f"{CANTONESE} {ENGLISH}".split()}
+    )
 
 
 if __name__ == "__main__":

@@ -70,6 +70,18 @@ def test_new_names_hold_in_sentences_never_seen(adapted, tiny_model):
     assert all(knows(path, name) for name in NAMES)
 
 
+def test_a_tables_column_is_learnt_like_its_text(adapted, story, tiny_model):
+    lines = story.read_text("utf-8").splitlines()
+    rows = [json.dumps({"text": text, "by": "佚名氏"}) for text in [None, *lines]]
+    Path("story.jsonl").write_text("\n".join(rows), "utf-8")
+    result = crfseg.adapt("story.jsonl", "out.model", model=tiny_model, column="text")
+    assert (result.characters, result.words) == (adapted[1].characters, adapted[1].words)
+    with pytest.raises(crfseg.CrfsegError, match="is a table"):
+        crfseg.adapt("story.jsonl", "out.model", model=tiny_model)
+    with pytest.raises(crfseg.CrfsegError, match="give the column itself"):
+        crfseg.adapt(lines, "out.model", model=tiny_model, column="text")
+
+
 def test_pieces_of_a_name_are_not_listed(adapted):
     assert not {piece for name in NAMES for piece in (name[:2], name[1:])} & set(adapted[1].words)
 

@@ -1,5 +1,6 @@
 """From unlabelled text, or a list of words, to a model file."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
@@ -7,7 +8,10 @@ from typing import Annotated
 
 import numpy as np
 
-from crfseg.corpus.files import Text, Texts, read_lines, read_texts
+from crfseg.corpus.delimited import tsv_row
+from crfseg.corpus.files import Texts, lines_in_memory, read_lines, read_texts
+from crfseg.corpus.table_kinds import refuse_tables
+from crfseg.corpus.tables import read_column
 from crfseg.corpus.wordlists import WordLists, read_word_lists
 from crfseg.crf.model import CrfModel
 from crfseg.errors import CrfsegError
@@ -16,7 +20,7 @@ from crfseg.jobs.options import Encoding, ModelOutput, StrayBytes, about
 from crfseg.modelfile.provenance import provenance
 from crfseg.models import ModelSource
 from crfseg.support.atomic import atomic_text, is_stream
-from crfseg.support.paths import StrPath
+from crfseg.support.paths import StrPath, files_in, names_files
 from crfseg.text.characters import Category, categories
 from crfseg.text.folding import code_points
 from crfseg.text.wrapping import unwrap_lines
@@ -45,6 +49,9 @@ class AdaptSettings(JobSettings):
         StrPath | None,
         about(f"Where to list the new words, if not in OUTPUT{LIST_SUFFIX}.", "output", "--list"),
     ] = None
+    column: Annotated[
+        str | None, about("The files are tables, and this column is their text.", metavar="NAME")
+    ] = None
     encoding: Encoding = None
     encoding_errors: StrayBytes = "strict"
 
@@ -58,6 +65,8 @@ class AdaptSettings(JobSettings):
     def check(self) -> None:
         if self.words is None and not self.raw:
             raise CrfsegError("give some text to find words in, or a list of `words`")
+        if self.column is not None and not names_files(self.raw):
+            raise CrfsegError("`column` is for files: of a table in memory, give the column itself")
         if self.words is not None and self.word_list is not None:
             raise CrfsegError("`word_list` cannot be used with `words`: no words are looked for")
 
@@ -88,7 +97,7 @@ def adapt(settings: AdaptSettings) -> Adaptation:
     To correct the model, edit the list of words that this writes, and give that as `words`.
     """
     base, word_list = BaseModel.open(settings.model), settings.listing
-    text = _read_text(read_texts(settings.raw, settings.encoding, settings.encoding_errors))
+    text = _read_text(_lines(settings))
     characters, listing, phrases = _count_chinese(text), [], []
     if settings.words is not None:
         wanted = _read_words(settings.words, settings.encoding)
@@ -101,7 +110,7 @@ def adapt(settings: AdaptSettings) -> Adaptation:
         found = list(find_words(text, base.model).items())[:MAX_WORDS]
         wanted = [word for word, new in found if new.is_ever_whole]
         phrases = [word for word, new in found if not new.is_ever_whole]
-        listing = [f"{word}\t{new.occurrences * new.is_ever_whole}" for word, new in found]
+        listing = [tsv_row([word, str(new.occurrences * new.is_ever_whole)]) for word, new in found]
     # A file that the user did not name is never changed.
     is_unnamed = word_list and settings.word_list is None and word_list.exists()
     if word_list and is_unnamed and list(read_lines(word_list)) != listing:
@@ -125,10 +134,19 @@ def adapt(settings: AdaptSettings) -> Adaptation:
     return Adaptation(characters, [*learnt], unlearnt, word_list, phrases)
 
 
-def _read_text(texts: list[Text]) -> str:
+def _lines(settings: AdaptSettings) -> Iterator[str]:
+    files, reading = files_in(settings.raw), (settings.encoding, settings.encoding_errors)
+    if settings.column is None:
+        refuse_tables(files)
+        return (line for text in read_texts(settings.raw, *reading) for line in text.lines)
+    cells = read_column(files, settings.column, *reading)
+    # A blank line keeps two cells from being rejoined as wrapped lines.
+    return lines_in_memory(part for cell in cells for part in (cell, ""))
+
+
+def _read_text(raw: Iterator[str]) -> str:
     """The distinct lines, unwrapped. Boilerplate would make its phrases look like terms."""
-    unwrapped = unwrap_lines(line for text in texts for line in text.lines)
-    lines = (" ".join(line.split()) for line in unwrapped)
+    lines = (" ".join(line.split()) for line in unwrap_lines(raw))
     return "\n".join(filter(None, dict.fromkeys(lines)))
 
 

@@ -1,1 +1,0 @@
-cdef str fold(str word)
