@@ -7,27 +7,33 @@ from crfseg.corpus.corrections import phrase_key
 from crfseg.corpus.wordlists import WordList, stripped_words
 from crfseg.segmenter import Segmenter
 from crfseg.segmenting.compound_list import ForbiddenWords
-from crfseg.segmenting.settings import SegmenterSettings
+from crfseg.segmenting.settings import Granularity, SegmenterSettings
 from crfseg.support.forks import NO_FORK
 from crfseg.text.dictionary import by_plain_form, plain_form, word_set
 from crfseg.text.trie import Trie
+from crfseg.text.values import is_missing
 
 _SPARE_CHARACTERS = 4096
+# Making a tagger costs about as much as indexing so many of the user's tags.
+_TAGS_PER_TAGGER = 1000
 
 
 class EditableSegmenter(Segmenter):
     """The segmenter of `crfseg.jieba`. Threads may go on cutting, or fork, while another edits."""
 
     _all_forbidden: ForbiddenWords
+    # What it would cost to index the tags since their last edit, less what was spent to avoid it.
+    _indexing_cost = 0
 
     def add(
         self,
         words: Iterable[str],
         counts: Mapping[str, float] | None = None,
-        tags: Mapping[str, str] | None = None,
+        tags: Mapping[str, object] | None = None,
     ) -> None:
         """Make these user words. `counts` and `tags` are for those that have one."""
         words = stripped_words(words)
+        given = {word: str(it) for word, it in (tags or {}).items() if not is_missing(it) and it}
         with NO_FORK:
             self._hard = _with_room(self._hard, self._entries, words)
             self._hard.add(words)
@@ -38,8 +44,8 @@ class EditableSegmenter(Segmenter):
             self._soft_forbidden.difference_update(words)
             self._all_forbidden.allow(words)
             self._counts.update(by_plain_form(counts or {}))
-            if tags:
-                self._tags.update(by_plain_form(tags))
+            if given:
+                self._tags.update(by_plain_form(given))
                 self._forget_tags()
             self._decider = None
 
@@ -86,6 +92,29 @@ class EditableSegmenter(Segmenter):
             self._settings = self._settings._replace(**given).checked()
             self._decider = self._tagger = None
 
+    def with_granularity(self, granularity: Granularity) -> Segmenter:
+        """A segmenter that shares these words, and is good until the next edit."""
+        if granularity == self.granularity:
+            return self
+        other = Segmenter.__new__(Segmenter)
+        with NO_FORK:
+            vars(other).update(
+                vars(self), _settings=self._settings._replace(granularity=granularity)
+            )
+        return other
+
+    def tag_after_edit(self, text: str) -> list[tuple[str, str]]:
+        """The result of `tag`, without indexing all the user's tags until that is the cheaper way.
+
+        A program that edits and tags by turns would otherwise pay for all of them at each turn.
+        """
+        self._indexing_cost -= _TAGS_PER_TAGGER + len(text)
+        if self._indexing_cost < 0:
+            return self.tag(text)
+        words = self.cut(text)
+        tags = {word: tag for word in map(plain_form, words) if (tag := self._tags.get(word))}
+        return self._tagger_with(tags).tag(words)
+
     def all_words(self, text: str) -> list[str]:
         """Every known word, overlapping or not, and singly the characters that lie in none."""
         words: list[str] = self.decider.all_words(text)
@@ -119,7 +148,7 @@ class EditableSegmenter(Segmenter):
         self._all_forbidden = ForbiddenWords(self._all_forbidden)
 
     def _forget_tags(self) -> None:
-        self._tagger = None
+        self._tagger, self._indexing_cost = None, len(self._tags)
         vars(self).pop("recogniser", None)
 
 

@@ -74,3 +74,22 @@ def test_a_child_that_is_forked_during_an_edit_can_edit(tiny_model):
     done.set()
     thread.join()
     assert not any(statuses)
+
+
+def test_an_edit_leaves_the_other_forbidden_words_in_place():
+    segmenter = EditableSegmenter(granularity="coarse", forbidden=["招商银行", "中国科学院"])
+    shared = segmenter.decider.forbidden
+    segmenter.forbid(["招商銀行"])
+    segmenter.add(["招商銀行", "中国科学院"])
+    assert segmenter.cut("招商银行，中國科學院") == ["招商", "银行", "，", "中國科學院"]
+    assert segmenter.decider.forbidden is shared
+
+
+def test_tags_are_indexed_only_once_that_pays_and_come_out_the_same():
+    tags = {f"青禾{number}号": "ns" for number in range(5000)} | {"云栖App": "brand"}
+    segmenter, text = EditableSegmenter(granularity="jieba"), "他在青禾7号用云栖APP订餐"
+    segmenter.add(tags, tags=tags)
+    results = [(segmenter.tag_after_edit(text), bool(segmenter._tagger)) for _ in range(6)]
+    assert results[0] == (segmenter.tag(text), False)
+    assert results[-1] == (segmenter.tag(text), True)
+    assert {("青禾7号", "ns"), ("云栖APP", "brand")} <= set(results[0][0])

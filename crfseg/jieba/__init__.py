@@ -11,7 +11,7 @@ from crfseg.jieba._cutting import decoded
 from crfseg.jieba.refusals import refuse
 from crfseg.jieba.tokenizer import Tokenizer as Tokenizer
 
-# That of the jieba whose interface this is. crfseg's own is `crfseg.__version__`.
+# The version of the jieba whose interface this is. crfseg's own is `crfseg.__version__`.
 __version__ = "0.42.1"
 
 DEFAULT_DICT = None
@@ -47,18 +47,20 @@ _SUBMODULES = ("posseg", "analyse")
 
 
 def install() -> None:
-    """Make `import jieba`, and its submodules, mean this package in the whole process.
+    """Make `jieba` and `jieba_fast`, with their submodules, mean this package in the process.
 
     Call it before importing the libraries that use jieba.
     """
-    if sys.modules.get("jieba") not in (None, sys.modules[__name__]):
-        warnings.warn("jieba is already imported, and what imported it keeps it", stacklevel=2)
     for name in _SUBMODULES:
         import_module(f"{__name__}.{name}")
-    for name in [name for name in sys.modules if name.startswith("jieba.")]:
-        del sys.modules[name]
-    ours = (name for name in list(sys.modules) if f"{name}.".startswith(f"{__name__}."))
-    sys.modules.update({name.removeprefix("crfseg."): sys.modules[name] for name in ours})
+    ours = [name for name in list(sys.modules) if f"{name}.".startswith(f"{__name__}.")]
+    for alias in "jieba", "jieba_fast":
+        if sys.modules.get(alias) not in (None, sys.modules[__name__]):
+            message = f"{alias} is already imported, and what imported it keeps it"
+            warnings.warn(message, stacklevel=2)
+        for name in [name for name in sys.modules if name.startswith(f"{alias}.")]:
+            del sys.modules[name]
+        sys.modules.update({name.replace(__name__, alias): sys.modules[name] for name in ours})
 
 
 def setLogLevel(log_level: int | str) -> None:
@@ -67,11 +69,11 @@ def setLogLevel(log_level: int | str) -> None:
 
 
 def enable_parallel(processnum: int | None = None) -> None:
-    """Ignores `processnum`: sending words between processes costs more than finding them."""
+    """This does nothing: sending words between processes costs more than finding them."""
 
 
 def disable_parallel() -> None:
-    """Changes nothing, like `enable_parallel`."""
+    """This does nothing, like `enable_parallel`."""
 
 
 def enable_paddle() -> None:

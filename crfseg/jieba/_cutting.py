@@ -1,7 +1,5 @@
 """The calls that are made once for each text. On a clause, Python's frames around them show."""
 
-from collections.abc import Iterator
-
 import cython
 from cython.cimports.crfseg.segmenting.decider import Decider
 from cython.cimports.crfseg.text.offsets import add_offsets
@@ -17,8 +15,8 @@ Triple = tuple[str, int, int]
 
 @cython.auto_pickle(False)
 @cython.cclass
-class Cutting:
-    """The compiled half of `Tokenizer`, under the name that stored pickles hold.
+class BaseTokenizer:
+    """The compiled half of `Tokenizer`.
 
     A subclass has `_load`, which sets `_segmenter` and returns it.
     """
@@ -33,46 +31,15 @@ class Cutting:
         use_paddle: object = False,
     ) -> list[str]:
         """The words of `sentence`; or with `cut_all`, every known word, overlapping or not."""
-        return self._words(sentence, cut_all)
-
-    def cut(
-        self,
-        sentence: Text,
-        cut_all: object = False,
-        HMM: object = True,
-        use_paddle: object = False,
-    ) -> Iterator[str]:
-        """`lcut`, as an iterator."""
-        return iter(self._words(sentence, cut_all))
+        text = decoded(sentence)
+        return self._decider().all_words(text) if cut_all else self._decider().words(text)
 
     def lcut_for_search(self, sentence: Text, HMM: object = True) -> list[str]:
         """The terms of `sentence` for a search index."""
-        return self._search(sentence, str)
+        return self._decider().search_terms(decoded(sentence), str)
 
-    def cut_for_search(self, sentence: Text, HMM: object = True) -> Iterator[str]:
-        """`lcut_for_search`, as an iterator."""
-        return iter(self._search(sentence, str))
-
-    def tokenize(
-        self, unicode_sentence: Text, mode: object = "default", HMM: object = True
-    ) -> Iterator[Triple]:
-        """Each word with its start and end; or in the `mode` "search", each search term."""
-        if not isinstance(unicode_sentence, str):
-            raise ValueError("tokenize takes a str, since its offsets count characters")
-        if mode == "default":
-            return iter(add_offsets(self._words(unicode_sentence, False), tuple))
-        return iter(self._search(unicode_sentence, tuple))
-
-    @cython.cfunc
-    @cython.final
-    def _words(self, sentence: Text, overlapping: cython.bint) -> list[str]:
-        text = decoded(sentence)
-        return self._decider().all_words(text) if overlapping else self._decider().words(text)
-
-    @cython.cfunc
-    @cython.final
-    def _search(self, sentence: Text, token_type: type) -> list:  # type: ignore[type-arg]
-        return self._decider().search_terms(decoded(sentence), token_type)
+    def _with_offsets(self, words: list[str]) -> list[Triple]:
+        return add_offsets(words, tuple)
 
     @cython.cfunc
     @cython.final
@@ -85,15 +52,20 @@ class Cutting:
         return self._segmenter if self._segmenter is not None else self._load()
 
 
-def tagged_pairs(tokenizer: Cutting, sentence: Text) -> list[pair]:
+Cutting = BaseTokenizer  # the name that the first two releases' pickles hold
+
+
+def tagged_pairs(tokenizer: BaseTokenizer, sentence: Text) -> list[pair]:
     """Each word of `sentence` with jieba's name for its tag."""
     segmenter = tokenizer._loaded()
-    return jieba_pairs(segmenter.tag(decoded(sentence)), segmenter.user_tags)
+    text = decoded(sentence)
+    tagged = segmenter.tag_after_edit(text) if segmenter._tagger is None else segmenter.tag(text)
+    return jieba_pairs(tagged, segmenter.user_tags)
 
 
 @cython.ccall
 def decoded(text: Text) -> Str:
-    """`text` as a str. Bytes must be UTF-8."""
+    """The text as a str. Bytes must be UTF-8."""
     if isinstance(text, str):
         return text
     if not isinstance(text, bytes):

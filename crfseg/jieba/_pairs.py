@@ -17,7 +17,8 @@ _PARTICLES = cython.declare(
 # Where jieba's tags are not PKU's. That of a particle depends on the word.
 _RENAMED = cython.declare(
     dict,
-    {"w": "x", "nx": "eng", "u": _PARTICLES} | {f"{it.upper()}g": f"{it}g" for it in "abdmnrtvy"},
+    {"w": "x", "nx": "eng", "u": _PARTICLES, "y": _PARTICLES}
+    | {f"{it.upper()}g": f"{it}g" for it in "abdmnrtvy"},
 )
 
 
@@ -55,7 +56,7 @@ class pair:
         return hash(self.word)
 
     def encode(self, arg: str) -> bytes:
-        """`word/flag` in the encoding `arg`."""
+        """The string `word/flag` in the encoding `arg`."""
         return str(self).encode(arg)
 
 

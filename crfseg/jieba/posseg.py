@@ -6,6 +6,7 @@ from typing import Any
 from crfseg import jieba
 from crfseg.jieba._cutting import Text, decoded, tagged_pairs
 from crfseg.jieba._pairs import jieba_pairs, pair
+from crfseg.jieba.tokenizer import follow_generators
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
 
@@ -17,6 +18,10 @@ class POSTokenizer:
 
     def __init__(self, tokenizer: jieba.Tokenizer | None = None) -> None:
         self.tokenizer = tokenizer or jieba.Tokenizer()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        follow_generators(cls, POSTokenizer, "cut")
 
     def __repr__(self) -> str:
         return f"<POSTokenizer tokenizer={self.tokenizer!r}>"
@@ -37,11 +42,13 @@ class POSTokenizer:
         return tagged_pairs(self.tokenizer, sentence)
 
     def cut(self, sentence: Text, HMM: object = True) -> Iterator[pair]:
-        """`lcut`, as an iterator."""
-        return iter(self.lcut(sentence))
+        """The pairs of `lcut`, one by one."""
+        yield from tagged_pairs(self.tokenizer, sentence)
 
 
 class _WordTags(Mapping[str, str]):
+    """A view of the tag that each counted word gets on its own."""
+
     def __init__(self, tokenizer: jieba.Tokenizer) -> None:
         self._counts, self._segmenter = tokenizer.FREQ, tokenizer.segmenter
 
@@ -74,5 +81,5 @@ def lcut(sentence: Text, HMM: object = True, use_paddle: object = False) -> list
 
 
 def cut(sentence: Text, HMM: object = True, use_paddle: object = False) -> Iterator[pair]:
-    """`lcut`, as an iterator."""
-    return iter(lcut(sentence, HMM, use_paddle))
+    """The pairs of `lcut`, one by one."""
+    yield from lcut(sentence, HMM, use_paddle)

@@ -12,7 +12,7 @@ _USER_COUNT = 3
 
 
 class Frequencies(Mapping[str, int]):
-    """`FREQ`: the counts of the keywords' table and of the user words. A deleted word has 0."""
+    """The table `FREQ`, from the keywords' table and the user words. A deleted word has 0."""
 
     def __init__(self, load: Callable[[], EditableSegmenter]) -> None:
         self._load = load
@@ -21,7 +21,7 @@ class Frequencies(Mapping[str, int]):
         segmenter, plain = self._load(), _key(word)
         if segmenter.is_user_word(word):
             return int(segmenter.user_counts.get(plain) or _table().get(plain, _USER_COUNT))
-        return 0 if word in segmenter.forbidden else _table()[plain]
+        return 0 if word in segmenter.decider.forbidden else _table()[plain]
 
     def __setitem__(self, word: str, count: int) -> None:
         if count:
@@ -48,6 +48,8 @@ class Frequencies(Mapping[str, int]):
         self[word] = 0
         return count
 
+    update, setdefault = MutableMapping.update, MutableMapping.setdefault
+
     def copy(self) -> dict[str, int]:
         return {**_table(), **self._changed()}
 
@@ -65,7 +67,7 @@ class Frequencies(Mapping[str, int]):
 
 
 class UserTags(MutableMapping[str, str]):
-    """`user_word_tag_tab`: the user words' tags, in any case and width. Setting one adds a word."""
+    """The table `user_word_tag_tab`, in any case and width. Setting a tag adds its word."""
 
     def __init__(self, load: Callable[[], EditableSegmenter]) -> None:
         self._load = load

@@ -1,27 +1,29 @@
 """jieba's `Tokenizer`. Arguments that mean nothing here, such as `HMM`, are taken and ignored."""
 
+import copyreg
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from crfseg.corpus.wordlists import parse_word_list, read_word_lists
 from crfseg.editable import EditableSegmenter
-from crfseg.jieba._cutting import Cutting, Text, decoded
+from crfseg.jieba._cutting import BaseTokenizer, Text, Triple, decoded
 from crfseg.jieba.refusals import Refused
 from crfseg.jieba.tables import Frequencies, UserTags
 from crfseg.models import ModelSource
 from crfseg.segmenting.settings import Granularity, checked_granularity
 from crfseg.support.forks import NO_FORK
 from crfseg.support.paths import StrPath
+from crfseg.text.values import is_missing
 
 
-class Tokenizer(Cutting):
+class Tokenizer(BaseTokenizer):
     """A segmenter with words of its own, which loads its model on first use.
 
     Args:
         dictionary: A general word list, whose words are favoured.
         model: As for `Segmenter`.
-        granularity: "coarse" words are close to jieba's, and "fine" ones are the model's own.
+        granularity: As for `Segmenter`, but by default the words are jieba's.
         strict: True makes added words hold wherever they occur.
     """
 
@@ -37,7 +39,7 @@ class Tokenizer(Cutting):
         dictionary: StrPath | None = None,
         *,
         model: ModelSource = None,
-        granularity: Granularity = "coarse",
+        granularity: Granularity = "jieba",
         strict: bool = False,
     ) -> None:
         self.dictionary = dictionary
@@ -45,11 +47,16 @@ class Tokenizer(Cutting):
         self._options = {"granularity": checked_granularity(granularity), "strict": strict}
         self._segmenter: EditableSegmenter | None = None
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        follow_generators(cls, Tokenizer, "cut", "cut_for_search")
+
     def __reduce__(self) -> tuple[Any, ...]:
         # A path would not load on another system, nor perhaps be there.
         segmenter = self._load() if self.dictionary or self._model else self._segmenter
         state = {**vars(self), "dictionary": self.dictionary and os.fspath(self.dictionary)}
-        return Cutting.__new__, (type(self),), (state | {"_model": None}, {"_segmenter": segmenter})
+        states = state | {"_model": None}, {"_segmenter": segmenter}
+        return copyreg.__newobj__, (type(self),), states  # type: ignore[attr-defined]
 
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
@@ -82,6 +89,37 @@ class Tokenizer(Cutting):
         """The tags of the added words."""
         return UserTags(self._load)
 
+    # Only Python makes real generators, and so these three are not compiled.
+    def cut(
+        self,
+        sentence: Text,
+        cut_all: object = False,
+        HMM: object = True,
+        use_paddle: object = False,
+    ) -> Iterator[str]:
+        """The words of `sentence`; or with `cut_all`, every known word, overlapping or not."""
+        yield from BaseTokenizer.lcut(self, sentence, cut_all)
+
+    def cut_for_search(self, sentence: Text, HMM: object = True) -> Iterator[str]:
+        """The terms of `sentence` for a search index."""
+        if type(self).cut is Tokenizer.cut:
+            yield from BaseTokenizer.lcut_for_search(self, sentence)
+        else:
+            yield from (term for term, _, _ in self._terms_of_own_words(decoded(sentence)))
+
+    def tokenize(
+        self, unicode_sentence: Text, mode: object = "default", HMM: object = True
+    ) -> Iterator[Triple]:
+        """Each word with its start and end; or in the `mode` "search", each search term."""
+        if not isinstance(unicode_sentence, str):
+            raise ValueError("tokenize takes a str, since its offsets count characters")
+        if type(self).cut is not Tokenizer.cut:
+            yield from self._terms_of_own_words(unicode_sentence, inner=mode != "default")
+        elif mode == "default":
+            yield from self._with_offsets(BaseTokenizer.lcut(self, unicode_sentence))
+        else:
+            yield from self.segmenter.search_terms(unicode_sentence, True)
+
     def configure(
         self,
         *,
@@ -102,12 +140,12 @@ class Tokenizer(Cutting):
 
     def add_word(self, word: Text, freq: int | str | None = None, tag: str | None = None) -> None:
         """Make `word` a user word, with any `tag`. A `freq` of 0 deletes it."""
-        if freq is not None and int(freq) == 0:
-            self.del_word(word)
+        text = decoded(word)
+        counts = {} if freq is None or is_missing(freq) else {text: int(freq)}
+        if counts.get(text) == 0:
+            self.del_word(text)
         else:
-            text = decoded(word)
-            counts = None if freq is None else {text: int(freq)}
-            self._load().add([text], counts, {text: tag} if tag else None)
+            self._load().add([text], counts, {text: tag})
 
     def del_word(self, word: Text) -> None:
         """Remove `word` from the user words, and split it from now on."""
@@ -142,6 +180,16 @@ class Tokenizer(Cutting):
         self._load().favour(entries)
         self.dictionary = dictionary_path
 
+    def _terms_of_own_words(self, text: str, inner: bool = True) -> Iterator[Triple]:
+        """Each word of a subclass's `cut`, and with `inner`, the search terms within it."""
+        start = 0
+        for word in self.cut(text):
+            yield word, start, start + len(word)
+            for term, first, end in self.segmenter.search_terms(word, True) if inner else ():
+                if 1 < len(term) < len(word):
+                    yield term, start + first, start + end
+            start += len(word)
+
     def _load(self) -> EditableSegmenter:
         with NO_FORK:
             if self._segmenter is None:
@@ -149,3 +197,18 @@ class Tokenizer(Cutting):
                     self._model, soft_dict=self.dictionary, **self._options
                 )
             return self._segmenter
+
+
+def follow_generators(subclass: type, base: type, *names: str) -> None:
+    """Make `lcut` list a subclass's own `cut`, as in jieba. Otherwise it skips the generator."""
+
+    def listing(name: str) -> Callable[..., list[Any]]:
+        def listed(self: object, *args: Any, **options: Any) -> list[Any]:
+            return list(getattr(self, name)(*args, **options))
+
+        listed.__name__ = f"l{name}"  # by which a bound method is pickled
+        return listed
+
+    for name in names:
+        if getattr(subclass, f"l{name}") is getattr(base, f"l{name}"):
+            setattr(subclass, f"l{name}", listing(name))

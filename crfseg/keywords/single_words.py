@@ -1,5 +1,6 @@
 """The two classic rankings of single words: TF-IDF and TextRank."""
 
+from collections.abc import Collection
 from operator import itemgetter
 
 import numpy as np
@@ -39,7 +40,11 @@ def textrank(
     Two terms are linked each time that they occur within `window` words. The other arguments are
     those of `tfidf`.
     """
-    terms = list(count_terms(words, term_filter(stop_words)))
+    return rank_linked(words, count_terms(words, term_filter(stop_words)), top, window)
+
+
+def rank_linked(words: list[str], terms: Collection[str], top: int | None, window: int) -> Ranking:
+    """The ranking of `textrank`, for any distinct `terms` among the words."""
     numbers = {term: number for number, term in enumerate(terms)}
     nodes = np.array([numbers.get(word, -1) for word in words], np.intp)
     steps = range(1, min(window, len(words)))

@@ -2,7 +2,6 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from crfseg.text.marker cimport Marker
-from crfseg.segmenting.compounds cimport Compounds
 from crfseg.segmenting.stages cimport DecidedText
 
 cdef enum:
@@ -13,7 +12,7 @@ cdef enum:
 cdef class Subwords:
     cdef tuple tries
     cdef Marker rules
-    cdef Compounds listed
+    cdef tuple lists
 
     cdef int find(self, const Py_UCS4* chars, Py_ssize_t length, uint64_t* sizes) except -1
     cdef int add_listed(self, const Py_UCS4* chars, Py_ssize_t length, uint64_t* sizes) except -1

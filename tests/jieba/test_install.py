@@ -26,6 +26,11 @@ def test_every_form_of_import_means_crfseg():
     assert (result.stdout, result.stderr) == ("True 青禾农场/ns 青禾农场\n", "")
 
 
+def test_jieba_fast_means_crfseg_too():
+    result = python("-c", INSTALL + "import jieba_fast.posseg as p; print(p.__name__)")
+    assert result.stdout == "crfseg.jieba.posseg\n", result.stderr
+
+
 def test_installing_late_is_not_silent():
     result = python("-c", f"import jieba.posseg\n{INSTALL}import jieba.posseg as p; print(p)")
     assert "already imported" in result.stderr

@@ -2,7 +2,7 @@ import inspect
 import io
 import pickle
 import random
-from collections.abc import Iterator
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import jieba as real
@@ -35,7 +35,7 @@ def test_arguments_are_jiebas(name):
 def test_return_shapes_are_jiebas(tokenizer, tiny_model):
     segmenter = Segmenter(tiny_model)
     for method in tokenizer.cut, tokenizer.cut_for_search, tokenizer.tokenize:
-        assert isinstance(method(TEXT), Iterator)
+        assert inspect.isgenerator(method(TEXT))
     assert list(tokenizer.cut(TEXT, HMM=False)) == tokenizer.lcut(TEXT) == segmenter.cut(TEXT)
     assert tokenizer.lcut(TEXT.encode()) == segmenter.cut(TEXT)
     assert list(tokenizer.tokenize(TEXT)) == segmenter.tokenize(TEXT)
@@ -145,7 +145,7 @@ def test_tokenizers_do_not_share_words(tokenizer, tiny_model):
 def test_the_module_cuts_with_the_default_model():
     jieba.initialize()
     jieba.enable_parallel(2)
-    assert jieba.lcut(TEXT) == Segmenter(granularity="coarse").cut(TEXT)
+    assert jieba.lcut(TEXT) == Segmenter(granularity="jieba").cut(TEXT)
 
 
 def test_what_is_not_offered_says_so():
@@ -154,7 +154,7 @@ def test_what_is_not_offered_says_so():
     assert not hasattr(jieba.dt, "get_DAG")
 
 
-def test_words_are_coarse_and_respect_their_context_until_configured():
+def test_words_are_joined_and_respect_their_context_until_configured():
     tokenizer = jieba.Tokenizer()
     tokenizer.add_word("美的")
     assert tokenizer.lcut("招商银行，完美的") == ["招商银行", "，", "完美", "的"]
@@ -183,6 +183,8 @@ def test_writing_to_the_counts_edits_the_words(tokenizer):
     assert (tokenizer.total, len(counts)) == (sum(counts.copy().values()), len(counts.copy()))
     assert (counts.pop("青禾农场集合"), counts.pop("青禾农", -1), counts.get(None)) == (7, -1, None)
     assert not tokenizer.segmenter.user_words
+    counts.update({"云栖书屋里": 5})
+    assert tokenizer.lcut("云栖书屋里") == ["云栖书屋里"]
 
 
 def test_the_users_tags_are_read_and_written_in_any_case(tokenizer):
@@ -193,3 +195,28 @@ def test_the_users_tags_are_read_and_written_in_any_case(tokenizer):
     assert tokenizer.segmenter.tag("云栖书屋") == [("云栖书屋", "shop")]
     del tags["ABC农场"]
     assert (dict(tags), tokenizer.FREQ["ABC农场"]) == ({"云栖书屋": "shop"}, 9)
+
+
+class BySpace(jieba.Tokenizer):
+    def cut(self, sentence):
+        yield from re.findall(r"\S+|\s", sentence)
+
+
+class Shouting(jieba.Tokenizer):
+    def cut(self, *args, **options):
+        return map(str.upper, super().cut(*args, **options))
+
+
+def test_every_method_follows_a_subclasss_cut():
+    own = BySpace()
+    assert pickle.loads(pickle.dumps(own.lcut))("我们 在农场") == ["我们", " ", "在农场"]
+    assert list(own.tokenize("我们 在农场"))[-1] == ("在农场", 3, 6)
+    assert list(own.tokenize("我们 在农场", "search"))[-1] == ("农场", 4, 6)
+    assert own.lcut_for_search("在农场") == ["在农场", "农场"]
+    assert Shouting().lcut("我用vim", HMM=False) == ["我", "用", "VIM"]
+
+
+def test_a_pickle_keeps_its_granularity():
+    for name in "jieba", "coarse":
+        stored = pickle.dumps(jieba.Tokenizer(granularity=name))
+        assert pickle.loads(stored).segmenter.granularity == name

@@ -1,5 +1,7 @@
 import inspect
 import pickle
+from pathlib import Path
+from types import SimpleNamespace
 
 import jieba.analyse
 import jieba.posseg
@@ -44,6 +46,19 @@ def test_tags_have_jiebas_names():
     tags = dict(map(tuple, posseg.cut("我看了他的Python书 ，去过北京")))
     expected = {"了": "ul", "的": "uj", "Python": "eng", " ": "x", "，": "x", "北京": "ns"}
     assert {word: tags[word] for word in expected} == expected
+
+
+def test_a_particle_has_its_name_at_the_end_of_a_clause_too():
+    pairs = posseg.cut("快递到了，天气太冷了！好吗")
+    assert inspect.isgenerator(pairs)
+    assert [each.flag for each in pairs if each.word in "了吗"] == ["ul", "ul", "y"]
+
+
+def test_a_missing_tag_or_count_is_none():
+    tagger = posseg.POSTokenizer()
+    tagger.add_word("青禾农场", float("nan"), float("nan"))
+    assert [each.word for each in tagger.cut("在青禾农场")] == ["在", "青禾农场"]
+    assert not tagger.user_word_tag_tab
 
 
 def test_a_pair_behaves_as_jiebas():
@@ -119,6 +134,22 @@ def test_a_stored_analyser_has_the_words_that_are_added_later(monkeypatch):
     assert next(stored(TEXT, mode="query")).text == "青禾农场种植"
 
 
+def test_an_index_keeps_the_granularity_that_it_was_made_with(monkeypatch):
+    monkeypatch.setattr(ours, "dt", ours.Tokenizer())
+    new, old = (analyse.analyzer.ChineseTokenizer() for _ in range(2))
+    del old.granularity  # as 0.2.0 stored it
+
+    def words():
+        stored = pickle.loads(pickle.dumps([new, old]))
+        return [[token.text for token in each("自动驾驶招商银行", mode="query")] for each in stored]
+
+    assert words() == [["自动", "驾驶", "招商银行"], ["自动驾驶", "招商银行"]]
+    ours.dt.del_word("招商银行")
+    assert words() == [["自动", "驾驶", "招商", "银行"], ["自动驾驶", "招商", "银行"]]
+    ours.dt.configure(granularity="coarse")
+    assert words()[0] == ["自动", "驾驶", "招商", "银行"]
+
+
 def test_the_analysers_parts_have_jiebas_names():
     from crfseg.jieba.analyse.analyzer import STOP_WORDS, ChineseTokenizer
 
@@ -138,3 +169,41 @@ def test_a_rankings_tables_are_its_own_to_change(extractor, monkeypatch):
 def test_a_known_word_has_a_tag_on_its_own():
     tags = posseg.dt.word_tag_tab
     assert (tags["中国"], tags["的"], tags.get("青禾农场种植")) == ("ns", "uj", None)
+
+
+def test_idf_values_are_used_as_they_are(tmp_path):
+    path = tmp_path / "idf.txt"
+    path.write_text("酒店 -1e-3\r\n\r\n早餐\t2\r\nWiFi 9.0\r\n泳池 3.0\r\n", "utf-8-sig")
+    ranked = analyse.TFIDF(path).extract_tags("酒店，早餐，酒店，wifi", withWeight=True)
+    assert ranked == [("wifi", 9 / 4), ("早餐", 2 / 4), ("酒店", -2e-3 / 4)]
+    path.write_text("酒店 1\n早餐 nan\n", "utf-8")
+    with pytest.raises(CrfsegError, match="line 2"):
+        analyse.TFIDF(path)
+
+
+def test_the_default_idf_is_a_file_in_jiebas_format():
+    from crfseg.jieba.analyse.tfidf import DEFAULT_IDF
+
+    table = dict(line.split(" ") for line in Path(DEFAULT_IDF).read_text("utf-8").splitlines())
+    assert float(table["苹果"]) == pytest.approx(analyse.TFIDF().idf_freq["苹果"], abs=1e-4)
+    assert analyse.TFIDF(DEFAULT_IDF).extract_tags(TEXT, 2) == analyse.extract_tags(TEXT, 2)
+
+
+def test_a_subclass_chooses_textranks_words():
+    class Picky(analyse.TextRank):
+        def pairfilter(self, wp):
+            return wp.word == "在" or (super().pairfilter(wp) and wp.word != "苹果")
+
+    expected = {*analyse.textrank(TEXT, None)} - {"苹果"} | {"在"}
+    assert set(Picky().textrank(TEXT, None)) == expected
+
+
+def test_a_ranking_takes_any_tokenizer_that_has_cut():
+    class Nouns(posseg.POSTokenizer):
+        def cut(self, sentence):
+            return (posseg.pair(word, "n") for word in sentence.split())
+
+    tfidf, textrank = analyse.TFIDF(), analyse.TextRank()
+    tfidf.tokenizer, textrank.tokenizer = SimpleNamespace(cut=str.split), Nouns()
+    for ranking in tfidf, textrank:
+        assert set(ranking.extract_tags("甲乙丙 丁戊己")) == {"甲乙丙", "丁戊己"}

@@ -1,6 +1,6 @@
 """What jieba's two rankings share: their words, their stop words and the shapes that they give."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, ClassVar
@@ -21,7 +21,8 @@ class KeywordExtractor:
     STOP_WORDS: ClassVar[set[str]] = set(term_filter().stop_words)
 
     def __init__(self) -> None:
-        self.tokenizer, self.postokenizer = jieba.dt, posseg.dt
+        self.tokenizer: Any = jieba.dt
+        self.postokenizer: Any = posseg.dt
         self._filtered: tuple[set[str], TermFilter] | None = None
         if term_filter().stop_words != self.STOP_WORDS:
             self.stop_words = set(self.STOP_WORDS)
@@ -42,22 +43,16 @@ class KeywordExtractor:
             self._filtered = copy(self.stop_words), TermFilter(self.stop_words)
         return self._filtered[1]
 
-    def _extract(
-        self,
-        rank: Callable[[list[str]], Ranking],
-        sentence: Text,
-        with_weight: object,
-        tags: Iterable[str],
-        with_flag: object,
-    ) -> list[Any]:
-        ranking: list[tuple[Any, float]]
-        if allowed := frozenset(tags or ()):
-            pairs = self.postokenizer.lcut(sentence)
-            # A word of another tag is blank, and keeps its place in TextRank's window.
-            ranking = rank([each.word if each.flag in allowed else "" for each in pairs])
-            if with_flag:
-                first = {each.word: each for each in reversed(pairs) if each.flag in allowed}
-                ranking = [(first[word], weight) for word, weight in ranking]
-        else:
-            ranking = rank(self.tokenizer.lcut(sentence))
-        return ranking if with_weight else [word for word, _ in ranking]
+
+def cut_by(tokenizer: Any, sentence: Text) -> list[Any]:
+    """The words or pairs of a tokenizer, which as in jieba needs nothing but a `cut`."""
+    if isinstance(tokenizer, jieba.Tokenizer | posseg.POSTokenizer):
+        return tokenizer.lcut(sentence)
+    return list(tokenizer.cut(sentence))
+
+
+def shaped(ranking: Ranking, with_weight: object, pairs: Sequence[Any] = ()) -> list[Any]:
+    """A ranking in jieba's shapes. With `pairs`, a word is given as the first that holds it."""
+    first = {each.word: each for each in reversed(pairs)}
+    items = [(first.get(word, word), weight) for word, weight in ranking]
+    return items if with_weight else [item for item, _ in items]

@@ -1,20 +1,23 @@
 """jieba's `TFIDF`."""
 
+import re
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from crfseg.corpus.wordlists import read_word_lists
+from crfseg.corpus.files import read_lines
 from crfseg.errors import CrfsegError
 from crfseg.jieba._cutting import Text
-from crfseg.jieba.analyse.extractor import KeywordExtractor
+from crfseg.jieba.analyse.extractor import KeywordExtractor, cut_by, shaped
+from crfseg.jieba.refusals import refuse
 from crfseg.keywords.frequencies import Idf, shipped_idf
 from crfseg.keywords.single_words import tfidf
 from crfseg.support.paths import StrPath
 from crfseg.text.dictionary import by_plain_form
 
-# The bundled table is not a text file.
-DEFAULT_IDF = None
+_IDF_LINE = re.compile(r"(.*[^\s,])[\s,]+([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)")
 
 
 class IDFLoader:
@@ -48,7 +51,7 @@ class TFIDF(KeywordExtractor):
 
     @cached_property
     def median_idf(self) -> float:
-        """That of a word which the table lacks."""
+        """The IDF of a word which the table lacks."""
         return self.idf_loader.get_idf()[1]
 
     def set_idf_path(self, idf_path: StrPath) -> None:
@@ -71,11 +74,37 @@ class TFIDF(KeywordExtractor):
         """
         idf = Idf(self.idf_freq, self.median_idf)
         rank = partial(tfidf, top=topK or None, idf=idf, stop_words=self._filter())
-        return self._extract(rank, sentence, withWeight, allowPOS, withFlag)
+        if not (allowed := frozenset(allowPOS or ())):
+            return shaped(rank(cut_by(self.tokenizer, sentence)), withWeight)
+        pairs = [each for each in cut_by(self.postokenizer, sentence) if each.flag in allowed]
+        return shaped(rank([each.word for each in pairs]), withWeight, pairs if withFlag else ())
+
+
+def __getattr__(name: str) -> str:
+    """`DEFAULT_IDF` is the path of the bundled table as text, which is written only if wanted."""
+    return (
+        str(Path(_idf_folder().name, "idf.txt"))
+        if name == "DEFAULT_IDF"
+        else refuse(__name__, name)
+    )
+
+
+@cache
+def _idf_folder() -> TemporaryDirectory[str]:
+    folder = TemporaryDirectory(prefix="crfseg-")
+    lines = (f"{word} {idf:.4f}\n" for word, idf in shipped_idf().values.items() if " " not in word)
+    Path(folder.name, "idf.txt").write_text("".join(lines), "utf-8")
+    return folder
 
 
 def _read_idf(path: StrPath) -> Idf:
-    entries = read_word_lists(path)
-    if not entries.counts:
+    """The values as they are. A word that is in every document may have a negative one."""
+    values = {}
+    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
+        if entry := _IDF_LINE.fullmatch(line):
+            values[entry[1]] = float(entry[2])
+        elif line:
+            raise CrfsegError(f"{path}, line {number}: expected a word and its IDF")
+    if not values:
         raise CrfsegError(f"{path}: expected a word and its IDF on each line")
-    return Idf.of(by_plain_form(dict.fromkeys(entries.forbidden, 0.0) | entries.counts))
+    return Idf(by_plain_form(values) | values, Idf.of(values).unknown)
