@@ -36,6 +36,8 @@ def refuse_tables(paths: list[StrPath]) -> list[StrPath]:
 
 def kind_by_suffix(path: StrPath) -> str | None:
     """The kind of table that a file's name promises, if any."""
+    if Path(path).name.lower().endswith(".parquet.gzip"):  # as pandas' manual names its files
+        return PARQUET
     return _BY_SUFFIX.get(plain_suffix(path))
 
 

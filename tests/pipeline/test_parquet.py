@@ -39,6 +39,12 @@ def test_files_become_one_table_with_lists(extend, source, options, text_type):
         assert result["tags"][0].as_py() == [tag for _, tag in pairs]
 
 
+def test_a_name_may_tell_the_compression_inside(tmp_path):
+    path = tmp_path / "frame.parquet.gzip"
+    pq.write_table(pa.table({"text": ["学习"]}), path, compression="gzip")
+    assert list(read_column(path, "text")) == ["学习"]
+
+
 def test_bad_tables_are_refused(extend, source, tmp_path):
     pq.write_table(pa.table({"text": pa.array([b"\xe6"]).view(pa.string()), "id": [1]}), source)
     for column, message in {"id": "strings", "review": "has 'text', 'id'", "text": "UTF8"}.items():
