@@ -13,6 +13,10 @@ from crfseg.pipeline import segment_each, segment_files
 from crfseg.pipeline.inputs import checked_inputs
 from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
 
+# The options that `OutputFormat` takes as they are.
+_SWITCHES = ("confidence", "tags", "entities", "search", "terms", "unwrap")
+_TEXTS = ("separator", "column", "prefix")
+
 
 @click.command()
 @click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
@@ -70,20 +74,7 @@ def command(
     with naming_flags({"encoding": "--dict-encoding"}):
         format = OutputFormat(
             options.pop("format"),
-            **{
-                key: options.pop(key)
-                for key in (
-                    "separator",
-                    "confidence",
-                    "tags",
-                    "entities",
-                    "search",
-                    "terms",
-                    "column",
-                    "prefix",
-                )
-            },
-            unwrap=options.pop("unwrap"),
+            **{name: options.pop(name) for name in (*_SWITCHES, *_TEXTS)},
             stop_words=list(map(Path, stop_words)) or None,
             encoding=options["dict_encoding"],
         )
