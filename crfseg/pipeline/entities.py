@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from crfseg.segmenter import Segmenter
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+encode_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def entities_as_text(
@@ -20,10 +20,10 @@ def with_entities(
     objects: list[bytes], segmenter: Segmenter, texts: Sequence[str | None], key: str = "entities"
 ) -> list[bytes]:
     """Each text's JSON object, with its entities as the last member."""
-    opening, extended = f",{_encode(key)}:", []
+    opening, extended = f",{encode_json(key)}:", []
     for written, text in zip(objects, texts, strict=True):
         entities = [entity._asdict() for entity in segmenter.entities(text or "")]
-        member = opening + (_encode(entities) if entities else "[]")
+        member = opening + (encode_json(entities) if entities else "[]")
         # Half of a surrogate pair is then written as JSON's own escape.
         extended.append(b"%b%b}" % (written[:-1], member.encode("utf-8", "backslashreplace")))
     return extended

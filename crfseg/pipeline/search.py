@@ -1,12 +1,10 @@
 """Writing the search terms of lines or cells."""
 
-import json
 from collections.abc import Sequence
 
+from crfseg.pipeline.entities import encode_json
 from crfseg.search import Analyzer
 from crfseg.segmenter import Segmenter
-
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def search_lines(segmenter: Segmenter, texts: Sequence[str | None], separator: str) -> list[str]:
@@ -27,4 +25,4 @@ def search_objects(
         words, offsets = [it.text for it in tokens], [it[1:] for it in tokens]
         return {"text": text, "words": words, "offsets": offsets}
 
-    return [_encode(members(text or "")).encode("utf-8", "backslashreplace") for text in texts]
+    return [encode_json(members(text or "")).encode("utf-8", "backslashreplace") for text in texts]
