@@ -29,7 +29,8 @@ from data.sources import DATA, JIEBA, WORDS, raw_texts
 
 HERE = Path(__file__).parents[1]
 BASE = HERE / "default-model/base.model"
-# In nats, as for `Reranker` and for training one.
+LEXICAL_RATE = 0.1
+# In nats. It learns from more regions than it is used on: the outer ones only cost time.
 LEARNT_DOUBT, DOUBT, MARGIN = 3, 2.5, 1
 # Together under 8 MB.
 MAX_WORDS, MAX_PAIRS = 440_000, 740_000
@@ -130,7 +131,11 @@ def main() -> None:
         corpora=[*DEV, *OTHER_STANDARDS, *PERSONS, "data/ambiguities"],
         first_halves=[*HALVED, HALVED_PERSONS, HALVED_QUERIES],
     )
-    file = fit_reranker(choices, lexicon, DOUBT, 0, record)._replace(margin=MARGIN).to_file()
+    file = (
+        fit_reranker(choices, lexicon, DOUBT, 0, record, LEXICAL_RATE)
+        ._replace(margin=MARGIN)
+        .to_file()
+    )
     write_model(bundled.RERANKER, file.kind, file.header, file.arrays)
 
 

@@ -17,7 +17,6 @@ EPOCHS = 14
 BATCH = 128
 RATE = 0.004
 DECAY = 3e-4
-LEXICAL_RATE = 0.1
 # Otherwise the lexical weights learn the choices by heart, and leave the networks nothing.
 LEXICAL_DROPOUT = 0.6
 # The most rivals of a region, and the most pairs of a rival.
@@ -25,9 +24,18 @@ _MOST = 8
 
 
 def fit_reranker(
-    choices: Sequence[Choice], lexicon: Lexicon, doubt: float, seed: int, provenance: dict[str, Any]
+    choices: Sequence[Choice],
+    lexicon: Lexicon,
+    doubt: float,
+    seed: int,
+    provenance: dict[str, Any],
+    lexical_rate: float = 0,
 ) -> Reranker:
-    """A reranker with no margin. The choices must have been described by like lexicons."""
+    """A reranker with no margin. The choices must have been described by like lexicons.
+
+    The lexical weights learn only at a `lexical_rate`. They pay where the choices teach words that
+    the CRF's corpus does not, and otherwise cost a little.
+    """
     rng = np.random.default_rng(seed)
     paths, crf_scores, is_right, right_words = _tables(choices)
     word_inputs = _features(word for it in choices for word in it.words)
@@ -61,7 +69,7 @@ def fit_reranker(
         touched, places = np.unique(own_slots[kept], return_inverse=True)
         by_slot = np.bincount(places, np.broadcast_to(by_row[:, None], kept.shape)[kept])
         squares[touched] += by_slot**2
-        lexical[touched] -= LEXICAL_RATE * by_slot / np.sqrt(squares[touched])
+        lexical[touched] -= lexical_rate * by_slot / np.sqrt(squares[touched])
 
     steps = (lexical / WEIGHT_STEP).round().clip(-127, 127).astype(np.int8)
     networks = words.fitted(), pairs.fitted()
@@ -89,7 +97,8 @@ def _stacked(rows: Iterable[bytes], dtype: type[np.generic]) -> NDArray[Any]:
 
 
 def _features(rows: Iterable[bytes]) -> Floats:
-    return _stacked(rows, np.int16) / np.float32(STEPS)
+    features: Floats = _stacked(rows, np.int16) / np.float32(STEPS)
+    return features
 
 
 def _softmax(scores: Floats, among: NDArray[np.bool_]) -> Floats:

@@ -20,8 +20,7 @@ from crfseg.training.reranking.fitting import fit_reranker
 from crfseg.training.reranking.lexicon import LexiconSources
 
 FOLDS = 5
-# In nats. It learns from more regions than it is used on: the outer ones only cost time.
-LEARNT_DOUBT, DOUBT = 4, 3
+DOUBT = 4
 LEAST_CHOICES, ENOUGH_CHOICES = 100, 50_000
 # All the raw texts share so many characters. Counting them takes about 3 GB.
 RAW_CHARACTERS = 100_000_000
@@ -45,7 +44,7 @@ def with_reranker(
             counts = WordCounts.of(_blocks(raw, crf), model.folding)
             clustered = counts if raw else WordCounts.of([block_of(gold)], model.folding)
             sources = LexiconSources(model.folding, counts, clustered)
-        choices += choices_of(crf, sources.lexicon(gold), LEARNT_DOUBT, Lesson(examples[start:end]))
+        choices += choices_of(crf, sources.lexicon(gold), DOUBT, Lesson(examples[start:end]))
         if len(choices) >= ENOUGH_CHOICES:
             break
     if sources is None or len(choices) < LEAST_CHOICES:
