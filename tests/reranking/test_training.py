@@ -14,7 +14,7 @@ from crfseg.modelfile import read_model, write_model
 from crfseg.models import describe_model, load_model
 from crfseg.reranking.lexicon import CLUSTERS
 from crfseg.text.folding import Folding
-from crfseg.training.reranking.counts import WordCounts, block_of, cluster, keys_of_words
+from crfseg.training.reranking.counts import CorpusCounts, block_of, cluster, keys_of_words
 
 
 def test_the_first_stage_is_the_same_and_the_second_gains(
@@ -76,7 +76,7 @@ def test_words_with_like_neighbours_share_a_cluster():
     sentences = [
         ["吃", rng.choice(kinds[0]), "了", "去", rng.choice(kinds[1]), "吧"] for _ in range(4000)
     ]
-    counts = WordCounts.of([block_of(sentences)], folding)
+    counts = CorpusCounts.of([block_of(sentences)], folding)
     clusters, affinities = cluster(counts)
     foods, places, [eat] = (
         set(clusters[np.searchsorted(counts.words.keys, keys_of_words(words, folding))])

@@ -38,7 +38,7 @@ class KeyCounts(NamedTuple):
         return np.append(self.counts, 0)[find(self.keys, keys)]
 
 
-class WordCounts(NamedTuple):
+class CorpusCounts(NamedTuple):
     """The counts of a text's words, of its strings of two or three words, and of its pairs.
 
     A row of `pairs` has the numbers of two neighbours among the `words`, and then their count.
@@ -49,7 +49,7 @@ class WordCounts(NamedTuple):
     pairs: Numbers
 
     @classmethod
-    def of(cls, blocks: Iterable[Block], folding: Folding) -> "WordCounts":
+    def of(cls, blocks: Iterable[Block], folding: Folding) -> "CorpusCounts":
         streams, splits = [np.empty(0, np.uint64)], []
         for text, cuts in blocks:
             codes, bounds = folding.codes(text), np.flatnonzero(cuts)
@@ -74,7 +74,7 @@ def keys_of_words(words: Sequence[str], folding: Folding) -> Keys:
     return span_keys(folding.codes("".join(words)), bounds[:-1], bounds[1:])
 
 
-def cluster(counts: WordCounts) -> tuple[Numbers, NDArray[np.float64]]:
+def cluster(counts: CorpusCounts) -> tuple[Numbers, NDArray[np.float64]]:
     """Each word's cluster, which is 0 for a rare one, and the PMI of one cluster and the next.
 
     This is exchange clustering, with all words moved at once: each goes to the cluster that best

@@ -12,9 +12,9 @@ from crfseg.reranking.lexicon import CHARACTERS, FIRST_HAN, STEPS, Bytes, Lexico
 from crfseg.text.folding import Folding
 from crfseg.text.grams import MULTIPLIERS
 from crfseg.training.reranking.counts import (
+    CorpusCounts,
     KeyCounts,
     Numbers,
-    WordCounts,
     block_of,
     cluster,
     keys_of_words,
@@ -37,8 +37,8 @@ class LexiconSources:
     """
 
     folding: Folding
-    raw: WordCounts
-    clustered: WordCounts
+    raw: CorpusCounts
+    clustered: CorpusCounts
     lists: Sequence[Sequence[str]] = ()
     names: Sequence[str] = ()
     foreign_names: Sequence[str] = ()
@@ -53,7 +53,7 @@ class LexiconSources:
 
     def lexicon(self, sentences: Sequence[Sequence[str]]) -> Lexicon:
         """The lexicon with these gold sentences."""
-        gold, raw = WordCounts.of([block_of(sentences)], self.folding), self.raw
+        gold, raw = CorpusCounts.of([block_of(sentences)], self.folding), self.raw
         lists = [KeyCounts.of([keys_of_words(words, self.folding)]) for words in self.lists]
         keys = KeyCounts.of(each.keys for each in [gold.words, gold.splits, raw.words, *lists]).keys
         counts = [each.at(keys) for each in (gold.words, raw.words, gold.splits, raw.splits)]
@@ -87,7 +87,7 @@ class LexiconSources:
         return np.bincount(places.clip(max=CHARACTERS - 1), minlength=CHARACTERS)
 
 
-def _pair_counts(counts: WordCounts) -> KeyCounts:
+def _pair_counts(counts: CorpusCounts) -> KeyCounts:
     keys = counts.words.keys[counts.pairs[:, :2]] @ MULTIPLIERS[:2]
     order = np.argsort(keys)
     return KeyCounts(keys[order], counts.pairs[order, 2])

@@ -15,7 +15,7 @@ from crfseg.text.gaps import CUT
 from crfseg.text.marker_chain import MarkerChain
 from crfseg.text.rules import Rules
 from crfseg.training.reranking.choices import Choice, Lesson, choices_of
-from crfseg.training.reranking.counts import Block, WordCounts, block_of
+from crfseg.training.reranking.counts import Block, CorpusCounts, block_of
 from crfseg.training.reranking.fitting import fit_reranker
 from crfseg.training.reranking.lexicon import LexiconSources
 
@@ -41,8 +41,8 @@ def with_reranker(
         rest = [*examples[:start], *examples[end:]]
         crf, gold = fit(rest), [example.words() for example in rest]
         if sources is None:
-            counts = WordCounts.of(_blocks(raw, crf), model.folding)
-            clustered = counts if raw else WordCounts.of([block_of(gold)], model.folding)
+            counts = CorpusCounts.of(_blocks(raw, crf), model.folding)
+            clustered = counts if raw else CorpusCounts.of([block_of(gold)], model.folding)
             sources = LexiconSources(model.folding, counts, clustered)
         choices += choices_of(crf, sources.lexicon(gold), DOUBT, Lesson(examples[start:end]))
         if len(choices) >= ENOUGH_CHOICES:
