@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import msgspec
+
 from crfseg.pipeline.entities import encode_json
 from crfseg.search import Analyzer
 from crfseg.segmenter import Segmenter
@@ -18,11 +20,13 @@ def search_objects(
     """For each text, a JSON object of its terms under a `key`, or else with it and the offsets."""
     analyzer = Analyzer(segmenter)
 
-    def members(text: str) -> dict[str, object]:
+    def written(text: str) -> str:
         if key is not None:
-            return {key: analyzer(text)}
+            return encode_json({key: analyzer(text)})
         tokens = analyzer.tokens(text)
-        words, offsets = [it.text for it in tokens], [it[1:] for it in tokens]
-        return {"text": text, "words": words, "offsets": offsets}
+        opening = encode_json({"text": text, "words": [term for term, _, _ in tokens]})[:-1]
+        # msgspec is much faster, but would refuse a text with half of a surrogate pair.
+        offsets = msgspec.json.encode([(start, end) for _, start, end in tokens]).decode()
+        return f'{opening},"offsets":{offsets}}}'
 
-    return [encode_json(members(text or "")).encode("utf-8", "backslashreplace") for text in texts]
+    return [written(text or "").encode("utf-8", "backslashreplace") for text in texts]
