@@ -149,8 +149,8 @@ class Decider:
         if self.made_search is None:
             with NO_FORK:
                 if self.settings.granularity == "jieba":  # real words only
-                    lists, compounds = [each.marker() for each in _jieba_lists()], None
-                    subwords = Subwords([word_set([]), *self.dictionaries], lists)
+                    listed, compounds = _jieba_lists()[1].marker(), None
+                    subwords = Subwords([word_set([]), *self.dictionaries], listed)
                 else:
                     subwords = Subwords([self.stored.vocabulary, *self.dictionaries])
                     compounds = _compounds(self.settings, self.forbidden)

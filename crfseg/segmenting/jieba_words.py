@@ -24,11 +24,11 @@ class JiebaList(CompoundList):
 
 @cache
 def jieba_lists() -> tuple[CompoundList, CompoundList]:
-    """The units that fine words are joined into, and rarer words, which search also finds."""
+    """The units that fine words are joined into, and the words that search finds inside those."""
     file = read_model(bundled.JIEBA_WORDS)
 
     def named(prefix: str) -> CompoundList:
         arrays = {name.removeprefix(prefix): array for name, array in file.arrays.items()}
         return JiebaList.from_file(replace(file, arrays=arrays))
 
-    return named("units."), named("rare.")
+    return named("units."), named("subwords.")

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from crfseg.text.marker cimport Marker
+from crfseg.segmenting.compounds cimport Compounds
 from crfseg.segmenting.stages cimport DecidedText
 
 cdef enum:
@@ -12,7 +13,7 @@ cdef enum:
 cdef class Subwords:
     cdef tuple tries
     cdef Marker rules
-    cdef tuple lists
+    cdef Compounds listed
 
     cdef int find(self, const Py_UCS4* chars, Py_ssize_t length, uint64_t* sizes) except -1
     cdef int add_listed(self, const Py_UCS4* chars, Py_ssize_t length, uint64_t* sizes) except -1

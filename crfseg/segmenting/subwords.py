@@ -37,11 +37,11 @@ SPELT = cython.declare(cython.int, LETTER | DIGIT | 1 << Category.INDEX)
 class Subwords:
     """A finder of the words of some word sets, the first of which is a model's vocabulary.
 
-    `lists` hold more words. With any, no stretch is a sub-word merely for being left over.
+    `listed` holds more words. With it, no stretch is a sub-word merely for being left over.
     """
 
-    def __init__(self, tries: Sequence[Trie], lists: Sequence[Compounds] = ()) -> None:
-        self.tries, self.rules, self.lists = tuple(tries), Rules(), tuple(lists)
+    def __init__(self, tries: Sequence[Trie], listed: Compounds | None = None) -> None:
+        self.tries, self.rules, self.listed = tuple(tries), Rules(), listed
 
     def find(self, chars, length, sizes):  # type: ignore[no-untyped-def]
         """Add a word's sub-words to `sizes`.
@@ -59,30 +59,29 @@ class Subwords:
                 add_span(sizes, at, end)
                 add_runs(chars, at, end, sizes)
             if found or category != HAN:
-                if at - covered > 1 and not self.lists:
+                if at - covered > 1 and self.listed is None:
                     add_span(sizes, covered, at)
                 sizes[at] |= found
                 covered = max(covered, end, at + largest(found))
             at = end
-        if self.lists:
-            return self.add_listed(chars, min(length, LONGEST_SPAN), sizes)
+        if self.listed is not None:
+            return self.add_listed(chars, min(length, LONGEST_SPAN), sizes) if length > 2 else 0
         if 0 < covered < length - 1:
             add_span(sizes, covered, length)
         add_digit_runs(chars, length, sizes)
         return 0
 
     def add_listed(self, chars, length, sizes):  # type: ignore[no-untyped-def]
-        """Add the words of `lists` that lie in a word of at most LONGEST_SPAN characters."""
+        """Add the words of `listed` that lie in a word of at most LONGEST_SPAN characters."""
         gaps = cython.declare(cython.schar[64])
         found = cython.declare(uint16_t[64])
         at: Size
         gaps[0] = gaps[length] = CUT
         for at in range(1, length):
             gaps[at] = CUT * (not continues(chars, at, length))
-        for listed in self.lists:
-            check(cython.cast(Compounds, listed).find(chars, length, gaps, found))
-            for at in range(length):
-                sizes[at] |= found[at]
+        check(self.listed.find(chars, length, gaps, found))  # type: ignore[union-attr]
+        for at in range(length):
+            sizes[at] |= found[at]
         return 0
 
     def overlapping(self, spans, forbidden):  # type: ignore[no-untyped-def]

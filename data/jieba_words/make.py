@@ -16,6 +16,7 @@ from crfseg.modelfile.provenance import provenance
 from crfseg.segmenting.compound_list import CompoundList, compounds, shipped_file
 from crfseg.segmenting.jieba_words import KIND
 from crfseg.text.gaps import CUT, cuts_between
+from crfseg.text.slicing import words_at
 from data.compounds.grammar import MODIFIERS
 from data.sources import JIEBA, raw_texts
 
@@ -24,7 +25,8 @@ LEAST_COUNT = 4
 # But one that the start of so many domains has is a set phrase: 改革开放.
 LEAST_DOMAINS = 5
 CHARACTERS_PER_DOMAIN = 1_000_000
-# jieba's search mode looks for no longer word inside another.
+WELL_KNOWN = 20
+# A longer word is a search term inside another only if it is common.
 LONGEST_SUBWORD = 3
 
 
@@ -37,25 +39,33 @@ def modified(words: list[str]) -> list[str]:
     return [pair for pair in pairs if len(pair) == 2 or pair[0] == "不"]
 
 
-def domain_counts(phrases: list[str]) -> Counter[str]:
-    """In how many domains of the raw text each phrase occurs as a run of words."""
-    marker, segmenter, counts = CompoundList.of(phrases).marker(), Segmenter(), Counter()
+def units(counts: dict[str, int]) -> list[str]:
+    """The entries to join. Those that the model keeps whole unaided would only cost time."""
+    marker, segmenter = CompoundList.of(counts).marker(), Segmenter()
+    runs, domains, whole = Counter(), Counter(), Counter()
     for text in (text[:CHARACTERS_PER_DOMAIN] for text in raw_texts()):
-        spans = marker.spans(text, segmenter.cuts(text) * np.int8(CUT))
-        counts.update({text[start:end] for start, end in spans.tolist()})
-    return counts
+        gaps = segmenter.cuts(text) * np.int8(CUT)
+        found = [text[start:end] for start, end in marker.spans(text, gaps).tolist()]
+        runs.update(found)
+        domains.update(set(found))
+        whole.update(words_at(text, gaps))
+
+    def is_unit(word: str) -> bool:
+        if counts[word] < LEAST_COUNT:
+            return len(word) > LONGEST_SUBWORD and domains[word] >= LEAST_DOMAINS
+        if len(word) == 2 and whole[word] > max(runs[word], WELL_KNOWN):
+            return False  # where the model splits such a word, it has a reason: 他 将 来 北京
+        return runs[word] > 0 or len(segmenter.cut(word)) > 1
+
+    return list(filter(is_unit, counts))
 
 
 def write() -> None:
     counts = {word: int(count) for word, count, _ in map(str.split, read_lines(JIEBA, "utf-8"))}
     common = [word for word, count in counts.items() if count >= LEAST_COUNT]
-    rare = [word for word, count in counts.items() if count < LEAST_COUNT]
-    domains = domain_counts(rare)
-    phrases = [it for it in rare if len(it) > LONGEST_SUBWORD and domains[it] >= LEAST_DOMAINS]
-    entries = {
-        "units": common + phrases + modified([word for word in common if len(word) < 3]),
-        "rare": [word for word in rare if len(word) <= LONGEST_SUBWORD],
-    }
+    joined = units(counts) + modified([word for word in common if len(word) < 3])
+    short = [word for word in counts if len(word) <= LONGEST_SUBWORD]
+    entries = {"units": joined, "subwords": sorted({*joined, *common, *short})}
     arrays = {
         name if name == "folding" else f"{prefix}.{name}": array
         for prefix, words in entries.items()
