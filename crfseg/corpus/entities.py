@@ -16,7 +16,7 @@ Span = tuple[int, int, str]
 
 # M is BMES's I, and L and U are BILOU's E and S.
 _LABEL = re.compile(r"O|([BIMELSU])[-_](.+)")
-_JSON = re.compile(r'\s*\{\s*"')
+_JSON = re.compile(r'\s*[\[{]\s*(?:["{]|$)')
 _SPAN_LISTS = ("entities", "spans", "label", "labels")
 _KIND_FIELDS = ("type", "kind", "label")
 _JSON_FORM = '{"text": "…", "entities": [{"start": 0, "end": 2, "type": "…"}]}'

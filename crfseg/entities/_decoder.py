@@ -14,6 +14,7 @@ from cython.cimports.crfseg.entities.units import (
     HELD,
     IS_SPACE,
     LANES,
+    LENGTH,
     MAX_KINDS,
     MAX_LANES,
     MAX_TEMPLATES,
@@ -22,6 +23,7 @@ from cython.cimports.crfseg.entities.units import (
     PASSAGE_CELLS,
     REACH,
     START,
+    WORD,
     UnitReader,
     key_of,
 )
@@ -106,6 +108,8 @@ def _find_spans(self: EntityDecoder, text: DecidedText, tags: Numbers, spans: Sp
     while at < text.length:
         count: Size = self.read_passage(text, tags, cython.address(at), passage)
         _decode(self, units, count, sizes, kinds)
+        if self.tagger is not None:
+            _mark_repeats(units, count, sizes, kinds)
         for i in range(count):
             if sizes[i]:
                 spans[written] = units[(i + 1 - sizes[i]) * COLUMNS + START]
@@ -160,6 +164,34 @@ def _decode(
         for kind in range(i + 1 - size, i):
             sizes[kind] = 0
         i -= size
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _mark_repeats(units: Cells, count: Size, sizes: Numbers, kinds: Numbers) -> cython.void:
+    """A name of two characters or more is one wherever the passage has it outside another."""
+    taken = cython.declare(cython.char[MAX_UNITS])
+    last: Size
+    i: Size
+    k: Size
+    memset(taken, False, MAX_UNITS)
+    for last in range(count):
+        if sizes[last]:
+            memset(taken + last + 1 - sizes[last], True, sizes[last])
+    for last in range(count):
+        size: Size = sizes[last]
+        name: Cells = units + last * COLUMNS
+        if size and size + name[LENGTH] > 2:
+            for i in range(size - 1, count):
+                k = 0
+                while k < size and units[(i - k) * COLUMNS + WORD] == name[WORD - k * COLUMNS]:
+                    if taken[i - k]:
+                        break
+                    k += 1
+                if k == size:
+                    sizes[i], kinds[i] = size, kinds[last]
+                    memset(taken + i + 1 - size, True, size)
 
 
 @cython.cfunc

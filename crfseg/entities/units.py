@@ -74,7 +74,7 @@ Piece = cython.struct(state=uint64_t, factor=uint64_t, end=Size, shape=uint32_t)
 Pieces = cython.typedef(cython.pointer[Piece])
 
 _SPACE = cython.declare(uint32_t, characters.Category.SPACE)
-_LETTER = cython.declare(uint32_t, characters.Category.LETTER)
+_LATIN = cython.declare(uint32_t, 1 << characters.Category.LETTER | 1 << characters.Category.DIGIT)
 
 
 class UnitReader:
@@ -141,7 +141,7 @@ class UnitReader:
         for i in range(_find_pieces(self, text, at, pieces)):
             end: Size = pieces[i].end
             is_space: cython.bint = pieces[i].shape == 1 << _SPACE
-            if not (is_space and (not count or _joins_latin_words(self, text, start, end))):
+            if not (is_space and (not count or _is_padding(self, text, start, end))):
                 unit: Cells = first + count * COLUMNS
                 memset(unit, 0, 4 * COLUMNS)
                 row: Meanings = cython.cast(Meanings, cython.address(self.meanings[tags[start], 0]))
@@ -197,13 +197,13 @@ def _find_pieces(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _joins_latin_words(self: UnitReader, text: DecidedText, start: Size, end: Size) -> cython.bint:
-    """Such a space is no unit. The folding makes any other a comma, which is what it stands for."""
-    return (
-        end < text.length
-        and self.categories[text.chars[start - 1]] == self.categories[text.chars[end]] == _LETTER
-        and self.tagger is not None
-    )
+def _is_padding(self: UnitReader, text: DecidedText, start: Size, end: Size) -> cython.bint:
+    """One space beside a letter or digit is no unit. Other whitespace folds to a comma."""
+    if self.tagger is None or end > start + 1 or end == text.length:
+        return False
+    before: uint32_t = self.categories[text.chars[start - 1]]
+    after: uint32_t = self.categories[text.chars[end]]
+    return text.chars[start] == ord(" ") and (_LATIN >> before | _LATIN >> after) & 1 != 0
 
 
 @cython.cfunc

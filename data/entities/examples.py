@@ -27,9 +27,11 @@ FORMS = {
     "person": re.compile(
         r"[王李张刘陈杨黄赵吴周徐孙朱胡郭何林罗郑梁谢宋唐韩冯邓曹彭蔡蒋]..|.+[· ].+"
     ),
-    "place": re.compile(".|.{2,}[省市县州镇村河江湖山岛湾]|.{2,}(?:新区|机场|盆地|高原|平原)"),
+    "place": re.compile(
+        ".|.{2,}[省市县州镇村河江湖山]|.+[岛湾洲]|.{2,}(?:新区|机场|盆地|高原|平原)"
+    ),
     "organisation": re.compile(
-        ".{2,}(?:大学|学院|公司|集团|医院|银行|研究[所院]|[协学员金大委]会|[法察务]院|局|军|党)"
+        ".{2,}(?:大学|学院|公司|集团|医院|银行|研究[所院]|[协学员金大委]会|[法察务]院|[局署军党])"
     ),
 }
 _fold = entity_folding().fold
@@ -89,7 +91,9 @@ def false_names(recogniser: Recogniser) -> tuple[list[EntityExample], Counter[st
         for sentence in SENTENCE.findall("\n".join(raw_lines(name, RECIPE["raw"][name]))):
             found = recogniser.find(sentence, decider)
             likely = [
-                it for it in found if _is_listed(it.text) or FORMS[it.kind].fullmatch(it.text)
+                it
+                for it in found
+                if _is_listed(it.text) or FORMS[it.kind].fullmatch(_fold(it.text))
             ]
             counts.update(_fold(it.text) for it in found if it not in likely)
             if len(likely) < len(found):
@@ -105,7 +109,7 @@ def _is_listed(word: str) -> bool:
 
 @cache
 def _listed_names() -> set[str]:
-    names = word_lists()["proper"].union(*(known_names()[kind] for kind in KINDS.values()))
+    names = word_lists()["proper"].union(*known_names().values())
     names |= {name for name in word_lists()["persons"] | word_lists()["places"] if len(name) > 2}
     return set(map(_fold, names - known_names()["other"]))
 
@@ -113,6 +117,7 @@ def _listed_names() -> set[str]:
 def corrected(recogniser: Recogniser) -> Iterator[EntityExample]:
     """Raw lines for each word of names.txt, as a first model labels them but for that word."""
     kinds = {word: kind for kind, words in known_names().items() for word in words}
+    kinds = {word: kind for word, kind in kinds.items() if kind != "either"}
     lines = [line for name, size in RECIPE["raw"].items() for line in raw_lines(name, size)]
     random.Random(0).shuffle(lines)
     segmenter, uses = crfseg.Segmenter(user_words=kinds), Counter[str]()

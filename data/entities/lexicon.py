@@ -14,7 +14,7 @@ from crfseg.text.gaps import words_between
 from crfseg.training.entities.fitting import entity_folding
 from crfseg.training.tagger.clusters import cluster_numbers, word_vectors
 from crfseg.training.tagger.raw import RawText
-from data.entities.sources import known_names, word_lists
+from data.entities.sources import RECIPE, known_names, word_lists
 
 PHRASE_WORDS = 4
 # A usage is a kind in two bits, counted from 1; how many of SHARES its marked occurrences reach,
@@ -27,9 +27,10 @@ _NUMBERS = {kind: number for number, kind in enumerate(KINDS.values(), 1)}
 def lexicon(clusters: Mapping[str, int], usages: Mapping[str, int]) -> PerfectHash:
     """Entries that fold alike are one."""
     columns = [(1, clusters), (2, {word: usage << 8 for word, usage in usages.items()})]
-    columns += [
-        (2, dict.fromkeys(words, 1 << bit)) for bit, words in enumerate(word_lists().values())
-    ]
+    for bit, (group, words) in enumerate(word_lists().items()):
+        if group in RECIPE["thinned"]:
+            words = {word for word in words if word in clusters or len(word) in (3, 4)}
+        columns.append((2, dict.fromkeys(words, 1 << bit)))
     changes = entity_folding().changes
     each_keys = [word_keys(list(values), changes) for _, values in columns]
     keys = np.unique(np.concatenate(each_keys))
@@ -87,9 +88,9 @@ def usages_in(raw: RawText, recogniser: Recogniser, false: Counter[str]) -> dict
     for word, usage in usages.items():
         if seen[word] >= 20 and opened[word] < 0.002 * seen[word]:
             usages[word] = usage | NEVER_OPENS
-    for kind, names in known_names().items():
+    for kind in (*KINDS.values(), "other"):
         usage = (
             _NUMBERS[kind] | len(SHARES) << 2 | OFTEN_MARKED if kind in _NUMBERS else NEVER_MARKED
         )
-        usages |= dict.fromkeys(map(fold, names), usage)
+        usages |= dict.fromkeys(map(fold, known_names()[kind]), usage)
     return usages

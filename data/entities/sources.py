@@ -33,11 +33,12 @@ def word_lists() -> dict[str, set[str]]:
 
 @cache
 def known_names() -> dict[str, set[str]]:
-    """The names of each kind in names.txt, and under `other`, the words that only look like one."""
+    """The words of names.txt, and the tagger's organisations, by kind."""
     names: dict[str, set[str]] = defaultdict(set)
     for line in read_lines(FOLDER / "names.txt", "utf-8"):
         if line and not line.startswith("#"):
             kind, *words = line.split()
             names[kind].update(words)
-    names["organisation"].update(read_word_lists(FOLDER.parent / "tagger/organisations.txt").words)
+    tagged = read_word_lists(FOLDER.parent / "tagger/organisations.txt").words
+    names["organisation"] |= set(tagged) - names["either"]
     return names

@@ -15,13 +15,13 @@ from crfseg.hashing import PerfectHash, fingerprints
 from crfseg.segmenter import default_segmenter
 from crfseg.support.progress import progress
 from crfseg.text.characters import Category, case_changes, categories
-from crfseg.text.folding import Folding
+from crfseg.text.folding import Folding, code_points
 from crfseg.training.entities._updates import learn_pass
 
-RATE = 0.1
-DROPOUT = 0.35
+RATE = 0.07
+DROPOUT = 0.3
 # The odds against leaving a unit of an entity outside, beyond what the corpus warrants.
-MISS = 1.5
+MISS = 1.8
 # AdaGrad's sums start here, so that a feature's first step is no longer than its gradient warrants.
 DAMPING = 0.05
 # The most weights that are learnt. Beyond it, the rarest features are left out.
@@ -51,11 +51,12 @@ def entity_features(
 
 
 def entity_folding() -> Folding:
-    """The default one, but that letters stay apart, in lower case, and whitespace is a comma."""
+    """The default one, but letters stay apart, whitespace is a comma, and marks have one form."""
     codes = np.arange(len(categories()), dtype=np.uint32)
     folded = codes ^ Folding.default().changes
     folded = np.where(folded == ord("a"), codes ^ case_changes(), folded)
     folded[categories() == Category.SPACE] = ord(",")
+    folded[code_points("‧•・∙「」『』")] = code_points("····“”‘’")
     return Folding(np.stack([codes, folded], axis=1)[codes != folded])
 
 
@@ -88,10 +89,19 @@ def fit(
     table = np.zeros((len(keys), 2, width), np.float32)
     table[:, 1] = DAMPING
     random = np.random.default_rng(seed)
-    for _ in progress(range(iterations), desc="training", unit=" passes"):
+    room = int(max_bytes / (1.03 * row_width(len(kinds)) + 0.5))
+    for number in progress(range(iterations), desc="training", unit=" passes"):
         order, dropping = random.permutation(len(passages)), random.integers(1 << 62)
         learn_pass(numbers, gold, passages[order], rates[order], table, DROPOUT, MISS, dropping)
-    return _packed(keys, table, max_bytes)
+        if number == (iterations - 1) // 2:
+            # The later passes make up for the features that do not fit, and are averaged.
+            worth = (table[:, 0] ** 2 * np.sqrt(table[:, 1])).sum(axis=1)
+            kept = np.argsort(-worth, kind="stable")[: min(room, np.count_nonzero(worth))]
+            numbers *= np.isin(np.arange(len(keys)), kept)[numbers]
+            total = np.zeros_like(table[kept, 0])
+        if number >= iterations // 2:
+            total += table[kept, 0] / (iterations - iterations // 2)
+    return _packed(keys[kept], total)
 
 
 def _labels(
@@ -131,17 +141,10 @@ def _numbered_features(
     return np.concatenate(keys), numbers
 
 
-def _packed(
-    keys: NDArray[np.uint64], table: NDArray[np.float32], max_bytes: float
-) -> tuple[PerfectHash, float]:
-    """The features that matter most: those with great weights, on which the loss is steep."""
-    weights = table[:, 0, 1:] - table[:, 0, :1]
-    width = row_width(weights.shape[1] // 4)
-    worth = (table[:, 0] ** 2 * np.sqrt(table[:, 1])).sum(axis=1)
-    room = int(max_bytes / (1.03 * width + 0.5))
-    kept = np.argsort(-worth, kind="stable")[: min(room, np.count_nonzero(worth))]
+def _packed(keys: NDArray[np.uint64], learnt: NDArray[np.float32]) -> tuple[PerfectHash, float]:
+    weights = learnt[:, 1:] - learnt[:, :1]
     scale = 127 / float(np.abs(weights).max(initial=1))
-    rows: NDArray[Any] = np.zeros((len(kept), width), np.int8)
-    rows.view(np.uint16)[:, 0] = fingerprints(keys[kept])
-    rows[:, 2 : 2 + weights.shape[1]] = np.rint(scale * weights[kept])
-    return PerfectHash.of(keys[kept], rows, 0), scale
+    rows: NDArray[Any] = np.zeros((len(keys), row_width(weights.shape[1] // 4)), np.int8)
+    rows.view(np.uint16)[:, 0] = fingerprints(keys)
+    rows[:, 2 : 2 + weights.shape[1]] = np.rint(scale * weights)
+    return PerfectHash.of(keys, rows, 0), scale
