@@ -3,7 +3,6 @@
 python benchmarks/entities.py
 """
 
-import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -50,8 +49,8 @@ def accuracy(segmenter: Segmenter) -> None:
 def own_types(folder: Path) -> None:
     titles = gold("ecommerce-dev.jsonl.xz")
     train, test = titles[:SHOP_TITLES], titles[SHOP_TITLES:]
-    lines = [json.dumps({"text": text, "entities": spans}) for _, text, spans in train]
-    train_entities(lines, folder / "shop.model")
+    records = [{"text": text, "entities": spans} for _, text, spans in train]
+    train_entities(records, folder / "shop.model")
     ours = evaluate_entities(test, Segmenter(entity_model=folder / "shop.model")).f1
 
     trainer, tagger = pycrfsuite.Trainer(verbose=False), pycrfsuite.Tagger()

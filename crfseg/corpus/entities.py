@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crfseg.corpus.files import BOM, Text, read_lines
+from crfseg.corpus.formats import corpus_texts
 from crfseg.corpus.lines import BadLine, naming_line
 from crfseg.corpus.parsers import LabelledRow, labelled_columns, peek
+from crfseg.support.paths import listed
 
 Span = tuple[int, int, str]
 
@@ -28,6 +30,15 @@ class MarkedText(NamedTuple):
     line: int
     text: str
     spans: list[Span]
+
+
+def entity_corpora(corpora: Any, encoding: str | None = None) -> list[Text]:
+    """As `corpus_texts`, but in memory a record may also be a dict."""
+    if not isinstance(corpora, str):
+        corpora = [
+            json.dumps(it, default=int) if type(it) is dict else it for it in listed(corpora)
+        ]
+    return corpus_texts(corpora, encoding)
 
 
 def read_marked_texts(source: Text) -> Iterator[MarkedText]:

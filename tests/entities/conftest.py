@@ -1,4 +1,3 @@
-import json
 from itertools import product
 
 import pytest
@@ -24,5 +23,5 @@ def orders():
 @pytest.fixture(scope="session")
 def shop_model(orders, tmp_path_factory):
     path = tmp_path_factory.mktemp("entities") / "shop.model"
-    crfseg.train_entities(list(map(json.dumps, orders)), path)
+    crfseg.train_entities(orders, path)
     return path

@@ -1,5 +1,4 @@
 import itertools
-import json
 import pickle
 import random
 from dataclasses import replace
@@ -32,7 +31,7 @@ def test_a_pickle_carries_the_model(shop_model, tmp_path):
 
 
 def test_training_is_repeatable(orders, shop_model, tmp_path):
-    result = crfseg.train_entities(list(map(json.dumps, orders)), tmp_path / "again.model")
+    result = crfseg.train_entities(orders, tmp_path / "again.model")
     assert (result.sentences, result.entities) == (36, {"BRAND": 36, "ITEM": 36})
     assert (tmp_path / "again.model").read_bytes() == shop_model.read_bytes()
 
@@ -45,7 +44,7 @@ def test_many_kinds_and_texts_of_any_length_are_learnt(tmp_path):
         {"text": "两\n行", "entities": [[0, 3, "T0"]]},
         {"text": "", "entities": []},
     ]
-    crfseg.train_entities(list(map(json.dumps, records)), tmp_path / "m.model")
+    crfseg.train_entities(records, tmp_path / "m.model")
     found = Segmenter(entity_model=tmp_path / "m.model").entities(records[0]["text"])
     assert [list(entity[1:]) for entity in found] == spans
 

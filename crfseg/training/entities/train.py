@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from crfseg.corpus.entities import read_marked_texts
+from crfseg.corpus.entities import entity_corpora, read_marked_texts
 from crfseg.corpus.files import Texts
-from crfseg.corpus.formats import corpus_texts
 from crfseg.entities.model import NO_BEAM, EntityModel
 from crfseg.entities.units import MAX_KINDS
 from crfseg.errors import CrfsegError
@@ -72,7 +71,7 @@ def train_entities(settings: EntitySettings) -> EntityTraining:
 
 def _examples(settings: EntitySettings) -> Iterator[EntityExample]:
     characters, kinds = 0, set[str]()
-    for source in corpus_texts(settings.corpora, settings.encoding):
+    for source in entity_corpora(settings.corpora, settings.encoding):
         for line, text, spans in read_marked_texts(source):
             characters += len(text)
             kinds.update(kind for *_, kind in spans)
