@@ -3,23 +3,23 @@
 python benchmarks/entities.py
 """
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pycrfsuite
+from processes import DATA
 
 from crfseg import Segmenter, train_entities
 from crfseg.corpus.entities import MarkedText, read_marked_texts
 from crfseg.corpus.files import read_lines, read_texts
 from crfseg.evaluation.entities import evaluate_entities
 
-DATA = Path(os.environ.get("CRFSEG_DATA", "../shared/data"))
 # Each gold set, and which of its lines count.
 GOLD = {
     "CLUENER": ("cluener-dev.jsonl", slice(None)),
     "AISHELL": ("aishell-dev.jsonl.xz", slice(None)),
+    "AISHELL, alternate lines": ("aishell-dev.jsonl.xz", slice(None, None, 2)),
     "Resume": ("resume-dev.jsonl", slice(None)),
     "GSDSimp": ("gsdsimp-dev.jsonl.xz", slice(None)),
     "MSRA, second half": ("msra-test.jsonl", slice(1667, None)),

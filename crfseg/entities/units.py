@@ -23,10 +23,12 @@ from cython.cimports.crfseg.entities.units import (
     LISTS,
     LONG_PASSAGE,
     MAX_KINDS,
+    MAX_PHRASES,
     MAX_TEMPLATES,
     MAX_UNITS,
     MAY_OPEN,
     NEVER_OPENS,
+    NOTHING,
     OPENING,
     PASSAGE_CELLS,
     PHRASE_LISTS,
@@ -143,7 +145,7 @@ class UnitReader:
             is_space: cython.bint = pieces[i].shape == 1 << _SPACE
             if not (is_space and (not count or _is_padding(self, text, start, end))):
                 unit: Cells = first + count * COLUMNS
-                memset(unit, 0, 4 * COLUMNS)
+                unit[NOTHING] = unit[PHRASE_LISTS] = unit[PHRASE_USAGE] = 0
                 row: Meanings = cython.cast(Meanings, cython.address(self.meanings[tags[start], 0]))
                 unit[TAG], unit[MAY_OPEN], unit[HELD] = row.value, row.may_open, row.held
                 unit[START], unit[END] = start, end
@@ -152,7 +154,6 @@ class UnitReader:
                 unit[IN_TITLE] = in_title = in_title & (unit[FIRST] != ord("》"))
                 in_title |= unit[FIRST] == ord("《")
                 pieces[count] = pieces[i]
-                prefetch(_probe(self, finished(pieces[i].state)))
                 count += 1
             start = end
         memset(units, 0, 4 * REACH * COLUMNS)
@@ -224,21 +225,29 @@ def _spell(self: UnitReader, unit: Cells, chars: Chars, size: Size) -> cython.vo
 @cython.exceptval(check=False)
 def _look_up(self: UnitReader, units: Cells, count: Size, pieces: Pieces) -> cython.void:
     """Add what the lexicon says of each unit, and of the longest phrase that it lies in."""
+    keys = cython.declare(uint64_t[MAX_PHRASES])
+    entries = cython.declare(Entries[MAX_PHRASES])
     covered: Size = 0
     i: Size
     k: Size
     for i in range(count):
+        state: uint64_t = 0
+        for k in range(min(PHRASE_UNITS, count - i)):
+            state = state * pieces[i + k].factor + pieces[i + k].state
+            at: Size = i * PHRASE_UNITS + k
+            keys[at], entries[at] = finished(state), _probe(self, finished(state))
+            prefetch(entries[at])
+    for i in range(count):
         unit: Cells = units + i * COLUMNS
-        state: uint64_t = pieces[i].state
-        entry: Entries = _entry(self, finished(state))
-        unit[WORD], unit[LISTS] = state >> 32, entry.lists
+        at = i * PHRASE_UNITS
+        entry: Entries = _confirmed(self, entries[at], keys[at])
+        unit[WORD], unit[LISTS] = keys[at] >> 32, entry.lists
         unit[CLUSTER], unit[GROUP] = entry.clusters >> 6, entry.clusters & 63
         unit[USAGE] = entry.usage & ~NEVER_OPENS
         unit[MAY_OPEN] |= entry.usage < NEVER_OPENS
         size: Size = 0
         for k in range(1, min(PHRASE_UNITS, count - i)):
-            state = state * pieces[i + k].factor + pieces[i + k].state
-            phrase: Entries = _entry(self, finished(state))
+            phrase: Entries = _confirmed(self, entries[at + k], keys[at + k])
             if phrase.lists | phrase.usage & ~NEVER_OPENS:
                 entry, size = phrase, k + 1
         if size and i + size > covered:
@@ -263,9 +272,7 @@ def _probe(self: UnitReader, key: uint64_t) -> Entries:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _entry(self: UnitReader, key: uint64_t) -> Entries:
-    """The key's entry, or the blank one."""
-    entry: Entries = _probe(self, key)
+def _confirmed(self: UnitReader, entry: Entries, key: uint64_t) -> Entries:
     blank: Entries = cython.cast(Entries, cython.address(self.entries[0, 0]))
     return entry if entry.fingerprint == fingerprint_of(key) else blank
 

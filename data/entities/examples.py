@@ -46,10 +46,8 @@ def corpus(name: str) -> Iterator[EntityExample]:
     segmenter = default_segmenter()
     for line in read_lines(DATA / f"entities/{name}-train.jsonl.xz", "utf-8"):
         record = json.loads(line)
-        text, marked = (
-            record["text"],
-            [(it["start"], it["end"], it["type"]) for it in record["entities"]],
-        )
+        text = record["text"]
+        marked = [(it["start"], it["end"], it["type"]) for it in record["entities"]]
         if any(other[0] < one[1] for one, other in pairwise(sorted(marked))):
             continue
         cuts, spans = segmenter.cuts(text), []
@@ -79,7 +77,7 @@ def nameless() -> Iterator[EntityExample]:
     """Without these, a drug or a symptom is a person. Lines with a well-known name are left out."""
     for name, characters in RECIPE["nameless"].items():
         for line in raw_lines(name, characters):
-            if not any(len(word) > 1 and _is_listed(word) for word in crfseg.cut(line)):
+            if not any(_fold(word) in _listed_names(name) for word in crfseg.cut(line) if word[1:]):
                 yield EntityExample(line, [], NAMELESS_WEIGHT)
 
 
@@ -90,11 +88,7 @@ def false_names(recogniser: Recogniser) -> tuple[list[EntityExample], Counter[st
         mistaken = []
         for sentence in SENTENCE.findall("\n".join(raw_lines(name, RECIPE["raw"][name]))):
             found = recogniser.find(sentence, decider)
-            likely = [
-                it
-                for it in found
-                if _is_listed(it.text) or FORMS[it.kind].fullmatch(_fold(it.text))
-            ]
+            likely = [it for it in found if _is_likely(_fold(it.text), it.kind, name)]
             counts.update(_fold(it.text) for it in found if it not in likely)
             if len(likely) < len(found):
                 spans = [(it.start, it.end, None) for it in likely]
@@ -103,15 +97,17 @@ def false_names(recogniser: Recogniser) -> tuple[list[EntityExample], Counter[st
     return examples, counts
 
 
-def _is_listed(word: str) -> bool:
-    return _fold(word) in _listed_names()
+def _is_likely(name: str, kind: str, file: str) -> bool:
+    return name in _listed_names(file) or bool(FORMS[kind].fullmatch(name))
 
 
 @cache
-def _listed_names() -> set[str]:
-    names = word_lists()["proper"].union(*known_names().values())
+def _listed_names(file: str) -> set[str]:
+    """The words, folded, that are taken for real names in one of the nameless files."""
+    names = word_lists()["proper"].union(*known_names().values()) - known_names()["other"]
     names |= {name for name in word_lists()["persons"] | word_lists()["places"] if len(name) > 2}
-    return set(map(_fold, names - known_names()["other"]))
+    common = set() if file == RECIPE["commercial"] else known_names()["either"]
+    return set(map(_fold, names - common))
 
 
 def corrected(recogniser: Recogniser) -> Iterator[EntityExample]:

@@ -6,7 +6,7 @@ from crfseg import Segmenter, bundled
 from crfseg.editable import EditableSegmenter
 from crfseg.entities.recogniser import Recogniser
 
-FINE, COARSE = Segmenter(), Segmenter(granularity="coarse")
+FINE, COARSE, JIEBA = (Segmenter(granularity=it) for it in ("fine", "coarse", "jieba"))
 PIECES = ["北京", "大学", "公司", "李明", "Anna", "Lee", "银行", *"美省的—·《》，。 \n\r\0\ud800😀"]
 
 
@@ -28,10 +28,20 @@ def test_both_scripts_give_the_same_spans():
     assert simplified == traditional != []
 
 
+def test_a_name_that_is_found_once_is_found_throughout_its_line():
+    assert names(FINE, "高峰到了") == []
+    assert names(FINE, "记者高峰先生说，高峰到了") == ["高峰/person"] * 2
+
+
+def test_a_space_parts_names_but_for_latin_ones():
+    assert names(FINE, "北京 上海") == ["北京/place", "上海/place"]
+    assert names(FINE, "导演 James Cameron 表示") == ["James Cameron/person"]
+
+
 @given(st.lists(st.sampled_from(PIECES)).map("".join))
 def test_entities_are_runs_of_fine_words_at_every_granularity(text):
     cuts, last, found = FINE.cuts(text), 0, FINE.entities(text)
-    assert COARSE.entities(text) == found
+    assert COARSE.entities(text) == JIEBA.entities(text) == found
     for name, start, end, _ in found:
         assert name == text[start:end] == name.strip()
         assert "\n" not in name

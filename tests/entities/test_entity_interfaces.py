@@ -23,9 +23,7 @@ def test_segment_writes_the_entities_of_each_line(cli):
     assert cli("segment", "--entities", input=lines).stdout == "李明/person 杭州/place\n\n\n"
     output = cli("segment", "--entities", "--tags", "-f", "jsonl", input=lines).stdout
     assert [json.loads(line)["entities"] for line in output.splitlines()] == [FOUND, [], []]
-    assert "`entities` needs" in cli(
-        "segment", "--entities", "-f", "bies", input=""
-    ).stderr.replace("--entities", "`entities`")
+    assert "--entities needs" in cli("segment", "--entities", "-f", "bies", input="").stderr
 
 
 def test_each_kind_of_table_gets_a_column(cli, tmp_path):
@@ -53,7 +51,7 @@ def test_the_commands_train_use_describe_and_score_a_model(cli, orders, tmp_path
     assert json.loads(cli("info", model, "--json").stdout)["kinds"] == ["BRAND", "ITEM"]
     score = json.loads(cli("evaluate", gold, "--entity-model", model, "--json").stdout)
     assert (score["f1"], score["kinds"]["ITEM"]["gold"]) == (1, 36)
-    assert cli("segment", gold.with_suffix(""), "--entity-model", model, "-o", model).exit_code
+    assert cli("segment", "--entity-model", model, "-o", model, input="青禾").exit_code
     with pytest.raises(CrfsegError, match="name your own with `entity_model`"):
         crfseg.evaluate(gold)
 

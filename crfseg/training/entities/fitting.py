@@ -21,7 +21,7 @@ from crfseg.training.entities._updates import learn_pass
 RATE = 0.07
 DROPOUT = 0.3
 # The odds against leaving a unit of an entity outside, beyond what the corpus warrants.
-MISS = 1.8
+MISS = 1.4
 # AdaGrad's sums start here, so that a feature's first step is no longer than its gradient warrants.
 DAMPING = 0.05
 # The most weights that are learnt. Beyond it, the rarest features are left out.
