@@ -29,13 +29,13 @@ def test_both_scripts_give_the_same_spans():
 
 
 def test_a_name_that_is_found_once_is_found_throughout_its_line():
-    assert names(FINE, "高峰到了") == []
-    assert names(FINE, "记者高峰先生说，高峰到了") == ["高峰/person"] * 2
+    assert names(FINE, "这是高峰的时候") == []
+    assert names(FINE, "记者高峰报道，这是高峰的时候") == ["高峰/person"] * 2
 
 
-def test_a_space_parts_names_but_for_latin_ones():
+def test_a_space_parts_names_unless_it_only_pads_a_letter_or_digit():
     assert names(FINE, "北京 上海") == ["北京/place", "上海/place"]
-    assert names(FINE, "导演 James Cameron 表示") == ["James Cameron/person"]
+    assert names(FINE, "他加入了 Linux 基金会") == ["Linux 基金会/organisation"]
 
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join))
