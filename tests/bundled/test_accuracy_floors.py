@@ -49,7 +49,7 @@ def test_tags_keep_their_accuracy():
 
 
 def test_entities_keep_their_accuracy():
-    assert entity_f() >= 91
+    assert entity_f() >= 97
 
 
 def test_keywords_keep_their_accuracy():

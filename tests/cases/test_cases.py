@@ -9,7 +9,7 @@ from crfseg import Segmenter, extract_keywords
 
 FINE, COARSE = Segmenter(), Segmenter(granularity="coarse")
 TYPES = {"person": "PER", "place": "LOC", "organisation": "ORG"}
-FAILING = {"surname-character-as-person-2", "person-japanese-2", "place-road-named-for-province-1"}
+FAILING = {"person-japanese-2", "place-road-named-for-province-1"}
 CALLS = {
     "entities": lambda text: [f"{it.text}/{TYPES[it.kind]}" for it in FINE.entities(text)],
     "coarse-entities": lambda text: [f"{it.text}/{TYPES[it.kind]}" for it in COARSE.entities(text)],
