@@ -22,7 +22,7 @@ from crfseg.models import load_model, open_model
 from crfseg.reranking.lexicon import Lexicon
 from crfseg.text.gaps import CUT, FREE, JOIN
 from crfseg.training.reranking.choices import Lesson, choices_of
-from crfseg.training.reranking.counts import WordCounts
+from crfseg.training.reranking.counts import CorpusCounts
 from crfseg.training.reranking.fitting import fit_reranker
 from crfseg.training.reranking.lexicon import LexiconSources
 from data.sources import DATA, JIEBA, WORDS, raw_texts
@@ -60,7 +60,7 @@ def listed(*names: str) -> list[str]:
 
 def make_lexicon(crf: CrfModel) -> Lexicon:
     cuts = Segmenter().cuts
-    raw = WordCounts.of(((text, cuts(text)) for text in raw_texts()), crf.folding)
+    raw = CorpusCounts.of(((text, cuts(text)) for text in raw_texts()), crf.folding)
     lists = [[line.split()[0] for line in read_lines(JIEBA)], *(listed(*it) for it in LISTS)]
     names = [name for name in listed("names-historical") if len(name) < 4]
     foreign = listed("names-transliterated")
