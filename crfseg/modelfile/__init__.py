@@ -14,7 +14,7 @@ import safetensors.numpy
 from numpy.typing import DTypeLike, NDArray
 
 from crfseg.errors import CrfsegError
-from crfseg.support.memory import CACHE_LINE, aligned_bytes
+from crfseg.support.memory import CACHE_LINE, aligned_zeros
 from crfseg.support.paths import StrPath
 
 FORMAT_VERSION = 1
@@ -119,7 +119,7 @@ def read_model(path: StrPath) -> ModelFile:
 def _read_arrays(path: Path, stored: Any) -> dict[str, NDArray[Any]]:
     """The arrays as views of one buffer, each from the start of a line of the CPU's cache."""
     names, arrays = stored.offset_keys(), {}
-    rest = aligned_bytes(path.stat().st_size + CACHE_LINE * len(names))
+    rest = aligned_zeros(path.stat().st_size + CACHE_LINE * len(names))
     with path.open("rb") as stream:
         # safetensors has checked that the arrays follow the header, and one another.
         stream.seek(8 + int.from_bytes(stream.read(8), "little"))

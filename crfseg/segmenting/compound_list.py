@@ -12,6 +12,7 @@ from crfseg import bundled
 from crfseg.hashing import PerfectHash
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.segmenting.compounds import (
+    CHANGES,
     LONGEST,
     OPENS_TITLE,
     OUTSIDE,
@@ -72,6 +73,7 @@ class CompoundList:
         roles[ord("《")] |= OPENS_TITLE
         unfolded, folded = self.folding.pairs.T
         roles[self.suffixes] = roles[unfolded[np.isin(folded, self.suffixes)]] = SUFFIX
+        roles[unfolded] |= CHANGES
         return roles
 
     def arrays(self) -> dict[str, NDArray[Any]]:

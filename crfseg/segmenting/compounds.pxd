@@ -7,10 +7,11 @@ from crfseg.text.trie cimport Trie
 cpdef enum:
     # A compound's size is one bit of sixteen.
     LONGEST = 15
-    # A character's roles: it is in no compound, it is 《, it joins the noun before it.
+    # A character's roles: it is in no compound, it is 《, it joins the noun before it, it folds.
     OUTSIDE = 1
     OPENS_TITLE = 2
     SUFFIX = 4
+    CHANGES = 8
 
 cdef enum:
     LONGEST_STEM = 4
@@ -29,6 +30,7 @@ cdef class Compounds(Marker):
     cdef const uint64_t[::1] not_stems
     cdef const uint64_t[::1] forbidden
 
+    cdef int expect(self, const Py_UCS4* chars, Py_ssize_t length) noexcept nogil
     cdef int join(
         self, const Py_UCS4* chars, Py_ssize_t length, signed char* gaps, const signed char* firm,
         Trie kept

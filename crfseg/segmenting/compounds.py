@@ -14,6 +14,7 @@ from cython.cimports.crfseg.segmenting.compounds import (
     BLOCK,
     BLOCK_PROBES,
     BLOCK_REACH,
+    CHANGES,
     LONGEST,
     LONGEST_STEM,
     OPENS_TITLE,
@@ -22,6 +23,7 @@ from cython.cimports.crfseg.segmenting.compounds import (
 )
 from cython.cimports.crfseg.support.kernels import Chars, Size, check_gaps, prefetch
 from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker
+from cython.cimports.crfseg.text.slicing import CLAUSE
 from cython.cimports.crfseg.text.trie import Trie
 from cython.cimports.libc.stdint import uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
@@ -29,7 +31,7 @@ from cython.cimports.libc.string import memset
 from crfseg.text.characters import Category, categories
 from crfseg.text.folding import code_points
 
-__all__ = ["LONGEST", "OPENS_TITLE", "OUTSIDE", "SUFFIX", "Compounds", "index_entries"]
+__all__ = ["CHANGES", "LONGEST", "OPENS_TITLE", "OUTSIDE", "SUFFIX", "Compounds", "index_entries"]
 
 Codes = cython.typedef(cython.pointer[cython.const[uint32_t]])
 
@@ -85,6 +87,17 @@ class Compounds(Marker):
 
     def mark(self, chars, length, gaps):  # type: ignore[no-untyped-def]
         return self.join(chars, length, gaps, cython.NULL, None)
+
+    def expect(self, chars, length):  # type: ignore[no-untyped-def]
+        """Prefetch a clause's gates, which then arrive while the model runs."""
+        codes = cython.declare(uint32_t[3], [0, 0, 0])
+        at: Size
+        for at in range(length if length <= CLAUSE else 0):
+            # Unfolded, since few characters change and a wrong guess does no harm.
+            codes[0], codes[1], codes[2] = codes[1], codes[2], chars[at]
+            prefetch(cython.address(self.roles[codes[2]]))
+            prefetch(cython.address(self.gates[_gate(codes, 3, self.gates.shape[0])]))
+        return 0
 
     def join(self, chars, length, gaps, firm, kept):  # type: ignore[no-untyped-def]
         """Join the leftmost compound, then the longest.
@@ -149,12 +162,12 @@ class Compounds(Marker):
             code: uint32_t = chars[first + at]
             role: uint32_t = roles[code]
             is_cut: uint32_t = gaps[first + at] == CUT
-            codes[at] = code ^ changes[code]
+            # Few characters change, and the others leave the large table out of the cache.
+            folds: uint32_t = -(role // CHANGES)
+            codes[at] = code ^ changes[code & folds] & folds
             ahead = (ahead << 1 & 0xFFFF) * (role & OUTSIDE == 0)
             starts[words], sizes[words] = at, ahead & (ahead - 1)  # a word alone is no compound
-            is_word: uint32_t = is_cut & (at < BLOCK) & (sizes[words] != 0)
-            prefetch(gates + _gate(codes + at, 3, gate_count) * is_word)
-            words += is_word
+            words += is_cut & (at < BLOCK) & (sizes[words] != 0)
             ahead |= is_cut
             if role & OPENS_TITLE:
                 ruled[at + 1] |= 1 << _title_size(chars, first + at + 1, length)
@@ -170,9 +183,13 @@ class Compounds(Marker):
         for index in range(words):
             at, fitting = starts[index], sizes[index]
             # A gate that no size needs is not fetched: the first one stands in.
-            allowed: uint32_t = gates[_gate(codes + at, 3, gate_count) * (fitting > 7)] & ~1
-            allowed |= gates[_gate(codes + at, 2, gate_count) * (fitting >> 2 & 1)] & 1
-            sizes[index] = fitting & (allowed << 2 | ruled[at])
+            slots[2 * index] = _gate(codes + at, 3, gate_count) * (fitting > 7)
+            slots[2 * index + 1] = _gate(codes + at, 2, gate_count) * (fitting >> 2 & 1)
+            prefetch(gates + slots[2 * index])
+            prefetch(gates + slots[2 * index + 1])
+        for index in range(words):
+            allowed: uint32_t = gates[slots[2 * index]] & ~1 | gates[slots[2 * index + 1]] & 1
+            sizes[index] &= allowed << 2 | ruled[starts[index]]
         for index in range(words):
             fitting = sizes[index]
             starts[gated], sizes[gated] = starts[index], fitting

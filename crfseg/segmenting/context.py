@@ -22,10 +22,12 @@ MAX_COSTS = cython.declare(cython.int[5], [int(n * UNITS_PER_NAT) for n in (0, 3
 # much higher.
 GAIN_PER_GAP = cython.declare(cython.int, 3 * UNITS_PER_NAT)
 
-# The best matches up to a gap: their total gain, and the size of one that ends there, or 0.
-Choice = cython.struct(gain=cython.longlong, size=cython.int)
-# `odds` are filled for the clauses with a match, of which the last ends at `known`; that is -1
-# once memory has run out. `choices` can no longer change up to `final`.
+# The best matches up to a gap are one number: their total gain, above three bits for the size of
+# the one that ends there, or NO_MATCH. So of equal gains, `max` takes no match, or the longest.
+Choice = cython.typedef(cython.longlong)
+NO_MATCH = cython.declare(Choice, 7)
+# `odds` are filled for the clauses with a match, up to `known`. `choices` can no longer change up
+# to `final`.
 Sentence = cython.struct(
     length=Size,
     scores=Scores,
@@ -66,10 +68,10 @@ class WordsInContext(LatticeMarker):
         transitions: Transitions,
         gaps: cython.p_schar,
     ) -> cython.int:
-        longest = cython.declare(cython.int[BLOCK])
+        sizes = cython.declare(cython.int[BLOCK])
         first: Size = 0
-        while not self.words.longest(
-            chars + first, min(BLOCK, length - first), length - first, longest
+        while not self.words.short_words(
+            chars + first, min(BLOCK, length - first), length - first, sizes
         ):
             first += BLOCK
             if first >= length:
@@ -82,49 +84,51 @@ class WordsInContext(LatticeMarker):
         odds: cython.p_short = cython.cast(cython.p_short, choices + length + 1)
         joined: cython.p_schar = guarded(self.guard, chars, length, gaps)
         sentence: Sentence = Sentence(
-            length, scores, transitions, gaps, joined, odds, -1, choices, 0
+            length, scores, transitions, gaps, joined, odds, 0, choices, 0
         )
+        failed: cython.int = -1
         if memory and joined:
-            sentence.known = 0
-            self.choose(cython.address(sentence), chars, first, longest)
+            failed = self.choose(cython.address(sentence), chars, first, sizes)
         if joined != gaps:
             free(joined)
         if not is_small:
             free(memory)
-        return -1 if sentence.known < 0 else 0
+        return failed
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def choose(
-        self, sentence: SentencePointer, chars: Chars, first: Size, longest: cython.p_int
-    ) -> cython.void:
-        """Mark the best matches from `first` on, whose block `longest` holds."""
+        self, sentence: SentencePointer, chars: Chars, first: Size, sizes: cython.p_int
+    ) -> cython.int:
+        """Mark the best matches from `first` on, whose block `sizes` holds. -1 is a failure."""
         starts = cython.declare(cython.int[BLOCK])
-        sizes = cython.declare(cython.int[8])
         length: Size = sentence.length
         index: cython.int
-        k: cython.int
         while True:
             count: cython.int = 0
             for index in range(min(BLOCK, length - first)):
                 starts[count] = index
-                count += longest[index] > 0
+                count += (sizes[index] > 0) & (sentence.joined[first + index] != JOIN)
             for index in range(count):
                 start: Size = first + starts[index]
+                found: cython.int = sizes[starts[index]]
+                end: Size = start + 1 + (found > 1) + (found > 3) + (found > 7)
+                if end >= sentence.known and fill_odds(sentence, start, end):
+                    return -1
                 carry(sentence, start)
-                sizes[0] = longest[starts[index]]
-                matches: cython.int = 1
-                if sizes[0] > 2 - self.words.has_singles:
-                    size: Size = min(sizes[0], MAX_IN_CONTEXT)
-                    matches = self.words.matches(chars + start, size, sizes)
-                for k in range(matches):
-                    offer(sentence, start, sizes[k])
+                # The commonest sizes are offered whether or not they match, which needs no branch.
+                offer(sentence, start, 1, found)
+                offer(sentence, start, 2, found)
+                if found > 3:
+                    offer(sentence, start, 3, found)
+                    offer(sentence, start, 4, found)
             first += BLOCK
             if first >= length:
                 break
-            self.words.longest(chars + first, min(BLOCK, length - first), length - first, longest)
+            self.words.short_words(chars + first, min(BLOCK, length - first), length - first, sizes)
         mark_best(sentence)
+        return 0
 
 
 def edges_allow(size: int, start_odds: int, end_odds: int) -> bool:
@@ -144,24 +148,23 @@ def edge_cost(start_odds: cython.int, end_odds: cython.int) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def offer(sentence: SentencePointer, start: Size, size: cython.int) -> cython.void:
-    """Make a match the choice at its end, if it may hold and gains the most."""
-    end: Size = start + size
-    if sentence.joined[start] == JOIN or sentence.joined[end] == JOIN:
-        return
-    start_odds: cython.int = odds_at(sentence, start)
+def offer(
+    sentence: SentencePointer, start: Size, size: cython.int, found: cython.int
+) -> cython.void:
+    """Make a match the choice at its end, if it is among those `found`, may hold and gains most."""
+    is_found: Choice = found >> size - 1 & 1
+    end: Size = start + size * is_found
     inner: cython.int = 0
     at: Size
-    for at in range(start + 1, end):
-        inner = max(inner, odds_at(sentence, at))
-    cost: cython.int = edge_cost(start_odds, odds_at(sentence, end))
-    if cost < MAX_COSTS[size]:
-        # Between matches whose edges are equally good, the model's cuts inside them decide.
-        cost += min(inner, 8 * UNITS_PER_NAT) // 16
-        gain: cython.longlong = max(GAIN_PER_GAP * (size - 1) - cost, 1)
-        gain += sentence.choices[start].gain
-        if gain > sentence.choices[end].gain:
-            sentence.choices[end] = Choice(gain, size)
+    for at in range(1, size):
+        inner = max(inner, sentence.odds[start + at * is_found])
+    cost: cython.int = edge_cost(sentence.odds[start], sentence.odds[end])
+    may_hold: Choice = is_found & (cost < MAX_COSTS[size]) & (sentence.joined[end] != JOIN)
+    # Between matches whose edges are equally good, the model's cuts inside them decide.
+    cost += min(inner, 8 * UNITS_PER_NAT) // 16
+    gain: Choice = (sentence.choices[start] >> 3) + max(GAIN_PER_GAP * (size - 1) - cost, 1)
+    end = min(start + size, sentence.length)
+    sentence.choices[end] = max(sentence.choices[end], (gain << 3 | size) & -may_hold)
 
 
 @cython.cfunc
@@ -171,11 +174,9 @@ def offer(sentence: SentencePointer, start: Size, size: cython.int) -> cython.vo
 def carry(sentence: SentencePointer, gap: Size) -> cython.void:
     """Make the choices final up to a gap, where leaving a character out is a choice too."""
     choices: cython.pointer[Choice] = sentence.choices
-    best: cython.longlong = choices[sentence.final].gain
     at: Size
-    for at in range(sentence.final + 1, gap + 1):
-        choices[at].size *= choices[at].gain > best
-        best = choices[at].gain = max(best, choices[at].gain)
+    for at in range(sentence.final, gap):
+        choices[at + 1] = max(choices[at + 1], choices[at] | NO_MATCH)
     sentence.final = gap
 
 
@@ -184,35 +185,38 @@ def carry(sentence: SentencePointer, gap: Size) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def mark_best(sentence: SentencePointer) -> cython.void:
+    gaps: cython.p_schar = sentence.gaps
     end: Size = sentence.length
     carry(sentence, end)
-    at: Size
-    while sentence.choices[end].gain:
-        start: Size = end - sentence.choices[end].size
-        if start == end:
+    while sentence.choices[end] > NO_MATCH:
+        size: Size = sentence.choices[end] & NO_MATCH
+        if size == NO_MATCH:
             end -= 1
             continue
-        for at in range(start + 1, end):
-            sentence.gaps[at] = JOIN
-        sentence.gaps[start] = sentence.gaps[end] = CUT
+        start: Size = end - size
+        gaps[end - 1] = gaps[max(end - 2, start)] = gaps[max(end - 3, start)] = JOIN
+        gaps[start] = gaps[end] = CUT
         end = start
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def odds_at(sentence: SentencePointer, gap: Size) -> cython.int:
-    """The log-odds of a cut. They are computed clause by clause, and never for an earlier one."""
-    if not JOIN < sentence.gaps[gap] < CUT:
-        return CERTAIN if sentence.gaps[gap] == CUT else -CERTAIN
-    if 0 <= sentence.known <= gap:
-        sentence.known = clause_odds(
-            sentence.scores,
-            sentence.transitions,
-            sentence.length,
-            sentence.gaps,
-            gap,
-            sentence.odds,
-        )
-    return sentence.odds[gap]
+def fill_odds(sentence: SentencePointer, start: Size, end: Size) -> cython.int:
+    """Fill the log-odds of a cut from `start` to `end`, a clause at a time. -1 is a failure."""
+    gap: Size = max(start, sentence.known)
+    while 0 <= gap <= end:
+        if JOIN < sentence.gaps[gap] < CUT:
+            gap = clause_odds(
+                sentence.scores,
+                sentence.transitions,
+                sentence.length,
+                sentence.gaps,
+                gap,
+                sentence.odds,
+            )
+        else:
+            sentence.odds[gap] = CERTAIN if sentence.gaps[gap] == CUT else -CERTAIN
+            gap += 1
+    sentence.known = gap
+    return -(gap < 0)

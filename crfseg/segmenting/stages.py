@@ -56,6 +56,8 @@ class Stages(Marker):
         left: cython.int = self.constrainer.run_markers(writable, cython.address(length), 1, gaps)
         if left < 0:
             return -1
+        if self.compounds is not None:
+            self.compounds.expect(chars, length)
         if left:
             return self.model.decide(
                 chars, length, gaps, self.in_context, odds, factors, cython.NULL

@@ -14,6 +14,7 @@ from cython.cimports.crfseg.text.slicing import (
     BLOCK_BOUNDS,
     CACHE_BITS,
     CACHE_ENTRIES,
+    CLAUSE,
     SLACK,
     short_key,
 )
@@ -47,6 +48,14 @@ def allocate(length):  # type: ignore[no-untyped-def]
     if not chars:
         raise MemoryError
     return chars
+
+
+def expect_words(chars, length):  # type: ignore[no-untyped-def]
+    """Prefetch the entries of a clause's likely words, which then arrive while it is decided."""
+    i: Size
+    for i in range(length - 1 if length <= CLAUSE else 0):
+        prefetch(_entry(short_key(chars + i, 2)))
+    return 0
 
 
 def word_at(text, chars, start, end):  # type: ignore[no-untyped-def]

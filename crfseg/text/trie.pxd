@@ -20,6 +20,9 @@ cdef class Trie:
     cdef bint longest(
         self, const Py_UCS4* chars, int count, Py_ssize_t length, int* sizes
     ) noexcept nogil
+    cdef bint short_words(
+        self, const Py_UCS4* chars, int count, Py_ssize_t length, int* sizes
+    ) noexcept nogil
     cdef int matches(self, const Py_UCS4* chars, Py_ssize_t length, int* found) noexcept nogil
     cdef bint holds(self, const Py_UCS4* chars, Py_ssize_t length) noexcept nogil
     cdef Py_ssize_t insert(self, str word) except? -2

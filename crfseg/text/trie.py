@@ -11,14 +11,15 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_GET_LENGTH
-from cython.cimports.crfseg.support.kernels import prefetch
+from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.text.slicing import CLAUSE
-from cython.cimports.crfseg.text.trie import BLOCK, BLOCK_CODES, LONGEST
+from cython.cimports.crfseg.text.trie import BLOCK, BLOCK_CODES, LONGEST, MAX_IN_CONTEXT
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 from numpy.typing import NDArray
 
 from crfseg.errors import CrfsegError
+from crfseg.support.memory import aligned_zeros
 
 MAX_WORD_LENGTH: int = LONGEST
 MAX_CHARACTERS = 40_000_000
@@ -28,6 +29,7 @@ MAX_CHARACTERS = 40_000_000
 # one; any other is its slot's number plus FIRST_SLOT.
 IS_WORD = cython.declare(uint64_t, 1 << 16)
 FIRST_SLOT = cython.declare(uint64_t, 0x110001)
+_CACHED_SLOTS = cython.declare(cython.int, 1 << 16)
 
 Walk = cython.struct(state=uint64_t, key=uint64_t, start=cython.int)
 
@@ -48,7 +50,7 @@ class Trie:
             raise CrfsegError(f"a dictionary may hold {MAX_CHARACTERS:,} characters, not {size:,}")
         self.changes = changes
         self.room = min(size + spare, MAX_CHARACTERS)
-        self.slots = np.zeros(self.room * 3 // 2 + 64, np.uint64)
+        self.slots = aligned_zeros(8 * (self.room * 3 // 2 + 64)).view(np.uint64)
         bits = min(max((32 * (size + spare)).bit_length(), 14), 22)
         self.pairs = np.zeros(1 << (bits - 3), np.uint8)
         self.pair_shift = 64 - bits
@@ -117,76 +119,16 @@ class Trie:
             parent = FIRST_SLOT + slot
         return slot
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def longest(
-        self,
-        chars: cython.pointer[cython.const[cython.Py_UCS4]],
-        count: cython.int,
-        length: cython.Py_ssize_t,
-        sizes: cython.p_int,
-    ) -> cython.bint:
+    def longest(self, chars, count, length, sizes):  # type: ignore[no-untyped-def]
         """The length of the longest word at each of the first `count` positions, or zero.
 
-        All positions advance a character at a time, together. That gives memory time to answer,
-        and leaves no branch that depends on the text. False means that no word was found.
+        False means that no word was found.
         """
-        walks = cython.declare(Walk[BLOCK])
-        walk: cython.pointer[Walk]
-        pairs: cython.pointer[uint8_t] = cython.address(self.pairs[0])
-        slots: cython.pointer[uint64_t] = cython.address(self.slots[0])
-        shift: cython.int = self.pair_shift
-        alive: cython.int = 0
-        found: cython.int = 0
-        at: cython.int
-        # One more character than there are positions, where the text has it.
-        codes = cython.declare(uint32_t[BLOCK_CODES])
-        starts = cython.declare(cython.int[BLOCK])
-        changes: cython.pointer[cython.const[uint32_t]] = cython.address(self.changes[0])
-        readable: cython.int = min(count + 1, length)
-        code: uint32_t
-        for at in range(readable):
-            code = chars[at]
-            codes[at] = code ^ changes[code]
-        if self.has_singles:
-            for at in range(count):
-                sizes[at] = is_single(self, codes[at])
-                found |= sizes[at]
-        else:
-            memset(sizes, 0, count * cython.sizeof(cython.int))
-        for at in range(readable - 1):
-            bit: uint64_t = mix(mix(0, codes[at]), codes[at + 1]) >> shift
-            starts[alive] = at
-            alive += pairs[bit >> 3] >> (bit & 7) & 1
-        for at in range(alive):
-            start: cython.int = starts[at]
-            state: uint64_t = mix(mix(0, codes[start]), codes[start + 1])
-            key: uint64_t = cython.cast(uint64_t, codes[start] + 1) << 21 | codes[start + 1]
-            walks[at] = Walk(state, key, start)
-            prefetch(slots + home(self, state))
-            if length <= CLAUSE:  # too few walks to hide the wait, so guess that this one goes on
-                prefetch(slots + home(self, mix(state, codes[min(start + 2, readable - 1)])))
-        size: cython.int = 2
-        while alive:
-            for at in range(alive):
-                prefetch(slots + home(self, walks[at].state))
-            count, alive = alive, 0
-            for at in range(count):
-                state = walks[at].state
-                start = walks[at].start
-                slot: cython.Py_ssize_t = probe(self, state, walks[at].key)
-                is_word: cython.int = slots[slot] >> 16 & 1
-                sizes[start] += (size - sizes[start]) * is_word
-                found |= is_word
-                if start + size < length:
-                    code = fold(self, chars[start + size])
-                    walk = cython.address(walks[alive])
-                    walk.state, walk.key = mix(state, code), (FIRST_SLOT + slot) << 21 | code
-                    walk.start = start
-                    alive += slots[slot] & hint(code) != 0
-            size += 1
-        return found
+        return search(self, chars, count, length, sizes, False)
+
+    def short_words(self, chars, count, length, sizes):  # type: ignore[no-untyped-def]
+        """As `longest`, but with the bit `n - 1` set for each word of `n` <= MAX_IN_CONTEXT."""
+        return search(self, chars, count, length, sizes, True)
 
     @cython.cfunc
     @cython.nogil
@@ -233,6 +175,82 @@ class Trie:
         sizes = cython.declare(cython.int[LONGEST])
         count: cython.int = self.matches(chars, length, sizes) if length else 0
         return count and sizes[count - 1] == length
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def search(
+    trie: Trie,
+    chars: Chars,
+    count: cython.int,
+    length: Size,
+    sizes: cython.p_int,
+    as_bits: cython.bint,
+) -> cython.bint:
+    """Walk from all the positions together, a character at a time.
+
+    That gives memory time to answer, and leaves no branch that depends on the text.
+    """
+    walks = cython.declare(Walk[BLOCK])
+    walk: cython.pointer[Walk]
+    pairs: cython.pointer[uint8_t] = cython.address(trie.pairs[0])
+    slots: cython.pointer[uint64_t] = cython.address(trie.slots[0])
+    shift: cython.int = trie.pair_shift
+    alive: cython.int = 0
+    found: cython.int = 0
+    at: cython.int
+    # One more character than there are positions, where the text has it.
+    codes = cython.declare(uint32_t[BLOCK_CODES])
+    starts = cython.declare(cython.int[BLOCK])
+    changes: cython.pointer[cython.const[uint32_t]] = cython.address(trie.changes[0])
+    readable: cython.int = min(count + 1, length)
+    code: uint32_t
+    for at in range(readable):
+        code = chars[at]
+        codes[at] = code ^ changes[code]
+    if trie.has_singles:
+        for at in range(count):
+            sizes[at] = is_single(trie, codes[at])
+            found |= sizes[at]
+    else:
+        memset(sizes, 0, count * cython.sizeof(cython.int))
+    # A clause has too few walks to hide the wait for a large table, so guess that each goes on.
+    guesses: cython.bint = length <= CLAUSE and trie.slots.shape[0] > _CACHED_SLOTS and not as_bits
+    for at in range(readable - 1):
+        state: uint64_t = mix(mix(0, codes[at]), codes[at + 1])
+        if guesses:
+            prefetch(slots + home(trie, state))
+            prefetch(slots + home(trie, mix(state, codes[min(at + 2, readable - 1)])))
+        bit: uint64_t = state >> shift
+        starts[alive] = at
+        alive += pairs[bit >> 3] >> (bit & 7) & 1
+    for at in range(alive):
+        start: cython.int = starts[at]
+        state = mix(mix(0, codes[start]), codes[start + 1])
+        key: uint64_t = cython.cast(uint64_t, codes[start] + 1) << 21 | codes[start + 1]
+        walks[at] = Walk(state, key, start)
+    size: cython.int = 2
+    while alive and not (as_bits and size > MAX_IN_CONTEXT):
+        for at in range(alive):
+            prefetch(slots + home(trie, walks[at].state))
+        count, alive = alive, 0
+        for at in range(count):
+            state = walks[at].state
+            start = walks[at].start
+            slot: cython.Py_ssize_t = probe(trie, state, walks[at].key)
+            is_word: cython.int = slots[slot] >> 16 & 1
+            sizes[start] += (1 << size - 1 if as_bits else size - sizes[start]) * is_word
+            found |= is_word
+            if start + size < length:
+                code = fold(trie, chars[start + size])
+                walk = cython.address(walks[alive])
+                walk.state, walk.key = mix(state, code), (FIRST_SLOT + slot) << 21 | code
+                walk.start = start
+                alive += slots[slot] & hint(code) != 0
+        size += 1
+    return found
 
 
 @cython.cfunc

@@ -170,8 +170,8 @@ def needs_context(chars: Chars, size: Size, gaps: cython.p_schar) -> cython.bint
         return False
     found: cython.int = 0
     at: Size
-    for at in range(size):
-        found |= 1 << CATEGORIES[cython.cast(cython.uint, chars[at])]
+    for at in range(MAX_IN_CONTEXT):  # a loop of fixed length is not mispredicted
+        found |= 1 << CATEGORIES[cython.cast(cython.uint, chars[at * (at < size)])]
     return not found & ~WRITING
 
 
