@@ -22,10 +22,10 @@ CORRECTED_WEIGHT = 0.5
 LINES_PER_WORD = 8
 MISTAKES_PER_FILE = 1200
 SENTENCE = re.compile("[^。！？\n]+[。！？]?")
-# What a name that no list has may look like.
+# What a name that no list has may look like. Folded, a space is a comma.
 FORMS = {
     "person": re.compile(
-        r"[王李张刘陈杨黄赵吴周徐孙朱胡郭何林罗郑梁谢宋唐韩冯邓曹彭蔡蒋]..|.+[· ].+"
+        r"[王李张刘陈杨黄赵吴周徐孙朱胡郭何林罗郑梁谢宋唐韩冯邓曹彭蔡蒋]..|.+[·,].+"
     ),
     "place": re.compile(
         ".|.{2,}[省市县州镇村河江湖山]|.+[岛湾洲]|.{2,}(?:新区|机场|盆地|高原|平原)"

@@ -35,6 +35,7 @@ def test_a_name_that_is_found_once_is_found_throughout_its_line():
 
 def test_a_space_parts_names_unless_it_only_pads_a_letter_or_digit():
     assert names(FINE, "北京 上海") == ["北京/place", "上海/place"]
+    assert names(FINE, "导演 James Cameron 表示") == ["James Cameron/person"]
     assert names(FINE, "他加入了 Linux 基金会") == ["Linux 基金会/organisation"]
 
 
