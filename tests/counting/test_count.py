@@ -92,8 +92,8 @@ def test_filters():
     assert count(texts, entities=True).documents["北京"] == 2
     assert count(texts, min_length=3) == {"王小明": 1}
     assert COARSE.terms(texts[0], min_length=3) == ["王小明"]
-    text = "2023年，８月，3.5%，第二，三百，5G，十分，万一"
-    assert list(count([text], numerals=False, stop_words=())) == ["5G", "十分", "万一"]
+    text = "2023年，８月，3.5%，第二，三百，5G，十分，万一，一五一十"
+    assert list(count([text], numerals=False, stop_words=())) == ["5G", "十分", "万一", "一五一十"]
 
 
 def test_the_command_keeps_the_bundled_stop_words_on_request(cli, tmp_path):
