@@ -65,6 +65,10 @@ def posseg(model: str | None) -> Any:
     return import_module("crfseg.jieba.posseg").POSTokenizer(compatible(model))
 
 
+def analyzer(model: str | None) -> Any:
+    return import_module("crfseg.search").Analyzer(Segmenter(model))
+
+
 def integration(name: str) -> Any:
     return import_module(f"crfseg.integrations.{name}")
 
@@ -90,6 +94,24 @@ def spacy_with_jieba() -> Call:
     quiet_jieba()
     config = {"nlp": {"tokenizer": {"segmenter": "jieba"}}}
     return import_module("spacy").blank("zh", config=config).tokenizer
+
+
+def recipe_over_rjieba() -> Call:
+    """The analyser's terms as one would write them in Python."""
+    from crfseg.text.folding import variant_folding
+
+    folds, runs = dict(variant_folding().pairs.tolist()), re.compile(r"[^\W_]+").findall
+    units_of = re.compile(r"[a-z]+|\d+|.").findall
+
+    def terms(text: str) -> list[str]:
+        text = text.translate(folds)
+        found = list(filter(str.isalnum, rjieba.cut(text)))
+        for units in map(units_of, runs(text)):
+            found += units
+            found += map(str.__add__, units, units[1:])
+        return found
+
+    return terms
 
 
 def mostly(filler: Callable[[], str], lines: list[str]) -> Iterable[str]:
@@ -120,6 +142,7 @@ PEERS: dict[str, Callable[[], Call | Batch]] = {
     "`cut`, kept": lambda: Batch(lambda texts: list(map(rjieba.cut, texts))),
     "`cut`, filtered": lambda: lambda text: list(filter(str.isalnum, rjieba.cut(text))),
     "`cut`, counted": lambda: Batch(lambda it: Counter(chain.from_iterable(map(rjieba.cut, it)))),
+    "`cut`, with n-grams in Python": recipe_over_rjieba,
     "`cut_all`": lambda: lambda text: rjieba.cut_all(text),
     "`cut_for_search`": lambda: rjieba.cut_for_search,
     "`tokenize`": lambda: rjieba.tokenize,
@@ -148,6 +171,9 @@ CONTESTS: dict[str, Contest] = {
         "jieba's `extract_tags`",
         SLOW,
     ),
+    "`Analyzer`": Contest(analyzer, "`cut_for_search`"),
+    "`Analyzer`, beside its recipe": Contest(analyzer, "`cut`, with n-grams in Python", SLOW),
+    "`Analyzer.tokens`": Contest(lambda m: analyzer(m).tokens, "`tokenize` for search"),
     "1,000 user words": Contest(lambda m: Segmenter(m, jieba_words(350)).cut),
     "jieba's dictionary as user words": Contest(lambda m: Segmenter(m, (), JIEBA_DICTIONARY).cut),
     "jieba's dictionary as soft words": Contest(

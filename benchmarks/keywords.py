@@ -1,4 +1,4 @@
-"""Keyword F at 5, and the speed of keywords, beside jieba's `extract_tags`.
+"""Keyword F at 5, beside jieba's `extract_tags`.
 
     python benchmarks/keywords.py
 
@@ -15,7 +15,6 @@ import jieba
 import jieba.analyse
 import numpy as np
 from processes import DATA
-from timing import race
 
 from crfseg import Segmenter
 from crfseg.jieba import analyse
@@ -70,12 +69,11 @@ def main() -> None:
     ]
     scores = [[np.mean(f_scores(each, gold)) for gold in sets] for each in systems.values()]
     scores[-1][0] = cross_validated(sets[0])
-    seconds = race(list(systems.values()), [text for text, _ in sets[0]], repeats=3)
     rows = [
-        [name, *(f"{score:.1f}" for score in row), f"{seconds[0] / taken:.1f}"]
-        for name, row, taken in zip(systems, scores, seconds, strict=True)
+        [name, *(f"{score:.1f}" for score in row)]
+        for name, row in zip(systems, scores, strict=True)
     ]
-    print(markdown_table(["", "Abstracts", "Articles", "Headlines", "Speed on abstracts"], rows))
+    print(markdown_table(["", "Abstracts", "Articles", "Headlines"], rows))
     texts = [text for text, _ in sets[0]]
     together = dict(zip(texts, collection_keywords(texts, TOP), strict=True))
     for name, extract in [

@@ -1,11 +1,10 @@
-"""How well BM25 ranks with each kind of terms, and how fast they are made.
+"""How well BM25 ranks with each kind of terms.
 
 The judged sets are looked for in $CRFSEG_DATA/retrieval. docs/guides/search.md has the method.
 """
 
 import json
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -17,7 +16,6 @@ import numpy as np
 import opencc
 import rjieba
 from processes import DATA, parser
-from timing import clauses_of, held_out_lines, race, thinned
 
 from crfseg import Segmenter
 from crfseg.corpus.files import read_lines
@@ -116,46 +114,13 @@ def print_rankings(segmenter: Segmenter, part: str) -> None:
     print(f"\nWiki's traditional documents, with the queries simplified: {crossed:.1f}\n")
 
 
-def recipe_over_rjieba() -> Terms:
-    """The analyser's terms as one would write them in Python."""
-    folds, runs = dict(variant_folding().pairs.tolist()), re.compile(r"[^\W_]+").findall
-    units_of = re.compile(r"[a-z]+|\d+|.").findall
-
-    def terms(text: str) -> list[str]:
-        text = text.translate(folds)
-        found = list(filter(str.isalnum, rjieba.cut(text)))
-        for units in map(units_of, runs(text)):
-            found += units
-            found += map(str.__add__, units, units[1:])
-        return found
-
-    return terms
-
-
-def print_speeds(segmenter: Segmenter, lines: list[str], repeats: int) -> None:
-    analyzer = Analyzer(segmenter)
-    calls = {
-        "`analyzer`": analyzer,
-        "`bigrams=False`": Analyzer(segmenter, bigrams=False),
-        "`tokens`": analyzer.tokens,
-        "`rjieba.cut_for_search`": rjieba.cut_for_search,
-        "The recipe over rjieba": recipe_over_rjieba(),
-    }
-    print(f"| Million characters a second | {' | '.join(calls)} |\n|---|{'--:|' * len(calls)}")
-    for shape, texts in {"Clauses": clauses_of(lines), "Lines": lines}.items():
-        size, times = sum(map(len, texts)), race(list(calls.values()), texts, repeats)
-        print(f"| {shape} | {' | '.join(f'{size / seconds / 1e6:.1f}' for seconds in times)} |")
-
-
 def main() -> None:
-    options = parser(__doc__, repeats=5)
+    options = parser(__doc__)
     options.add_argument("--queries", choices=QUERIES, default="all")
-    options.add_argument("--characters", type=float, default=2e6, help="to time, at most")
     args = options.parse_args()
     jieba.setLogLevel(logging.ERROR)
     segmenter = Segmenter(args.model)
     print_rankings(segmenter, args.queries)
-    print_speeds(segmenter, thinned(held_out_lines(args.text), args.characters), args.repeats)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,19 @@
 """Time and peak memory of the streaming commands as their input grows, and the gain from jobs."""
 
 import os
+import re
 import tempfile
 from pathlib import Path
 
 from processes import CRFSEG, best_of, parser, write_tables, write_text
 
+from crfseg import segment_files
+
 
 def commands(text: Path, model: str | None) -> dict[str, list[str | Path]]:
     words, output = text.with_stem("words"), text.with_stem("output")
     segment = ["segment", *(["-m", model] if model else [])]
-    by_name = {"segment": [*segment, text, "-o", words]}
+    by_name = {"segment": [*segment, text, "-o", output]}
     for flags in ("--tags", "--format jsonl --confidence"):
         by_name[f"segment {flags}"] = [*segment, text, "-o", output, *flags.split()]
     for table in write_tables(text):
@@ -27,8 +30,7 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--sizes", nargs="+", type=float, default=[10, 100], help="in MB")
     options.add_argument("--jobs", type=int, default=2)
-    options.add_argument("--skip", nargs="+", default=[], choices=["score", "extract-features"])
-    options.add_argument("--tables", action="store_true", help="time only the tables")
+    options.add_argument("--only", metavar="PATTERN", default="", help="just the matching commands")
     args = options.parse_args()
     print(
         "| Command | Text, MB | Seconds | CPU seconds | MB/s | Peak memory, MB | Gain from jobs |"
@@ -38,8 +40,9 @@ def main() -> None:
         for size in args.sizes:
             text = Path(folder, "text.txt")
             write_text(args.text, size, text)
+            segment_files(args.model, text, text.with_stem("words"))
             for name, command in commands(text, args.model).items():
-                if name in args.skip or (args.tables and "--column" not in name):
+                if not re.search(args.only, name):
                     continue
                 runs = {name: [*CRFSEG, *command]}
                 if command[0] == "segment":
