@@ -260,7 +260,7 @@ class Segmenter(BaseSegmenter):
         if self.granularity != "fine":
             from crfseg.segmenting.coarse_tags import for_coarse_words
 
-            return for_coarse_words(tagger)
+            return for_coarse_words(tagger, self.granularity)
         return tagger
 
 

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from crfseg.hashing import PerfectHash
 from crfseg.segmenting.compound_list import shipped_file
+from crfseg.segmenting.jieba_words import jieba_file
+from crfseg.segmenting.settings import Granularity
 from crfseg.tagging.extractor import NO_TAG, compound_rows, word_keys
 from crfseg.tagging.tagger import Tagger
 from crfseg.text.folding import Folding
@@ -22,9 +24,11 @@ TAGS = ("n", "nr", "ns", "nt", "nz", "v", "a", "i", "m")
 _PKU_TAGS = frozenset(TAGS[:7])
 
 
-def for_coarse_words(tagger: Tagger) -> Tagger:
+def for_coarse_words(tagger: Tagger, granularity: Granularity) -> Tagger:
     """A tagger like this one that knows the compounds' tags, if its own are PKU's."""
-    return _CoarseTagger(tagger) if _PKU_TAGS.issubset(tagger.model.features.tags) else tagger
+    if _PKU_TAGS.issubset(tagger.model.features.tags):
+        return _CoarseTagger(tagger, _shipped(granularity))
+    return tagger
 
 
 def tag_arrays(tags: Mapping[str, str]) -> dict[str, NDArray[Any]]:
@@ -38,15 +42,15 @@ def tag_arrays(tags: Mapping[str, str]) -> dict[str, NDArray[Any]]:
 class _CoarseTagger(Tagger):
     """A tagger that looks up the compounds which its corpus lacks."""
 
-    def __init__(self, tagger: Tagger) -> None:
+    def __init__(self, tagger: Tagger, table: PerfectHash) -> None:
         super().__init__(tagger.file, tagger.user_tags)
         own = tagger.model.features.tags
         numbers = [own.index(tag) if tag in own else NO_TAG for tag in TAGS]
-        self._set_compound_tags(_shipped(), numbers, own.index("nz"))
+        self._set_compound_tags(table, numbers, own.index("nz"))
 
 
 @cache
-def _shipped() -> PerfectHash:
-    file = shipped_file()
+def _shipped(granularity: Granularity) -> PerfectHash:
+    file = jieba_file() if granularity == "jieba" else shipped_file()
     pilots = file.array("tags.pilots", np.uint16, 1)
     return PerfectHash(pilots, file.array("tags.rows", np.uint32, 1))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfseg import bundled
-from crfseg.modelfile import read_model
+from crfseg.modelfile import ModelFile, read_model
 from crfseg.segmenting.compound_list import CompoundList
 from crfseg.segmenting.compounds import CHANGES, OUTSIDE
 
@@ -23,9 +23,15 @@ class JiebaList(CompoundList):
 
 
 @cache
+def jieba_file() -> ModelFile:
+    """The bundled file, which also holds the units' tags."""
+    return read_model(bundled.JIEBA_WORDS)
+
+
+@cache
 def jieba_lists() -> tuple[CompoundList, CompoundList]:
     """The units that fine words are joined into, and the words that search finds inside those."""
-    file = read_model(bundled.JIEBA_WORDS)
+    file = jieba_file()
 
     def named(prefix: str) -> CompoundList:
         arrays = {name.removeprefix(prefix): array for name, array in file.arrays.items()}

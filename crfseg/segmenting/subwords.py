@@ -64,11 +64,11 @@ class Subwords:
                 sizes[at] |= found
                 covered = max(covered, end, at + largest(found))
             at = end
+        add_digit_runs(chars, length, sizes)
         if self.listed is not None:
             return self.add_listed(chars, min(length, LONGEST_SPAN), sizes) if length > 2 else 0
         if 0 < covered < length - 1:
             add_span(sizes, covered, length)
-        add_digit_runs(chars, length, sizes)
         return 0
 
     def add_listed(self, chars, length, sizes):  # type: ignore[no-untyped-def]

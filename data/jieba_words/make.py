@@ -13,12 +13,14 @@ from crfseg import Segmenter, bundled
 from crfseg.corpus.files import read_lines
 from crfseg.modelfile import write_model
 from crfseg.modelfile.provenance import provenance
+from crfseg.segmenting.coarse_tags import TAGS, tag_arrays
 from crfseg.segmenting.compound_list import CompoundList, compounds, shipped_file
 from crfseg.segmenting.jieba_words import KIND
 from crfseg.text.gaps import CUT, cuts_between
 from crfseg.text.slicing import words_at
 from data.compounds.grammar import MODIFIERS
-from data.sources import JIEBA, raw_texts
+from data.compounds.make import BY_HEAD, NOMINAL, PROPER
+from data.sources import JIEBA, jieba_tags, raw_texts
 
 # Most entries have a count of 3 or less. They are mainly phrases, which rank worse when joined.
 LEAST_COUNT = 4
@@ -60,6 +62,25 @@ def units(counts: dict[str, int]) -> list[str]:
     return list(filter(is_unit, counts))
 
 
+def tags_of(entries: list[str], listed: dict[str, str]) -> dict[str, str]:
+    """The tags of those that the model splits. The tagger would take 共同努力 for a name."""
+    fine, coarse, tags = Segmenter(), Segmenter(granularity="coarse"), {}
+    for entry in entries:
+        parts, as_coarse = [tag for _, tag in fine.tag(entry)], coarse.tag(entry)
+        if len(parts) == 1:
+            continue
+        if len(as_coarse) == 1 and as_coarse[0][1] != "nr":
+            tags[entry] = as_coarse[0][1]
+        elif listed.get(entry) == "i":
+            tags[entry] = "i"
+        elif PROPER.isdisjoint(parts) and len(entry) > 2:
+            is_verbal = parts[0] == "v" and (parts[-1] not in NOMINAL or listed.get(entry) != "n")
+            tags[entry] = (
+                "v" if is_verbal else "n" if parts[-1] in NOMINAL else BY_HEAD.get(parts[-1])
+            )
+    return {entry: tag for entry, tag in tags.items() if tag in TAGS}
+
+
 def write() -> None:
     counts = {word: int(count) for word, count, _ in map(str.split, read_lines(JIEBA, "utf-8"))}
     common = [word for word, count in counts.items() if count >= LEAST_COUNT]
@@ -71,6 +92,7 @@ def write() -> None:
         for prefix, words in entries.items()
         for name, array in CompoundList.of(words).arrays().items()
     }
+    arrays |= tag_arrays(tags_of(joined, jieba_tags()))
     record = provenance(
         "data.jieba_words",
         **{name: len(words) for name, words in entries.items()},

@@ -24,6 +24,12 @@ def test_words_are_joined_as_far_as_jieba_does_or_an_opinion_needs(spaced):
     assert SEGMENTER.cut(spaced.replace(" ", "")) == spaced.split()
 
 
+def test_a_joined_phrase_is_not_taken_for_a_name():
+    tags = dict(SEGMENTER.tag("大家共同努力，问题再次出现在招商银行"))
+    assert tags["共同努力"] in ("v", "a")
+    assert (tags["再次出现"], tags["招商银行"]) == ("v", "nt")
+
+
 def test_a_deleted_word_is_neither_joined_nor_a_search_term():
     tokenizer = Tokenizer()
     tokenizer.del_word("招商银行")
@@ -42,6 +48,7 @@ def test_a_deleted_word_is_neither_joined_nor_a_search_term():
         ("请联系主管部门", "主管 部门", "管部"),
         ("我购买了道具和服装", "道具 服装", "和服"),
         ("中华人民共和国成立了", "人民共和国 共和国 中华", "民共"),
+        ("2024-03-15发布", "2024-03-15 2024 15", "15发"),
         ("新款iPhone15到货", "iPhone15 iPhone 15", "款iPhone"),
     ],
 )
