@@ -2,7 +2,6 @@
 
 import cython
 from cython.cimports.crfseg.segmenting.decider import Decider
-from cython.cimports.crfseg.text.offsets import add_offsets
 
 from crfseg.errors import CrfsegError
 from crfseg.jieba._pairs import jieba_pairs, pair
@@ -10,7 +9,6 @@ from crfseg.jieba._pairs import jieba_pairs, pair
 Text = str | bytes
 # Under its own name, Cython would refuse subclasses such as numpy's.
 Str = str
-Triple = tuple[str, int, int]
 
 
 @cython.auto_pickle(False)
@@ -37,9 +35,6 @@ class BaseTokenizer:
     def lcut_for_search(self, sentence: Text, HMM: object = True) -> list[str]:
         """The terms of `sentence` for a search index."""
         return self._decider().search_terms(decoded(sentence), str)
-
-    def _with_offsets(self, words: list[str]) -> list[Triple]:
-        return add_offsets(words, tuple)
 
     @cython.cfunc
     @cython.final

@@ -7,14 +7,17 @@ from typing import Any
 
 from crfseg.corpus.wordlists import parse_word_list, read_word_lists
 from crfseg.editable import EditableSegmenter
-from crfseg.jieba._cutting import BaseTokenizer, Text, Triple, decoded
+from crfseg.jieba._cutting import BaseTokenizer, Text, decoded
 from crfseg.jieba.refusals import Refused
 from crfseg.jieba.tables import Frequencies, UserTags
 from crfseg.models import ModelSource
 from crfseg.segmenting.settings import Granularity, checked_granularity
 from crfseg.support.forks import NO_FORK
 from crfseg.support.paths import StrPath
+from crfseg.text.offsets import add_offsets
 from crfseg.text.values import is_missing
+
+Triple = tuple[str, int, int]
 
 
 class Tokenizer(BaseTokenizer):
@@ -67,7 +70,7 @@ class Tokenizer(BaseTokenizer):
 
     @property
     def segmenter(self) -> EditableSegmenter:
-        """The `Segmenter` behind it, which has its words."""
+        """The `Segmenter` that holds this tokenizer's words."""
         return self._segmenter or self._load()
 
     @property
@@ -116,7 +119,7 @@ class Tokenizer(BaseTokenizer):
         if type(self).cut is not Tokenizer.cut:
             yield from self._terms_of_own_words(unicode_sentence, inner=mode != "default")
         elif mode == "default":
-            yield from self._with_offsets(BaseTokenizer.lcut(self, unicode_sentence))
+            yield from add_offsets(BaseTokenizer.lcut(self, unicode_sentence), tuple)
         else:
             yield from self.segmenter.search_terms(unicode_sentence, True)
 

@@ -30,11 +30,11 @@ class ChineseTokenizer(Analyzer):
         granularity = self.granularity or shared.granularity
         if self.by_character and not self.granularity and granularity == "jieba":
             granularity = "coarse"  # the default of 0.2.0
-        return _regranulated(shared, granularity, shared.decider)
+        return _at_granularity(shared, granularity, shared.decider)
 
 
 @lru_cache(4)
-def _regranulated(
+def _at_granularity(
     shared: EditableSegmenter, granularity: Granularity, _decider: object
 ) -> Segmenter:
     """The segmenter at this granularity. An edit brings a new decider, and so a new result."""

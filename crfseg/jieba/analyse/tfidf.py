@@ -98,7 +98,7 @@ def _idf_folder() -> TemporaryDirectory[str]:
 
 
 def _read_idf(path: StrPath) -> Idf:
-    """The values as they are. A word that is in every document may have a negative one."""
+    """A file's IDFs, as they are. A word that is in every document may have a negative one."""
     values = {}
     for number, line in enumerate(map(str.strip, read_lines(path)), 1):
         if entry := _IDF_LINE.fullmatch(line):
