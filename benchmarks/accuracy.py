@@ -174,12 +174,16 @@ def read_gold(name: str, dev: bool) -> list[Any]:
     return gold[: len(gold) // 2] if dev else gold
 
 
+def second_half(gold: list[Any]) -> list[Any]:
+    return gold[len(gold) // 2 :]
+
+
 def measures(dev: bool, kinds: dict[str, list[Case]]) -> Iterator[tuple[str, Callable[[Cut], str]]]:
     """Without `dev`, the measures take the second half of each set, which nothing is tuned on."""
     for label, (measure, name) in MEASURES.items():
         if (DATA / name).exists():
             gold = read_gold(name, dev)
-            yield label, partial(measure, gold if dev else gold[len(gold) // 2 :])
+            yield label, partial(measure, gold if dev else second_half(gold))
         else:
             click.echo(f"{label} is left out: no {DATA / name}", err=True)
     if not dev:

@@ -1,7 +1,7 @@
 """The README's table and chart: crfseg beside jieba and rjieba at each job.
 
 It rewrites the table in both READMEs, and docs/results/headline.svg. The measures are those of the
-other benchmarks, and the gold sets are looked for in $CRFSEG_DATA.
+other benchmarks, on the halves of the gold sets in $CRFSEG_DATA that no setting was chosen on.
 """
 
 import logging
@@ -11,9 +11,11 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import mean, median
 from typing import NamedTuple
 
 import accuracy
+import entities
 import jieba
 import jieba.analyse
 import jieba.posseg
@@ -21,21 +23,46 @@ import keywords
 import retrieval
 import rjieba
 import tagging
+from accuracy import second_half
+from interfaces import take_turns, timer
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from processes import DATA, parser
-from timing import Call, held_out_lines, race, thinned
+from timing import held_out_lines, race, thinned
 
 from crfseg import Segmenter, extract_keywords
 from crfseg.recipes.plots import STYLE
-from data.keywords.fitting import read_gold
+from crfseg.search import Analyzer
 
 ROOT = Path(__file__).resolve().parents[1]
 CHART = ROOT / "docs/results/headline.svg"
 TABLE = re.compile(r"(?<=<!-- headline.py -->\n).*?(?=<!-- end -->)", re.DOTALL)
 COLOURS = {"crfseg": "#1f6fb2", "jieba": "#b9bec4", "rjieba": "#858c94", "n-grams": "#5b6168"}
-# jieba is slow enough to be timed once, on a part of the text.
-JIEBA_SHARE = 0.05
+# jieba is slow enough to be timed on a part of the text.
+JIEBA_SHARE = 0.03
+ENTITY_TYPES = {"person": "PER", "place": "LOC", "organisation": "ORG"}
+ENTITY_TAGS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
+# A row of calls.py, jieba's call for the same job, and the labels.
+TIMED = [
+    ("`cut`", jieba.lcut, "`cut`", "`cut`"),
+    ("`cut`, reranked", jieba.lcut, "`cut`, reranked", "`cut`，重排序"),
+    ("`tag`", jieba.posseg.lcut, "`tag`", "`tag`"),
+    ("`jieba.lcut`", jieba.lcut, "a jieba program's `lcut`", "jieba 程序的 `lcut`"),
+    (
+        "`jieba.posseg.lcut`",
+        jieba.posseg.lcut,
+        "a jieba program's `posseg`",
+        "jieba 程序的 `posseg`",
+    ),
+]
+SPEED_PANELS = {
+    "`cut`": "Speed of cut 分词速度",
+    "`tag`": "Speed of tag 词性速度",
+    "`jieba.lcut`": "A jieba program 迁移后速度",
+}
+
+Tagger = Callable[[str], tagging.Tagged]
+PEER_TAGGERS: list[Tagger] = [tagging.jieba_tag, lambda text: tagging.as_pku(rjieba.tag(text))]
 
 
 class Row(NamedTuple):
@@ -47,54 +74,78 @@ class Row(NamedTuple):
     panel: str = ""  # its title in the chart, if it is drawn
 
 
-def joint_f(tag: Callable[[str], tagging.Tagged]) -> float:
-    return tagging.f_score(
-        (tagging.spans(gold), tagging.spans(tag(tagging.text_of(gold))))
-        for gold in tagging.tagged_news()
-    )
+def word_rows(plain: Segmenter, reranked: Segmenter) -> Iterator[Row]:
+    cuts = plain.cut, reranked.cut, jieba.lcut, rjieba.cut
+    for name, english, chinese in [
+        (accuracy.NEWS, "news", "新闻"),
+        (accuracy.ZHUXIAN, "a web novel", "网络小说"),
+    ]:
+        gold = second_half(accuracy.read_gold(name, dev=False))
+        first, second, *peers = (float(accuracy.word_f(gold, cut)) for cut in cuts)
+        panel = f"Words 分词\nF on {english}" if name == accuracy.ZHUXIAN else ""
+        yield Row(f"Words: F on {english}", f"分词：{chinese} F 值", [first, *peers], panel)
+        yield Row("The same, reranked", "同上，重排序", [second, *peers])
 
 
-def accuracy_rows(segmenter: Segmenter) -> Iterator[Row]:
-    cuts = segmenter.cut, jieba.lcut, rjieba.cut
-    news, novel = (
-        [float(accuracy.word_f(accuracy.read_gold(name, dev=False), cut)) for cut in cuts]
-        for name in (accuracy.NEWS, accuracy.ZHUXIAN)
-    )
-    yield Row("Words: F on news", "分词：新闻 F 值", news)
-    panel = "Words 分词\nF on a web novel"
-    yield Row("Words: F on a web novel", "分词：网络小说 F 值", novel, panel)
-
-    labels = "Search: nDCG@10 of BM25", "搜索：BM25 的 nDCG@10"
-    yield Row(*labels, retrieval.headline(segmenter), "Search 搜索\nnDCG@10")
-
-    taggers = segmenter.tag, tagging.jieba_tag, lambda text: tagging.as_pku(rjieba.tag(text))
+def tag_row(segmenter: Segmenter) -> Row:
+    gold = second_half(tagging.tagged_news())
+    scores = [
+        tagging.f_score((tagging.spans(it), tagging.spans(tag(tagging.text_of(it)))) for it in gold)
+        for tag in (segmenter.tag, *PEER_TAGGERS)
+    ]
     labels = "Parts of speech: joint F on news", "词性标注：新闻联合 F 值"
-    yield Row(*labels, list(map(joint_f, taggers)), "Tags 词性\njoint F on news")
+    return Row(*labels, scores, "Tags 词性\njoint F on news")
 
-    headlines = read_gold(keywords.GOLD / "tnews-test.jsonl")
+
+def tagged_names(tag: Tagger, text: str) -> list[tagging.Span]:
+    spans = tagging.spans(tag(text))
+    return [(start, end, ENTITY_TAGS[name]) for start, end, name in spans if name in ENTITY_TAGS]
+
+
+def entity_row(segmenter: Segmenter) -> Row:
+    def found(text: str) -> list[tagging.Span]:
+        return [(it.start, it.end, ENTITY_TYPES[it.kind]) for it in segmenter.entities(text)]
+
+    gold = second_half(entities.gold("msra-test.jsonl"))
+    scores = [
+        tagging.f_score((spans, find(text)) for _, text, spans in gold)
+        for find in (found, *(partial(tagged_names, tag) for tag in PEER_TAGGERS))
+    ]
+    return Row("Entities: F on news", "命名实体：新闻 F 值", scores, "Entities 实体\nF on news")
+
+
+def keyword_row(segmenter: Segmenter) -> Row:
+    gold = second_half(keywords.read_gold(keywords.GOLD / "tnews-test.jsonl"))
     extractors = (
         partial(extract_keywords, top=keywords.TOP, segmenter=segmenter),
         partial(jieba.analyse.extract_tags, topK=keywords.TOP, withWeight=True),
     )
-    scores = [sum(keywords.f_scores(each, headlines)) / len(headlines) for each in extractors]
+    scores = [mean(keywords.f_scores(each, gold)) for each in extractors]
     labels = "Keywords: F at 5 on headlines", "关键词：新闻标题 F@5"
-    yield Row(*labels, scores, "Keywords 关键词\nF at 5 on headlines")
+    return Row(*labels, scores, "Keywords 关键词\nF at 5 on headlines")
 
 
-def speeds(ours: Call, slow: Call, fast: Call, lines: list[str], repeats: int) -> list[float]:
-    """Million characters a second."""
-    size = sum(map(len, lines))
-    first, last = (size / seconds / 1e6 for seconds in race([ours, fast], lines, repeats))
-    few = thinned(lines, JIEBA_SHARE * size)
-    return [first, sum(map(len, few)) / race([slow], few, 1)[0] / 1e6, last]
+def search_row(segmenter: Segmenter) -> Row:
+    analyzer = Analyzer(segmenter)
+    systems = [
+        (analyzer, analyzer.query),
+        *((retrieval.folded(peer.cut_for_search), None) for peer in (jieba, rjieba)),
+        (retrieval.ngrams, retrieval.ngram_query),
+    ]
+    scores = [retrieval.mean_ndcg(*terms, part="even") for terms in systems]
+    labels = "Search: nDCG@10 of BM25", "搜索：BM25 的 nDCG@10"
+    return Row(*labels, scores, "Search 搜索\nnDCG@10")
 
 
-def speed_rows(segmenter: Segmenter, lines: list[str], repeats: int) -> Iterator[Row]:
-    cutting = speeds(segmenter.cut, jieba.lcut, rjieba.cut, lines, repeats)
-    labels = "Segmenting: million characters a second", "分词速度（百万字/秒）"
-    yield Row(*labels, cutting, "Speed 速度\nmillion characters/s")
-    tags = speeds(segmenter.tag, jieba.posseg.lcut, rjieba.tag, lines, repeats)
-    yield Row("Tagging: million characters a second", "词性标注速度（百万字/秒）", tags)
+def speed_rows(model: str | None, lines: list[str], repeats: int) -> Iterator[Row]:
+    few = thinned(lines, JIEBA_SHARE * sum(map(len, lines)))
+    for name, jiebas_call, english, chinese in TIMED:
+        with timer(sys.executable, name, model) as process:
+            ours, rjiebas = map(median, take_turns([process], lines, repeats))
+        jiebas = sum(map(len, few)) / race([jiebas_call], few, 1)[0]
+        speeds = [each / 1e6 for each in (ours, jiebas, rjiebas)]
+        panel = f"{SPEED_PANELS[name]}\nmillion characters/s" if name in SPEED_PANELS else ""
+        yield Row(f"Speed: {english}", f"速度：{chinese}", speeds, panel)
 
 
 def spell(figure: float) -> str:
@@ -114,21 +165,20 @@ def table(labels: Iterable[str], rows: list[Row]) -> str:
 def draw(rows: list[Row]) -> None:
     with rc_context(STYLE | {"axes.spines.left": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no glyph is embedded
-        figure = Figure(figsize=(11, 2.7), layout="constrained")
-        widths = [len(row.figures) for row in rows]
-        panels = figure.subplots(1, len(rows), gridspec_kw={"wspace": 0.12, "width_ratios": widths})
+        figure = Figure(figsize=(10, 4.8), layout="constrained")
+        panels = figure.subplots(2, len(rows) // 2, gridspec_kw={"wspace": 0.1, "hspace": 0.1}).flat
         for axes, row in zip(panels, rows, strict=True):
             names = list(COLOURS)[: len(row.figures)]
             bars = axes.bar(names, row.figures, color=[COLOURS[name] for name in names])
             axes.bar_label(bars, list(map(spell, row.figures)), padding=2)
             axes.set_title(row.panel, fontsize=10)
             axes.set(yticks=[], ylim=(0, 1.18 * max(row.figures)), xlim=(-0.6, len(names) - 0.4))
-            axes.tick_params(length=0)
+            axes.tick_params(length=0, labelsize=9)
         figure.savefig(CHART, metadata={"Date": None})
 
 
 def main() -> None:
-    options = parser(__doc__, repeats=5)
+    options = parser(__doc__, repeats=7)
     options.add_argument("--characters", type=float, default=4e6, help="to time, at most")
     args = options.parse_args()
     if not DATA.is_dir():
@@ -136,7 +186,11 @@ def main() -> None:
     jieba.setLogLevel(logging.ERROR)
     segmenter = Segmenter(args.model)
     lines = thinned(held_out_lines(args.text), args.characters)
-    rows = [*accuracy_rows(segmenter), *speed_rows(segmenter, lines, args.repeats)]
+    rows = [
+        *word_rows(segmenter, Segmenter(args.model, rerank=True)),
+        *(row(segmenter) for row in (tag_row, entity_row, keyword_row, search_row)),
+        *speed_rows(args.model, lines, args.repeats),
+    ]
     tables = {
         "README.md": table((row.english for row in rows), rows),
         "README.zh.md": table((row.chinese for row in rows), rows),

@@ -14,6 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from operator import truediv
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from calls import CONTESTS
 from processes import parser
@@ -41,16 +42,19 @@ def ask(process: Timer, side: str, texts: list[str]) -> float | None:
     return None
 
 
-def cells(timers: list[Timer], texts: list[str], repeats: int) -> list[str]:
-    """Our speed, its ratio to the peer's, and any gain over the other install's.
-
-    Each is the median over the rounds but the first, which warms the calls up.
-    """
+def take_turns(timers: list[Timer], texts: list[str], repeats: int) -> list[tuple[Any, ...]]:
+    """Our speeds, the peer's and any other install's, in each round but the first, a warm-up."""
     turns = [(timers[0], "ours"), (timers[0], "peer"), *((other, "ours") for other in timers[1:])]
     rounds = [[ask(*turn, share) for turn in turns] for share in shares(texts, repeats + 1)]
-    ours, peer, *others = zip(*rounds[1:], strict=True)
-    if None in ours + peer:
+    speeds = list(zip(*rounds[1:], strict=True))
+    if None in speeds[0] + speeds[1]:
         sys.exit("the call failed")
+    return speeds
+
+
+def cells(timers: list[Timer], texts: list[str], repeats: int) -> list[str]:
+    """The medians of our speed, its ratio to the peer's, and any gain over the other install's."""
+    ours, peer, *others = take_turns(timers, texts, repeats)
     gains = ["–" if None in it else f"{median(map(truediv, ours, it)) - 1:+.0%}" for it in others]
     return [f"{median(ours) / 1e6:.1f}", f"{median(map(truediv, ours, peer)):.2f}", *gains]
 

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import Any
 
 import click
-from accuracy import DATA, MEASURES, ROOT, Cut, cases_passed, read_cases, read_gold
+from accuracy import DATA, MEASURES, ROOT, Cut, cases_passed, read_cases, read_gold, second_half
 
 from crfseg import Segmenter
 from crfseg.corpus.files import read_lines
@@ -42,13 +42,12 @@ def missed(records: list[dict[str, Any]], segmenter: Segmenter) -> str:
 def accuracy(plain: Segmenter, reranked: Segmenter) -> None:
     rows = []
     for label, (measure, name) in MEASURES.items():
-        gold = read_gold(name, dev=False)
-        gold = gold[len(gold) // 2 :]
+        gold = second_half(read_gold(name, dev=False))
         cuts = plain.cut, reranked.cut, in_one_document(reranked, gold)
         rows.append([label, *(measure(gold, cut) for cut in cuts)])
     for name in ("products", "headlines"):
         records = [json.loads(line) for line in read_lines(DATA / f"search/{name}.jsonl")]
-        figures = (missed(records[len(records) // 2 :], each) for each in (plain, reranked))
+        figures = (missed(second_half(records), each) for each in (plain, reranked))
         rows.append([f"Searches missed, {name}", *figures, ""])
     for kind, cases in read_cases(ROOT / "data/everyday.txt").items():
         figures = (cases_passed(cases, each.cut) for each in (plain, reranked))

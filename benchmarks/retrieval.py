@@ -14,7 +14,6 @@ import bm25s
 import jieba
 import numpy as np
 import opencc
-import rjieba
 from processes import DATA, parser
 
 from crfseg import Segmenter
@@ -87,13 +86,6 @@ def ngrams(text: str) -> list[str]:
 def ngram_query(text: str) -> list[str]:
     """The best weights for n-grams: characters count twice."""
     return ngrams(text) + analyse(text, None, False, str)
-
-
-def headline(segmenter: Segmenter) -> list[float]:
-    """The mean nDCG of the analyser, of jieba's and rjieba's search modes, and of n-grams."""
-    analyzer = Analyzer(segmenter)
-    peers = (mean_ndcg(folded(peer.cut_for_search)) for peer in (jieba, rjieba))
-    return [mean_ndcg(analyzer, analyzer.query), *peers, mean_ndcg(ngrams, ngram_query)]
 
 
 def print_rankings(segmenter: Segmenter, part: str) -> None:
