@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+import struct
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
@@ -213,7 +214,7 @@ def _row(pair: tuple[str, str]) -> bytes:
     word, tag = pair
     word_class = "SPACE" if tag == _SPACE else universal_class(tag, word)
     number = spacy.strings.get_string_id(tag)
-    return np.array([number, spacy.parts_of_speech.IDS[word_class]], np.uint64).tobytes()
+    return struct.pack("=QQ", number, spacy.parts_of_speech.IDS[word_class])
 
 
 def _set_entities(doc: "Doc", entities: "list[Entity]") -> None:

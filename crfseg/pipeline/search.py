@@ -1,15 +1,17 @@
-"""Writing the search terms of lines or cells."""
+"""Writing the search terms of lines or cells.
+
+The analyser is imported on first use, so that plain words do not wait for it.
+"""
 
 from collections.abc import Sequence
 
-import msgspec
-
 from crfseg.pipeline.entities import encode_json
-from crfseg.search import Analyzer
 from crfseg.segmenter import Segmenter
 
 
 def search_lines(segmenter: Segmenter, texts: Sequence[str | None], separator: str) -> list[str]:
+    from crfseg.search import Analyzer
+
     analyzer = Analyzer(segmenter)
     return [separator.join(analyzer(text or "")) for text in texts]
 
@@ -18,6 +20,10 @@ def search_objects(
     segmenter: Segmenter, texts: Sequence[str | None], key: str | None = None
 ) -> list[bytes]:
     """For each text, a JSON object of its terms under a `key`, or else with it and the offsets."""
+    import msgspec
+
+    from crfseg.search import Analyzer
+
     analyzer = Analyzer(segmenter)
 
     def written(text: str) -> str:

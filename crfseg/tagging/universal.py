@@ -1,7 +1,7 @@
 """The word classes of Universal Dependencies, for the tags of common Chinese tag sets."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,13 +82,12 @@ _BY_WORD = {
 _EXCEPTED_TAGS = frozenset(tag for tag, _ in _BY_WORD)
 
 
-@lru_cache(1 << 14)
 def universal_class(tag: str, word: str = "") -> str:
     """UD's class for a tag of PKU's, jieba's or the Chinese Treebank's; X for any other.
 
     With the `word`, it also tells auxiliaries, determiners, subordinators and affixes.
     """
-    if word and (found := _BY_WORD.get((tag, Folding.default().fold(word)))):
+    if word and (found := _BY_WORD.get((tag, word.translate(_folds())))):
         return found
     # PKU writes the tags of morphemes as Ng, Vg and so on.
     return _BY_TAG.get(tag.lower() if tag[1:] == "g" else tag, "X")
@@ -118,3 +117,8 @@ def pair_ids(
     result = tag_ids.copy()
     result[starts] = np.array(found, np.uint16)[places]
     return result, pairs
+
+
+@cache
+def _folds() -> dict[int, int]:
+    return dict(Folding.default().pairs.tolist())
