@@ -9,6 +9,7 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 
 import jieba
 from processes import DATA
@@ -63,6 +64,16 @@ def whole(cut: Cut, marked: list[Marked]) -> float:
     return 100 * sum(results) / len(results)
 
 
+def tagged(marked: list[Marked], tag: str) -> float:
+    """The share of the spans that come out as one coarse word with this tag."""
+    segmenter, results = Segmenter(granularity="coarse"), []
+    for text, spans in marked:
+        pairs = segmenter.tag(text)
+        found = dict(zip(accumulate(len(word) for word, _ in pairs), pairs, strict=True))
+        results += [found.get(end) == (text[start:end], tag) for start, end in spans]
+    return 100 * sum(results) / len(results)
+
+
 def sentiment(cut: Cut) -> float:
     with (DATA / "reviews/takeaway.csv").open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream))
@@ -92,3 +103,6 @@ def coarse_rows(model: str | None) -> Iterator[tuple[str, float, float]]:
 if __name__ == "__main__":
     for measure, ours, theirs in coarse_rows(None):
         print(f"| {measure} | {ours:.1f} | {theirs:.1f} |")
+    for kind, tag in ("LOC", "ns"), ("ORG", "nt"):
+        share = tagged(entities("cluener-dev", kind), tag)
+        print(f"| CLUENER's {kind} tagged {tag}, % | {share:.1f} | |")

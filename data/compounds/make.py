@@ -3,8 +3,8 @@
     python -m data.compounds.make
 
 The lists hold three million entries, and many are phrases (你可以, 看电影) or too rare to matter.
-The default model and tagger, and counts from the raw text, only choose among them: the result is a
-plain set of strings with their tags, which serves any model.
+The default model, tagger and entity model, and counts from the raw text, only choose among them:
+the result is a plain set of strings with their tags, which serves any model.
 """
 
 import math
@@ -13,6 +13,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from crfseg import Segmenter, bundled
+from crfseg.entities.recogniser import KINDS
 from crfseg.modelfile import write_model
 from crfseg.modelfile.provenance import provenance
 from crfseg.segmenting.coarse_tags import tag_arrays
@@ -55,6 +56,9 @@ class Lists:
         self.terms = self.union(TERM_LISTS)
         self.places, self.proper = self.by_name["thuocl-places"], self.by_name["cedict-proper"]
         self.companies = self.by_name["companies-short"] & self.pages
+        # The word for a kind of place or body ends the titles of many pages: 湿地公园, 医科大学.
+        endings = Counter(it[-size:] for it in self.pages for size in range(3, min(len(it) - 1, 8)))
+        self.kinds = {ending for ending, count in endings.items() if count > 5}
         self.persons = self.union(("names", "thuocl-historical"))
         sayings = self.by_name["idioms"] & self.union(("cedict", "wiktionary"))
         self.idioms = self.by_name["thuocl-idioms"] | sayings
@@ -102,7 +106,7 @@ class Chooser:
     def by_likelihood(self, unseen: set[str]) -> list[str]:
         """The strings that the model splits, from the likeliest to be used.
 
-        The weights are rounded from a logistic regression on the marked spans of training sets.
+        Most weights are rounded from a logistic regression on the marked spans of training sets.
         """
         whole, lists = self.evidence.whole, self.lists
         # A shorter one is a rare name, which a model gets whole unaided or which occurs by chance.
@@ -117,6 +121,7 @@ class Chooser:
                 chance = sum(math.log(whole[word] + 0.1) - log_total + 6 for word in words)
                 is_named = any(pattern.fullmatch(text) for pattern in grammar.NAMES)
                 is_company = text in lists.by_name["companies-short"]
+                is_body = is_named and self.recognised(text) == "nt"
                 scores[text] = (
                     0.1 * chance
                     + 0.2 * len(text)
@@ -124,6 +129,7 @@ class Chooser:
                     + 0.8 * (sources[text] + (text in lists.pages))
                     + math.log1p(pages[text])
                     + 1.3 * (is_named + is_company)
+                    + 0.8 * is_body
                     - 2 * (text in seldom)
                 )
         return sorted(scores, key=lambda text: (-scores[text], text))
@@ -251,21 +257,29 @@ class Chooser:
             return "ns"
         if text[0] in grammar.MODIFIERS and text in self.evidence.formed and len(text) < 4:
             return "a" if self.is_adjective(text[1:]) else "v"
+        name = self.recognised(text)
         if len(words) == 1 or self.evidence.whole[text] > self.evidence.runs[text]:
             is_term = len(text) > 3 and text in lists.terms and text not in lists.proper
-            return "n" if is_term else None
+            is_named = any(pattern.fullmatch(text) for pattern in grammar.NAMES)
+            is_named |= name == "ns" and text in lists.proper
+            return "n" if is_term else name if is_named else None
         if text in lists.idioms and text not in lists.terms:
             return "i"
+        is_work = self.evidence.titles[text] > 0.3 * self.evidence.runs[text] + 1
+        if name == "nt" and (not is_work or text.endswith("报")):
+            return name
         if self.is_place(entry):
             return "ns"
         if self.is_organisation(entry) and (text not in lists.terms or first in ("ns", "nt")):
             return "nt"
         if text in lists.terms:
             return "nz" if first in ("nt", "nz") else "n"
-        if self.evidence.titles[text] > 0.3 * self.evidence.runs[text] + 1:
+        if is_work:
             return "nz"
         if "·" in text or (first == "nr" and (last == "nr" or text in lists.persons)):
             return "nr"
+        if name and (len(text) > 3 or grammar.PLACE.fullmatch(text)):
+            return name
         if last in PROPER:
             return "nr" if text in lists.persons else "nt" if last == "nt" else "nz"
         if first == "nt":
@@ -276,6 +290,22 @@ class Chooser:
         if last in NOMINAL or (len(text) > 3 and last in ("v", "a") and not is_verbal):
             return "n"  # a term, whatever its head: 心理健康
         return BY_HEAD.get(last, "n")
+
+    def recognised(self, text: str) -> str | None:
+        """The tag of a place or organisation, if the entity model finds one in a neutral phrase."""
+        lists = self.lists
+        if len(text) < 3 or any(text in it for it in (lists.terms, lists.persons, lists.kinds)):
+            return None
+        if text[0] in grammar.COUNTERS and grammar.ORGANISATION.fullmatch(text):
+            return None  # a grade: 三级医院
+        found = {it.kind for it in self.segmenter.entities(f"关于{text}的消息") if it.text == text}
+        return next((tag for tag in ("ns", "nt") if KINDS[tag] in found), None)
+
+    def whole_places(self) -> list[str]:
+        """Short places that need no entry, but that the tagger would take for persons: 塞班岛."""
+        texts = sorted(it for it in self.lists.pages if len(it) < 6 and grammar.PLACE.fullmatch(it))
+        cuts = self.segmenter.cut_batch(texts, 1)
+        return [it[0] for it in cuts if len(it) == 1 and self.recognised(it[0]) == "ns"]
 
     def is_adjective(self, word: str) -> bool:
         return self.segmenter.tagger.tag(["很", word, "。"])[1][1] in ("a", "Ag", "ad", "z", "m")
@@ -289,7 +319,8 @@ class Chooser:
 def write(chooser: Chooser) -> None:
     entries = chooser.entries()
     compounds = CompoundList.of((it.text for it in entries), grammar.SUFFIXES, chooser.not_stems())
-    tags = {entry.text: tag for entry in entries if (tag := chooser.tag(entry))}
+    tags = dict.fromkeys(chooser.whole_places(), "ns")
+    tags |= {entry.text: tag for entry in entries if (tag := chooser.tag(entry))}
     header = {"provenance": provenance("data.compounds", entries=len(entries), sources=SOURCES)}
     write_model(bundled.COMPOUNDS, KIND, header, compounds.arrays() | tag_arrays(tags))
 

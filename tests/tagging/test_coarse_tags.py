@@ -15,6 +15,8 @@ def persons(tagged):
     [
         *("强降雨/n", "淋巴细胞/n", "前列腺增生/n", "国内生产总值/n", "手机壳/n", "核酸檢測/n"),
         *("中国科学院/nt", "招商银行/nt", "加沙地带/ns", "太大/a", "不能/v"),
+        *("海关总署/nt", "字节跳动/nt", "皇家马德里/nt", "龙门石窟/ns", "塞班岛/ns", "湿地公园/n"),
+        "三甲医院/n",
     ],
 )
 def test_a_compound_has_the_tag_of_what_it_is(tagged):
