@@ -1,4 +1,4 @@
-"""Keyword F at 5, beside jieba's `extract_tags`.
+"""Keyword F at 5, beside jieba's `extract_tags` and `textrank`.
 
     python benchmarks/keywords.py
 
@@ -60,8 +60,10 @@ def cross_validated(abstracts: list[Document]) -> float:
 def main() -> None:
     jieba.setLogLevel(logging.WARNING)
     systems: dict[str, Extract] = {
-        "jieba": lambda text: jieba.analyse.extract_tags(text, TOP, withWeight=True),
-        "crfseg.jieba.analyse": lambda text: analyse.extract_tags(text, TOP, withWeight=True),
+        "jieba's extract_tags": lambda text: jieba.analyse.extract_tags(text, TOP, withWeight=True),
+        "jieba's textrank": lambda text: jieba.analyse.textrank(text, TOP, withWeight=True),
+        "crfseg's extract_tags": lambda text: analyse.extract_tags(text, TOP, withWeight=True),
+        "crfseg's textrank": lambda text: analyse.textrank(text, TOP, withWeight=True),
         "extract_keywords": lambda text: extract_keywords(text, TOP),
     }
     sets = [

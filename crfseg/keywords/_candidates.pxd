@@ -10,4 +10,4 @@ cdef struct Measures:
     float one_word, two_words, many_words, two_characters, three_characters, four_characters
     float log_size, short_first_word, short_last_word
     # What general text says of it and of its words.
-    float is_known, idf, repeats, first_idf, last_idf, mean_repeats, verbs, tf_idf
+    float is_known, has_page, idf, repeats, first_idf, last_idf, mean_repeats, verbs, tf_idf

@@ -4,7 +4,7 @@ import cython
 import numpy as np
 from cython.cimports.crfseg.keywords._candidates import Measures
 from cython.cimports.crfseg.keywords._phrases import Phrase, Phrases, Word
-from cython.cimports.crfseg.keywords._statistics import Entry, idf_of, repeats_of
+from cython.cimports.crfseg.keywords._statistics import HAS_PAGE, Entry, idf_of, repeats_of
 from cython.cimports.crfseg.segmenting.terms import TermFilter
 from cython.cimports.crfseg.support.kernels import Size
 from cython.cimports.crfseg.text.variants import fold
@@ -156,9 +156,7 @@ class KeywordCandidates:
         size: Size = source.size(phrase.first, phrase.end)
         count: Float = phrase.count
         total: Float = source.word_count
-        own: cython.pointer[cython.const[Entry]] = first.entry
-        if words > 1:
-            own = source.statistics.find(phrase.key) if phrase.listed else source.statistics.unknown
+        own: cython.pointer[cython.const[Entry]] = source.statistics.find(phrase.key)
 
         it = cython.cast(cython.pointer[Measures], row)
         shrink: Float = min(LONGEST_FITTED / total, 1)
@@ -182,6 +180,7 @@ class KeywordCandidates:
         it.short_last_word = words > 1 and source.size(phrase.end - 1, phrase.end) == 1
 
         it.is_known, it.idf, it.repeats = own.fingerprint != 0, idf_of(own), repeats_of(own)
+        it.has_page = own.repeats >= HAS_PAGE
         it.first_idf, it.last_idf = idf_of(first.entry), idf_of(last.entry)
         index: Size
         for index in range(words):

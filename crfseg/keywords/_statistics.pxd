@@ -5,6 +5,8 @@ cdef enum:
     # An entry's steps in one unit.
     IDF_STEPS = 16
     REPEATS_STEPS = 32
+    # The top bit of `repeats` says that an encyclopedia has a page of this name.
+    HAS_PAGE = 128
 
 # A row of the table. That of an unknown word comes first, and has no fingerprint.
 cdef struct Entry:
@@ -17,7 +19,7 @@ cdef inline float idf_of(const Entry* entry) noexcept:
     return entry.idf / <float>(10 * IDF_STEPS)
 
 cdef inline float repeats_of(const Entry* entry) noexcept:
-    return entry.repeats / <float>REPEATS_STEPS
+    return (entry.repeats & ~HAS_PAGE) / <float>REPEATS_STEPS
 
 @cython.final
 cdef class WordStatistics:

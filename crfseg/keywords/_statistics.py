@@ -4,7 +4,7 @@ import cython
 import numpy as np
 from cython.cimports.crfseg.hashing.keys import extended, finished
 from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
-from cython.cimports.crfseg.keywords._statistics import IDF_STEPS, REPEATS_STEPS, Entry
+from cython.cimports.crfseg.keywords._statistics import HAS_PAGE, IDF_STEPS, REPEATS_STEPS, Entry
 from cython.cimports.crfseg.support.kernels import Chars, Size
 from cython.cimports.libc.stdint import uint32_t
 
@@ -47,8 +47,11 @@ def with_characters(key, chars, count, changes):  # type: ignore[no-untyped-def]
     return key
 
 
-def hashed(table: WordTable) -> PerfectHash:
-    """The table's words with their entries. An unknown word is as rare as the rarest."""
+def hashed(table: WordTable, pages: set[str]) -> PerfectHash:
+    """The table's words with their entries. An unknown word is as rare as the rarest.
+
+    `pages` are the titles of an encyclopedia.
+    """
     changes: cython.const[uint32_t][::1] = variant_folding().changes
     codes: cython.const[uint32_t][::1] = code_points("".join(table.words) + " ")
     chars: Chars = cython.cast(Chars, cython.address(codes[0]))
@@ -60,7 +63,9 @@ def hashed(table: WordTable) -> PerfectHash:
     idf = table.idf[firsts].astype(np.float32)
     repeats = np.log(table.counts[firsts]) + idf
     steps = np.stack([idf * IDF_STEPS, (repeats - repeats.min()) * REPEATS_STEPS], axis=1)
+    steps[:, 1] = steps[:, 1].clip(0, HAS_PAGE - 1)
     unknown = [steps[:, 0].max(), np.median(steps[:, 1])]
+    steps[:, 1] += HAS_PAGE * np.array([word in pages for word in table.words])[firsts]
     values = np.vstack([unknown, steps]).round().clip(0, 255).astype(np.uint8).view(np.uint16)
     rows = np.stack([fingerprints(keys) | 1, values[1:, 0]], axis=1)
     return PerfectHash.of(keys, rows, blank=[0, values[0, 0]])

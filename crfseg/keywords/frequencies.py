@@ -12,10 +12,13 @@ from crfseg import bundled
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.modelfile.words import pack_words, unpack_words
 
+# The lines of a short document. By single lines, even a common word would seem rare.
+_LINES = 8
+
 
 @dataclass(frozen=True)
 class WordTable:
-    """Words in narrow lower case, with their counts and inverse document frequencies (IDF)."""
+    """Words in narrow lower case, with their counts and inverse frequencies (IDF) among lines."""
 
     words: list[str]
     counts: NDArray[np.uint32]
@@ -64,5 +67,6 @@ def word_counts() -> Mapping[str, int]:
 @cache
 def shipped_idf() -> Idf:
     table = word_table()
-    values = dict(zip(table.words, table.idf.tolist(), strict=True))
-    return Idf(values, float(np.median(table.idf)))
+    # The chance that a document has a word, from the chance that one line does.
+    idf = -np.log(-np.expm1(-_LINES * np.exp(-table.idf.astype(float))))
+    return Idf(dict(zip(table.words, idf.tolist(), strict=True)), float(np.median(idf)))

@@ -35,10 +35,10 @@ def tfidf(
 def textrank(
     words: list[str], top: int | None = 20, window: int = 5, stop_words: StopWords = None
 ) -> Ranking:
-    """The terms of two characters or more, by TextRank (Mihalcea and Tarau 2004). The best has 1.
+    """The terms of two characters or more, by TextRank (Mihalcea and Tarau 2004) times their IDF.
 
-    Two terms are linked each time that they occur within `window` words. The other arguments are
-    those of `tfidf`.
+    The best has 1. Two terms are linked each time that they occur within `window` words. The other
+    arguments are those of `tfidf`.
     """
     return rank_linked(words, count_terms(words, term_filter(stop_words)), top, window)
 
@@ -55,6 +55,9 @@ def rank_linked(words: list[str], terms: Collection[str], top: int | None, windo
     ranks: NDArray[np.floating] = np.ones(len(terms))
     for _ in range(_ITERATIONS):
         ranks = 1 - _DAMPING + np.bincount(targets, ranks[sources] * shares, len(terms))
+    # By its links alone, a word such as 认为 would rank high in any text.
+    idf = shipped_idf()
+    ranks *= [weight for _, weight in weigh(dict.fromkeys(terms, 1), idf.values, idf.unknown)]
     return _best(list(zip(terms, (ranks / ranks.max(initial=0)).tolist(), strict=True)), top)
 
 

@@ -3,6 +3,7 @@
     python -m data.keywords.make [--keep-table]
 
 The table counts coarse words in the raw text of $CRFSEG_DATA, where each line is a document.
+It also says which of them are titles in Wikipedia.
 The ranker is fitted to the dev files of its keywords/. benchmarks/keywords.py scores it.
 """
 
@@ -22,7 +23,7 @@ from crfseg.segmenting.terms import is_content
 from crfseg.text.dictionary import plain_form
 from crfseg.text.folding import variant_folding
 from data.keywords.fitting import examples_of, fit, read_gold
-from data.sources import DATA, raw_texts
+from data.sources import DATA, listed, raw_texts
 
 MAX_WORDS = 200_000
 
@@ -62,7 +63,7 @@ def main(keep_table: bool) -> None:
     table = word_table() if keep_table else count_words()
     paths = sorted(DATA.glob("keywords/*-dev.jsonl"))
     documents = [document for path in paths for document in read_gold(path)]
-    statistics = hashed(table)
+    statistics = hashed(table, listed("wikipedia-titles"))
     header, arrays = fit(examples_of(documents, CandidateFinder(statistics))).stored_as("ranker")
     fitted_to = [path.name for path in paths]
     header["provenance"] = provenance("data.keywords", words=len(table.words), corpora=fitted_to)

@@ -96,7 +96,7 @@ def test_rankings_have_jiebas_shapes(name, weight, flag):
     options = {"topK": 2, "withWeight": weight, "allowPOS": ("n", "ns"), "withFlag": flag}
     results = [getattr(module, name)(TEXT, **options) for module in (analyse, jieba.analyse)]
     assert shape(results[0]) == shape(results[1])
-    assert "苹果" in str(results[0])
+    assert "农场" in str(results[0])
     assert getattr(analyse, name)("") == []
 
 

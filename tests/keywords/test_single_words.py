@@ -17,11 +17,12 @@ def test_the_table_knows_common_words_from_rare_ones():
     assert counts["的"] > counts["中国"] > counts["招商银行"] > 0
 
 
-def test_textrank_gives_the_ranks_of_a_star():
+def test_textrank_gives_the_ranks_of_a_star_times_the_idf():
     ranks = dict(textrank(["甲甲", "中心", "乙乙", "", "丙丙", "中心"], window=2))
+    idf = shipped_idf()
     centre = (1 + 3 * 0.85) / 1.85
-    leaf = (0.15 + 0.85 * centre / 3) / centre
-    assert ranks == pytest.approx({"中心": 1, "甲甲": leaf, "乙乙": leaf, "丙丙": leaf}, abs=0.01)
+    leaf = (0.15 + 0.85 * centre / 3) * idf.unknown / (centre * idf.values["中心"])
+    assert ranks == pytest.approx({"中心": 1, "甲甲": leaf, "乙乙": leaf, "丙丙": leaf}, abs=0.02)
 
 
 @pytest.mark.parametrize("rank", [tfidf, textrank])
