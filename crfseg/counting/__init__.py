@@ -13,6 +13,7 @@ from crfseg.corpus.reading import ReadOptions
 from crfseg.counting._tally import Tally
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource
+from crfseg.reranking.documents import windows
 from crfseg.segmenter import Segmenter
 from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.support.paths import Paths
@@ -93,10 +94,11 @@ def count(
     )
     tally, are_documents = Tally(), is_split or not paths
     for each in files if paths else [unwrapped(in_memory) if unwrap else in_memory]:
+        parts = windows(each) if segmenter.rerank and not are_documents else each
         if select is None:
-            tally.add_texts(each, segmenter.decider, are_documents)
+            tally.add_texts(parts, segmenter.decider, are_documents)
         else:
-            for text in each:
+            for text in parts:
                 tally.add_words(select(text))
                 tally.document += are_documents
         tally.document += 1
