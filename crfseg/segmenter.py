@@ -17,6 +17,7 @@ from crfseg.models import ModelSource, StoredModel, open_model
 from crfseg.segmenting.decider import Decider
 from crfseg.segmenting.settings import Granularity, SegmenterSettings
 from crfseg.support.batches import batches
+from crfseg.support.forks import NO_FORK
 from crfseg.support.parallel import map_on_threads
 from crfseg.support.paths import Paths, StrPath, files_in, listed
 from crfseg.text.dictionary import by_plain_form, word_set
@@ -70,6 +71,7 @@ class Segmenter(BaseSegmenter):
 
     # The files that it was read from, which no output may replace.
     sources: Sequence[StrPath] = ()
+    _twins: tuple[Decider, Decider] | None = None
 
     def __init__(
         self,
@@ -231,7 +233,10 @@ class Segmenter(BaseSegmenter):
 
     def entities(self, text: str) -> "list[Entity]":
         """The persons, places and organisations, or what `entity_model` finds, with offsets."""
-        return self.recogniser.find(text, self.decider)
+        decider = self.decider
+        return self.recogniser.find(
+            text, self._for_fine_words(decider) if decider.forbidden else decider
+        )
 
     def explain(self, text: str, top: int = 2) -> "Explanation":
         """Each gap's decision, its odds, what decided it, and the `top` n-grams either way."""
@@ -249,8 +254,17 @@ class Segmenter(BaseSegmenter):
         self._corrected = word_set(list(settings.corrections)) if settings.corrections else None
         self._all_forbidden: Set[str] = frozenset([*settings.forbidden, *settings.soft_forbidden])
 
-    def _make_decider(self) -> Decider:
-        return Decider(self._settings, self._hard, self._soft, self._corrected, self._all_forbidden)
+    def _make_decider(self, **changes: Any) -> Decider:
+        settings = self._settings._replace(**changes)
+        return Decider(settings, self._hard, self._soft, self._corrected, self._all_forbidden)
+
+    def _for_fine_words(self, decider: Decider) -> Decider:
+        """Its twin without compounds, inside which a forbidden word would stay whole."""
+        twins = self._twins
+        if twins is None or twins[0] is not decider:
+            with NO_FORK:
+                twins = self._twins = decider, self._make_decider(granularity="fine")
+        return twins[1]
 
     def _make_tagger(self) -> "Tagger":
         return self._tagger_with(self._settings.user_tags)

@@ -66,6 +66,14 @@ def test_a_user_word_with_a_names_tag_is_found(word, tag, kind):
     assert names(segmenter, f"大家都喜欢{word}。") == [f"{word}/{kind}"]
 
 
+def test_a_forbidden_word_inside_a_compound_gives_the_entities_of_fine_words():
+    text, forbidden = "他毕业于南开大学，在中国银行上班", ["大学", "中国"]
+    coarse = EditableSegmenter(granularity="coarse", forbidden=forbidden[:1])
+    for count in (1, 2):
+        coarse.forbid(forbidden[:count])
+        assert coarse.entities(text) == Segmenter(forbidden=forbidden[:count]).entities(text)
+
+
 def test_a_user_word_may_be_part_of_a_longer_name():
     segmenter = Segmenter(user_words={"苏州": "ns"})
     text = "他在苏州青禾科技有限公司上班"
