@@ -1,5 +1,6 @@
 """Reading texts with their entities, from labelled columns or from JSON Lines."""
 
+import io
 import json
 import os
 import re
@@ -76,7 +77,7 @@ def is_entity_file(given: object, encoding: str | None) -> bool:
 
 def _from_columns(rows: list[LabelledRow]) -> tuple[MarkedText, int | None]:
     """Also the last line of the first entity that no label ends."""
-    text, spans, unended = "", list[Span](), list[int]()
+    text, spans, unended = io.StringIO(), list[Span](), list[int]()
     before, open_kind = "", None
     for number, token, written in rows:
         if not (label := _LABEL.fullmatch(written)):
@@ -84,18 +85,19 @@ def _from_columns(rows: list[LabelledRow]) -> tuple[MarkedText, int | None]:
         position, kind = label.groups()
         # Latin words have a space between them, but single letters spell one.
         if len(before + token) > 2 and re.fullmatch("[A-Za-z0-9]{2}", before[-1:] + token[0]):
-            text += " "
-        start, text, before = len(text), text + token, token
+            text.write(" ")
+        start, before = text.tell(), token
+        text.write(token)
         if position in ("I", "M", "E", "L"):
             if kind != open_kind:
                 raise BadLine(number, f"the label {written[:40]} continues no entity of its type")
             start, _ = spans.pop()[0], unended.pop()
         if kind:
-            spans.append((start, len(text), kind))
+            spans.append((start, text.tell(), kind))
         open_kind = kind if position in ("B", "I", "M") else None
         if open_kind:
             unended.append(number)
-    return _checked(rows[0][0], text, spans), next(iter(unended), None)
+    return _checked(rows[0][0], text.getvalue(), spans), next(iter(unended), None)
 
 
 def _from_json(number: int, line: str) -> MarkedText:
@@ -141,6 +143,8 @@ def _checked(number: int, text: str, spans: list[Span]) -> MarkedText:
     """Whitespace at the edge of a span is no part of it."""
     trimmed = []
     for start, end, kind in spans:
+        if not kind.isprintable():
+            raise BadLine(number, f"the type {kind[:40]!r} has a character that cannot be shown")
         if name := text[start:end].strip():
             first = text.index(name, start)
             trimmed.append((first, first + len(name), kind))

@@ -11,9 +11,11 @@ encode_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 def entities_as_text(
     segmenter: Segmenter, texts: Sequence[str | None], separator: str
 ) -> list[str]:
-    """For each text, its entities as name/kind."""
+    """For each text, its entities as name/kind. A kind has underscores for spaces, as a tag has."""
     found = (segmenter.entities(text or "") for text in texts)
-    return [separator.join([f"{it.text}/{it.kind}" for it in each]) for each in found]
+    return [
+        separator.join([f"{it.text}/{it.kind.replace(' ', '_')}" for it in each]) for each in found
+    ]
 
 
 def with_entities(

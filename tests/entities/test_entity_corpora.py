@@ -45,6 +45,7 @@ def test_latin_words_are_spaced_and_letters_are_not():
         ("李 B-PER|明", "line 2: expected"),
         ('{"text": "李明", "spans": []}|{"text": "李明"}', "line 2: expected JSON"),
         ('{"text": "李明", "spans": [[0, "2", "X"]]}', "line 1: expected JSON"),
+        (r'{"text": "李明", "spans": [[0, 2, "X\n"]]}', "line 1: the type .* cannot be shown"),
         ('{"text": "李明", "spans": [[0, 3, "X"]]}', "line 1: the span from 0 to 3"),
         ('{"text": "李明", "spans": [[0, 2, "X"], [1, 2, "Y"]]}', "line 1: .* overlap"),
         (

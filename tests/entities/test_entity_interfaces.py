@@ -78,3 +78,9 @@ def test_spacy_sets_and_saves_entities(shop_model, tmp_path):
     assert doc.text == "想买青禾鞋带盒"
     assert all(token.tag_ for token in doc)
     assert not doc.has_annotation("DEP")
+
+
+def test_a_kind_is_written_without_spaces(cli, tmp_path):
+    crfseg.train_entities([{"text": TEXT, "spans": [[0, 2, "Full Name"]]}], tmp_path / "model")
+    output = cli("segment", "--entity-model", tmp_path / "model", input=TEXT).stdout
+    assert output == "李明/Full_Name\n"
