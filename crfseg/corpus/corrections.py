@@ -8,6 +8,8 @@ from crfseg.errors import CrfsegError
 from crfseg.text.dictionary import plain_form
 from crfseg.text.trie import MAX_WORD_LENGTH
 
+MAX_CORRECTIONS = 1_000_000
+
 _COMMENT = re.compile(r"^\s*#(?:\s.*|$)|\s#\s.*")
 # A phrase with any of these would silently never match.
 _MARKUP = re.compile(
@@ -33,6 +35,8 @@ def read_corrections(given: Texts, encoding: str | None = None) -> dict[str, str
                     "a correction has only its words, with spaces between them"
                 )
             earlier, earlier_place = found.setdefault(key, (phrase, place))
+            if len(found) > MAX_CORRECTIONS:
+                raise CrfsegError(f"{place}: past the limit of {MAX_CORRECTIONS:,} corrections")
             if plain_form(earlier) != plain_form(phrase):
                 raise CrfsegError(
                     f"{place}: {phrase!r} contradicts {earlier!r} ({earlier_place}): "

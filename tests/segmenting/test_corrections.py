@@ -119,3 +119,9 @@ def test_jieba_splits_a_tuple_just_so_until_the_word_is_added():
     assert pickle.loads(pickle.dumps(tokenizer)).lcut("去图书馆") == ["去", "图", "书馆"]
     tokenizer.add_word("图书馆")
     assert tokenizer.lcut("去图书馆") == ["去", "图书馆"]
+
+
+def test_corrections_past_the_limit_are_refused(monkeypatch):
+    monkeypatch.setattr("crfseg.corpus.corrections.MAX_CORRECTIONS", 2)
+    with pytest.raises(CrfsegError, match="line 3: past the limit of 2"):
+        Segmenter(corrections=["中 将", "无 意识", "从 小学"])
