@@ -1,17 +1,22 @@
 """`crfseg count`."""
 
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import click
 
-from crfseg.bundled import DEFAULT
-from crfseg.cli.options import DOCUMENT_OPTIONS, PATH, as_paths, document_options, naming_flags
+from crfseg.cli.options import (
+    DOCUMENT_OPTIONS,
+    PATH,
+    as_paths,
+    document_options,
+    naming_flags,
+    stop_words_option,
+)
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
 from crfseg.corpus.delimited import tsv_row
 from crfseg.counting import count
-from crfseg.segmenting.stop_words import term_filter
+from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.support.paths import Paths
 
 _COUNTING = (*DOCUMENT_OPTIONS, "entities", "min_length", "min_count", "numerals")
@@ -27,12 +32,7 @@ _AT_LEAST_ONE: dict[str, Any] = {"type": click.IntRange(1), "metavar": "N"}
 @click.option("--min-length", **_AT_LEAST_ONE, default=1, help="Drop words of fewer characters.")
 @click.option("--min-count", **_AT_LEAST_ONE, default=1, help="Drop words with fewer uses.")
 @click.option("--numerals/--no-numerals", default=True, help="Keep numbers, dates and times.")
-@click.option(
-    "--stop-words",
-    type=click.Path(path_type=Path),
-    multiple=True,
-    help="A list in place of the built-in one, which is named default. Repeatable.",
-)
+@stop_words_option
 @document_options
 @segmenter_options
 def command(
@@ -40,7 +40,7 @@ def command(
     top: int | None,
     documents: bool,
     tags: str,
-    stop_words: tuple[Path, ...],
+    stop_words: StopWords,
     **options: Any,
 ) -> None:
     """Count the words of files, folders or a table's column.
@@ -51,8 +51,7 @@ def command(
     counting = {name: options.pop(name) for name in _COUNTING}
     counting["entities"] |= options["entity_model"] is not None
     with naming_flags({"encoding": "--dict-encoding"}):
-        lists = [DEFAULT if path == Path(DEFAULT) else path for path in stop_words]
-        terms = term_filter(lists or None, options["dict_encoding"])
+        terms = term_filter(stop_words, options["dict_encoding"])
     counts = count(
         files or "-",
         make_segmenter(**options),

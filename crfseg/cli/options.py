@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_args
 
 import click
 
+from crfseg.bundled import DEFAULT
 from crfseg.corpus import FormatName
 from crfseg.corpus.files import EncodingErrors
 from crfseg.errors import CrfsegError
@@ -33,6 +34,17 @@ def as_paths(context: click.Context, parameter: click.Parameter, names: tuple[st
     return "-" if names == ("-",) else paths or None
 
 
+def _stop_word_lists(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> Any:
+    return [name if name == DEFAULT else Path(name) for name in names] or None
+
+
+stop_words_option = click.option(
+    "--stop-words",
+    type=PATH,
+    multiple=True,
+    callback=_stop_word_lists,
+    help="Drop the words of this list, and not the built-in one, named default. Repeatable.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 encoding_option = click.option("--encoding", help="The files' encoding.  [default: detected]")
 unwrap_option = click.option(

@@ -6,12 +6,19 @@ from typing import Any
 
 import click
 
-from crfseg.cli.options import PATH, encoding_errors_option, naming_flags, unwrap_option
+from crfseg.cli.options import (
+    PATH,
+    encoding_errors_option,
+    naming_flags,
+    stop_words_option,
+    unwrap_option,
+)
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
 from crfseg.pipeline.inputs import checked_inputs
 from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
+from crfseg.segmenting.stop_words import StopWords
 
 # The options that `OutputFormat` takes as they are.
 _SWITCHES = ("confidence", "tags", "entities", "search", "terms", "unwrap")
@@ -36,12 +43,7 @@ _TEXTS = ("separator", "column", "prefix")
 @click.option("--confidence", is_flag=True, help="Give each word's probability in jsonl.")
 @click.option("--search", is_flag=True, help="Give the terms for a search index.")
 @click.option("--terms", is_flag=True, help="Leave out punctuation and stop words.")
-@click.option(
-    "--stop-words",
-    type=PATH,
-    multiple=True,
-    help="As --terms, with this list in place of the built-in one. Repeatable.",
-)
+@stop_words_option
 @click.option(
     "--column",
     metavar="NAME",
@@ -58,7 +60,7 @@ _TEXTS = ("separator", "column", "prefix")
 def command(
     files: tuple[str, ...],
     output: str | None,
-    stop_words: tuple[str, ...],
+    stop_words: StopWords,
     jobs: int,
     scheduler: str | None,
     **options: Any,
@@ -75,7 +77,7 @@ def command(
         format = OutputFormat(
             options.pop("format"),
             **{name: options.pop(name) for name in (*_SWITCHES, *_TEXTS)},
-            stop_words=list(map(Path, stop_words)) or None,
+            stop_words=stop_words,
             encoding=options["dict_encoding"],
         )
     if scheduler and output in (None, "-"):

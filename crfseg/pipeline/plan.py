@@ -32,7 +32,7 @@ def check_output(
     sources, inputs = [*segmenter.sources, *format.sources], files_of(inputs)
     alters_words = format.filter or format.entities or format.search
     drops_words = alters_words and format.name == "words" and format.column is None
-    is_lossy = drops_words or encoding_errors == "replace"
+    is_lossy = drops_words or format.unwrap or encoding_errors == "replace"
     check_outputs([output], sources)
     if output is None or is_stream(output):
         _check_no_feedback([*inputs, *sources], output)

@@ -11,6 +11,9 @@ import pytest
         "segment corpus -m model -o model",
         "segment corpus -m model -u words -o words",
         "segment corpus -m model --soft-dict words -o words",
+        "segment corpus --corrections words -o words",
+        "segment corpus --unwrap -o corpus",
+        "segment corpus --stop-words default --stop-words words -o words",
         "teach corpus -m model -o model",
     ],
 )
