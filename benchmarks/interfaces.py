@@ -53,10 +53,10 @@ def take_turns(timers: list[Timer], texts: list[str], repeats: int) -> list[tupl
 
 
 def cells(timers: list[Timer], texts: list[str], repeats: int) -> list[str]:
-    """The medians of our speed, its ratio to the peer's, and any gain over the other install's."""
+    """The medians of the ratio to the peer, our speed, and any gain over the other install's."""
     ours, peer, *others = take_turns(timers, texts, repeats)
     gains = ["–" if None in it else f"{median(map(truediv, ours, it)) - 1:+.0%}" for it in others]
-    return [f"{median(ours) / 1e6:.1f}", f"{median(map(truediv, ours, peer)):.2f}", *gains]
+    return [f"{median(map(truediv, ours, peer)):.2f} ({median(ours) / 1e6:.1f})", *gains]
 
 
 def main() -> None:
@@ -66,8 +66,7 @@ def main() -> None:
     options.add_argument("--against", metavar="PYTHON", help="that of another install of crfseg")
     args = options.parse_args()
     held_out = thinned(held_out_lines(args.text), args.characters)
-    titles = ["million/s", "times the peer", *(["gain"] if args.against else [])]
-    columns = [f"{shape}, {title}" for shape in ("Clauses", "Lines") for title in titles]
+    columns = ["Clauses", "Gain", "Lines", "Gain"] if args.against else ["Clauses", "Lines"]
     print(f"| Call | Peer | {' | '.join(columns)} |\n|---|---|{'--:|' * len(columns)}")
     random.seed(0)
     for name, contest in CONTESTS.items():
