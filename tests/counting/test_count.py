@@ -122,12 +122,3 @@ def test_mistakes_are_refused(table, folder):
     for texts in (["一", 2], pd.DataFrame({"text": REVIEWS}), None):
         with pytest.raises(TypeError):
             count(texts)
-
-
-def test_a_reranked_file_is_counted_as_it_is_cut(sample_corpus, tmp_path):
-    sentences = sample_corpus.read_text("utf-8").replace(" ", "").splitlines()
-    rng = random.Random(0)
-    text = "".join(f"{line[rng.randrange(9) :]}\n" for line in rng.choices(sentences, k=9000))
-    (tmp_path / "long").write_text(text, "utf-8")
-    segmenter = Segmenter(rerank=True)
-    assert count(tmp_path / "long", segmenter) == count([text], segmenter)

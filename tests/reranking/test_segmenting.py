@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import crfseg
-from crfseg import Segmenter
+from crfseg import Segmenter, count
 from crfseg.jieba import Tokenizer
 from crfseg.reranking.documents import WINDOW, cut_as_document, windows
 
@@ -187,6 +187,24 @@ def test_jobs_and_pipes_change_nothing(reranked, lines, cli, tmp_path):
         for line in text.splitlines(keepends=True):
             process.stdin.write(line.encode())
     assert (tmp_path / "out.txt").read_text(encoding="utf-8").split() == expected
+
+
+def test_a_pipe_is_counted_as_one_document(reranked, monkeypatch):
+    lines = [f"{line}\n".encode() for line in EVIDENCE]
+
+    class LineByLine(io.RawIOBase):
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            line = lines.pop(0) if lines else b""
+            buffer[: len(line)] = line
+            return len(line)
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(LineByLine())))
+    assert (
+        count("-", reranked) == count(["\n".join(EVIDENCE)], reranked) != count(EVIDENCE, reranked)
+    )
 
 
 def test_one_file_is_no_evidence_for_another(cli, tmp_path):
