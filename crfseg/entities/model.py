@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from crfseg.entities.units import LANES, MAX_KINDS, MAX_TEMPLATES, REACH, START
 from crfseg.errors import CrfsegError
 from crfseg.hashing import PerfectHash
-from crfseg.modelfile import ModelFile, write_model
+from crfseg.modelfile import ModelFile
 from crfseg.support.paths import StrPath
 from crfseg.text.folding import Folding
 
@@ -75,8 +75,7 @@ class EntityModel:
             raise ValueError("the weights' dimensions do not fit together")
 
     def save(self, path: StrPath) -> None:
-        file = self.to_file()
-        write_model(path, file.kind, file.header, file.arrays)
+        self.to_file().save(path)
 
     def to_file(self) -> ModelFile:
         """The content of its file, in memory."""

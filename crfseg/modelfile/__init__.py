@@ -55,6 +55,9 @@ class ModelFile:
             digest.update(self.arrays[name].data)
         return digest.hexdigest()[:16]
 
+    def save(self, path: StrPath) -> None:
+        write_model(path, self.kind, self.header, self.arrays)
+
     def to_plain(self) -> dict[str, Any]:
         """The content in Python's built-in types, which every system and release reads alike."""
         arrays = {name: (it.dtype.str, it.shape, it.tobytes()) for name, it in self.arrays.items()}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crfseg.modelfile import ModelFile, write_model
+from crfseg.modelfile import ModelFile
 from crfseg.support.paths import StrPath
 from crfseg.tagging._decoder import DENSE, LANES, ROW_BYTES
 from crfseg.tagging.extractor import MAX_CANDIDATES, NO_TAG, STAGES
@@ -111,8 +111,7 @@ class TaggerModel:
         }
 
     def save(self, path: StrPath) -> None:
-        file = self.to_file()
-        write_model(path, file.kind, file.header, file.arrays)
+        self.to_file().save(path)
 
     def to_file(self) -> ModelFile:
         """The content of its file, in memory."""

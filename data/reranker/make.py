@@ -16,7 +16,6 @@ from crfseg.corpus.examples import Example, read_examples
 from crfseg.corpus.files import read_lines
 from crfseg.corpus.formats import read_training_corpus
 from crfseg.crf.model import CrfModel
-from crfseg.modelfile import write_model
 from crfseg.modelfile.provenance import provenance
 from crfseg.models import load_model, open_model
 from crfseg.reranking.lexicon import Lexicon
@@ -25,7 +24,7 @@ from crfseg.training.reranking.choices import Lesson, choices_of
 from crfseg.training.reranking.counts import CorpusCounts
 from crfseg.training.reranking.fitting import fit_reranker
 from crfseg.training.reranking.lexicon import LexiconSources
-from data.sources import DATA, JIEBA, WORDS, raw_texts
+from data.sources import DATA, jieba_tags, listed, raw_texts
 
 HERE = Path(__file__).parents[1]
 BASE = HERE / "default-model/base.model"
@@ -54,16 +53,12 @@ HALVED_PERSONS, HALVED_QUERIES = "entities/msra-test.jsonl", "search/products.js
 PERSONS = [f"entities/{it}-train.jsonl.xz" for it in ("cluener", "resume", "weibo", "youku")]
 
 
-def listed(*names: str) -> list[str]:
-    return [line.split("\t")[0] for it in names for line in read_lines(WORDS / f"{it}.txt.xz")]
-
-
 def make_lexicon(crf: CrfModel) -> Lexicon:
     cuts = Segmenter().cuts
     raw = CorpusCounts.of(((text, cuts(text)) for text in raw_texts()), crf.folding)
-    lists = [[line.split()[0] for line in read_lines(JIEBA)], *(listed(*it) for it in LISTS)]
+    lists = [list(jieba_tags()), *(sorted(listed(*it)) for it in LISTS)]
     names = [name for name in listed("names-historical") if len(name) < 4]
-    foreign = listed("names-transliterated")
+    foreign = sorted(listed("names-transliterated"))
     sources = LexiconSources(crf.folding, raw, raw, lists, names, foreign, MAX_WORDS, MAX_PAIRS)
     return sources.lexicon(read_training_corpus([DATA / name for name in GOLD]))
 
@@ -131,12 +126,8 @@ def main() -> None:
         corpora=[*DEV, *OTHER_STANDARDS, *PERSONS, "data/ambiguities"],
         first_halves=[*HALVED, HALVED_PERSONS, HALVED_QUERIES],
     )
-    file = (
-        fit_reranker(choices, lexicon, DOUBT, 0, record, LEXICAL_RATE)
-        ._replace(margin=MARGIN)
-        .to_file()
-    )
-    write_model(bundled.RERANKER, file.kind, file.header, file.arrays)
+    reranker = fit_reranker(choices, lexicon, DOUBT, 0, record, LEXICAL_RATE)
+    reranker._replace(margin=MARGIN).to_file().save(bundled.RERANKER)
 
 
 if __name__ == "__main__":
