@@ -15,7 +15,7 @@ import numpy as np
 
 from crfseg.bundled import DEFAULT
 from crfseg.errors import CrfsegError
-from crfseg.modelfile import ModelFile, read_model, write_model
+from crfseg.modelfile import ModelFile, read_model
 from crfseg.models import ModelSource
 from crfseg.segmenter import Segmenter, as_segmenter
 from crfseg.support.atomic import atomic_text
@@ -68,6 +68,10 @@ class Tokenizer:
         self.vocab, self.tags, self.entities = vocab, tags, entities
         self._make, self._nlp = make, nlp
 
+    def __getstate__(self) -> dict[str, Any]:
+        """With the segmenter, even before its first use: the config's files may not last."""
+        return vars(self) | {"segmenter": self.segmenter}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "tags" not in state:  # pickled by 0.1
             state |= {"tags": False, "_nlp": None, "_make": partial(state["_make"], strict=True)}
@@ -115,8 +119,7 @@ class Tokenizer:
             plain = state.pop(part)
             saved[f"has_{part}"] = isinstance(plain, dict)
             if isinstance(plain, dict):
-                file = ModelFile.from_plain(plain)
-                write_model(folder / name, file.kind, file.header, file.arrays)
+                ModelFile.from_plain(plain).save(folder / name)
         with atomic_text(folder / _SETTINGS) as stream:
             json.dump(saved, stream)
 

@@ -58,6 +58,14 @@ def test_bytes_and_pickles_keep_the_words(nlp):
     assert words(pickle.loads(pickle.dumps(nlp))) == words(nlp)
 
 
+def test_an_unused_pipeline_pickles_with_what_its_files_held(tmp_path):
+    (path := tmp_path / "fixes").write_text("中 将", "utf-8")
+    config = {"nlp": {"tokenizer": {"@tokenizers": NAME, "corrections": str(path)}}}
+    pickled = pickle.dumps(spacy.blank("zh", config=config))
+    path.unlink()
+    assert [token.text for token in pickle.loads(pickled)("他是中将")] == ["他", "是", "中", "将"]
+
+
 @pytest.mark.parametrize("name", [FIRST_NAME, NAME])
 def test_the_entry_point_names_the_factory(name):
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
