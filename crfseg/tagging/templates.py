@@ -1,4 +1,15 @@
-"""The tagger's feature templates, such as `guess[-1] word[0]`. A model file holds its own."""
+"""The tagger's feature templates, such as `guess[-1] word[0]`. A model file holds its own.
+
+A word's attributes are:
+    word, first, last, length: Itself, its first and last characters, and its length up to 5.
+    guess, seen: Its commonest tag; its usual tags, with how often it was seen.
+    listed, lists, cluster: Its tag in a list; which lists have it; its cluster.
+
+A rare word also has:
+    second, penultimate, shape: Two more characters, and its scripts and repeats.
+    front, head, head_word: The tags of the longest known words that start and end it, and the
+        latter word.
+"""
 
 import re
 import zlib
