@@ -171,7 +171,8 @@ class Compounds(Marker):
             ahead |= is_cut
             if role & OPENS_TITLE:
                 ruled[at + 1] |= 1 << _title_size(chars, first + at + 1, length)
-            elif role & SUFFIX * (ahead & 3 == 3):
+            # A suffix between two cuts, in one comparison: a branch on the cuts is unpredictable.
+            elif role & SUFFIX | ahead & 3 == SUFFIX | 3:
                 size = self.stem_size(chars, gaps, first + at)
                 if 0 < size <= at:
                     ruled[at - size] |= 2 << size
