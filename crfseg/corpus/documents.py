@@ -23,7 +23,7 @@ def files_or_texts(given: Any, column: str | None) -> tuple[list[StrPath], Itera
         raise CrfsegError(f"cannot read {given!r:.80}: no such file; give a text in a list")
     if isinstance(given, str | os.PathLike) or column is not None:
         return listed(given), iter(())
-    items = iter(given)
+    items = iter(_python_values(given))
     first = list(islice(items, 2))  # "-" may come before a path
     if any(map(is_path, first)) and names_files(paths := [*first, *items]):
         return paths, iter(())
@@ -34,7 +34,7 @@ def checked_texts(items: Iterable[object]) -> Iterator[str]:
     """The texts, where a missing one is empty."""
     if isinstance(items, str) or hasattr(items, "columns"):
         raise TypeError(f"expected a list or a column of texts, not a {type(items).__name__}")
-    for place, item in enumerate(items):
+    for place, item in enumerate(_python_values(items)):
         if isinstance(item, str):
             yield item
         elif is_missing(item):
@@ -43,6 +43,11 @@ def checked_texts(items: Iterable[object]) -> Iterator[str]:
             raise TypeError(
                 f"expected a str, not {type(item).__name__}, at index {place} of the texts"
             )
+
+
+def _python_values(items: Any) -> Iterable[Any]:
+    """The items, of which an Arrow column would otherwise give its own scalars."""
+    return (item.as_py() for item in items) if hasattr(items, "to_pylist") else items
 
 
 def document_files(paths: Paths, column: str | None) -> list[StrPath]:

@@ -3,6 +3,7 @@ import random
 from collections import Counter
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from crfseg import CrfsegError, Segmenter, count
@@ -69,6 +70,8 @@ def test_every_source_gives_the_same(table, folder, cli):
         count(iter(REVIEWS)),
         count(column),
         count(column.to_frame("text"), column="text"),
+        count(pa.array([None, *REVIEWS])),
+        count(pa.table({"text": REVIEWS}), column="text"),
         count(["-", *REVIEWS]),
         count([float("nan"), *REVIEWS]),
         count(table, column="text"),
