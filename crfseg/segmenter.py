@@ -113,6 +113,8 @@ class Segmenter(BaseSegmenter):
         # A plain segmenter starts without the readers. A column has no truth value.
         if user_files or soft_files or any(not isinstance(w, tuple) or w for w in in_memory):
             settings = _with_words(settings, in_memory, (user_files, soft_files), encoding)
+        if isinstance(corrections, Mapping):  # whose keys, the wrong cuts, would be kept
+            raise TypeError("`corrections` are spaced phrases, and not a mapping")
         if phrases := listed(corrections):
             from crfseg.corpus.corrections import read_corrections
 

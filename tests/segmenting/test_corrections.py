@@ -125,3 +125,8 @@ def test_corrections_past_the_limit_are_refused(monkeypatch):
     monkeypatch.setattr("crfseg.corpus.corrections.MAX_CORRECTIONS", 2)
     with pytest.raises(CrfsegError, match="line 3: past the limit of 2"):
         Segmenter(corrections=["中 将", "无 意识", "从 小学"])
+
+
+def test_a_mapping_of_wrong_cuts_to_right_ones_is_refused():
+    with pytest.raises(TypeError, match="not a mapping"):
+        Segmenter(corrections={"中将": "中 将"})
