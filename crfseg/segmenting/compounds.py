@@ -179,7 +179,7 @@ class Compounds(Marker):
         if first and roles[cython.cast(uint32_t, chars[first - 1])] & OPENS_TITLE:
             ruled[0] |= 1 << _title_size(chars, first, length)
 
-        # No branch or address waits for a gate, and each step fetches what the next one reads.
+        # No branch waits for a gate, and each step fetches what the next one reads.
         gated: cython.int = 0
         for index in range(words):
             at, fitting = starts[index], sizes[index]
@@ -190,9 +190,7 @@ class Compounds(Marker):
             prefetch(gates + slots[2 * index + 1])
         for index in range(words):
             allowed: uint32_t = gates[slots[2 * index]] & ~1 | gates[slots[2 * index + 1]] & 1
-            sizes[index] &= allowed << 2 | ruled[starts[index]]
-        for index in range(words):
-            fitting = sizes[index]
+            fitting = sizes[index] & (allowed << 2 | ruled[starts[index]])
             starts[gated], sizes[gated] = starts[index], fitting
             gated += fitting != 0
         probes: cython.int = 0
