@@ -20,6 +20,10 @@ _RENAMED = cython.declare(
     {"w": "x", "nx": "eng", "u": _PARTICLES, "y": _PARTICLES}
     | {f"{it.upper()}g": f"{it}g" for it in "abdmnrtvy"},
 )
+# A tagger has one object for each tag, which is quicker to find by its address than in a dict.
+_SLOTS = cython.declare(cython.size_t, 512)
+_recent_tags = cython.declare(list, [None] * _SLOTS)
+_recent_names = cython.declare(list, [None] * _SLOTS)
 
 
 @cython.no_gc
@@ -71,10 +75,21 @@ def jieba_pairs(tagged: list[Any], user_tags: Mapping[str, str]) -> list[pair]:
             prefetch(PyTuple_GET_ITEM(tagged[i + _AHEAD], 0))
         made: pair = pair.__new__(pair)
         made.word, made.flag = cython.cast(tuple, tagged[i])
-        renamed = _RENAMED.get(made.flag)
+        renamed = _renamed(made.flag)
         if renamed is _PARTICLES:
             renamed = _PARTICLES.get(made.word)
         if renamed is not None and not (has_own and plain_form(made.word) in user_tags):
             made.flag = renamed
         tagged[i] = made
     return tagged
+
+
+@cython.cfunc
+@cython.inline
+def _renamed(tag: object) -> object:
+    """The tag's value in `_RENAMED`, or None. It is remembered until another tag takes its slot."""
+    slot: cython.size_t = cython.cast(cython.size_t, cython.cast(cython.p_void, tag)) >> 6
+    slot &= _SLOTS - 1
+    if _recent_tags[slot] is not tag:
+        _recent_tags[slot], _recent_names[slot] = tag, _RENAMED.get(tag)
+    return _recent_names[slot]
