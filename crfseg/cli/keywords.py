@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -57,8 +58,8 @@ def command(
         terms = term_filter(list(map(Path, stop_words)), options["dict_encoding"])
     results: Iterable[tuple[str, list[tuple[str, float]]]]
     if collection:
-        named = list(documents)
-        ranked = collection_keywords([text for _, text in named], top, segmenter, stop_words=terms)
+        named, read = tee(documents)
+        ranked = collection_keywords((text for _, text in read), top, segmenter, stop_words=terms)
         results = zip([name for name, _ in named], ranked, strict=True)
     else:
         results = (

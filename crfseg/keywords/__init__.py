@@ -21,6 +21,8 @@ __all__ = ["collection_keywords", "extract_keywords", "read_documents"]
 
 # Several long novels.
 MAX_CHARACTERS = 20_000_000
+# A collection is held in memory, with every candidate's document count.
+MAX_COLLECTION_CHARACTERS = 200_000_000
 # The odds of a candidate fall once this share of the other documents have it, and are 0 from that.
 _COMMON_SHARE, _BOILERPLATE_SHARE = 0.2, 0.6
 # So many more documents are taken to lack it, since a few say little about what is boilerplate.
@@ -52,7 +54,14 @@ def collection_keywords(
 ) -> list[list[tuple[str, float]]]:
     """`extract_keywords` for each text, with less weight, or none, for what many others have."""
     finder, network = shipped_ranker()
-    documents, top = list(checked_texts(texts)), _checked_top(top)
+    top, size = _checked_top(top), 0
+    documents = []
+    for text in checked_texts(texts):
+        documents.append(text)
+        if (size := size + len(text)) > MAX_COLLECTION_CHARACTERS:
+            raise CrfsegError(
+                f"a collection may have {MAX_COLLECTION_CHARACTERS:,} characters: take it in parts"
+            )
     find = partial(finder.find, segmenter=_segmenter(segmenter), stop_words=term_filter(stop_words))
     distinct = list(filter(str.strip, dict.fromkeys(documents)))
     frequencies = Counter(form for text in distinct for form in map(fold, find(text).strings()))

@@ -1,6 +1,8 @@
+from itertools import repeat
+
 import pytest
 
-from crfseg import extract_keywords
+from crfseg import CrfsegError, extract_keywords
 from crfseg.keywords import collection_keywords, read_documents
 
 GOODS = ["电动车", "手机", "香烟", "电缆", "摩托车", "白酒", "黄金", "现金", "钢材", "柴油"]
@@ -34,3 +36,8 @@ def test_a_column_has_a_document_in_each_row(tmp_path, cli):
         for number, keywords in enumerate(collection_keywords(CASES, 1), 2)
     ]
     assert "name the --column" in cli("keywords", table).stderr
+
+
+def test_an_endless_collection_is_refused():
+    with pytest.raises(CrfsegError, match="200,000,000 characters"):
+        collection_keywords(repeat("好" * 1_000_000))
