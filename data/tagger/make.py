@@ -35,16 +35,18 @@ def main(folder: Path) -> None:
     for sentence in [
         *examples.titled_persons(corpus, rng),
         *examples.long_organisations(corpus, rng),
+        *examples.long_phrases(corpus, rng),
     ]:
         corpus.insert(rng.randrange(len(corpus)), sentence)
 
     raw = {name: text[:CHARACTERS_PER_DOMAIN] for name, text in raw_domains()}
     words = [word for text in raw.values() for word in cut(text)]
     unknown, common = set(words) - known, listed("cedict") - listed("cedict-proper")
+    nouns = examples.nouns() | examples.drugs() | examples.derived_nouns(unknown, common)
     by_tag = {
         "a": examples.adjectives(words, common) - known,
-        "n": examples.nouns() - known,
-        "nr": examples.persons(unknown),
+        "n": nouns - known,
+        "nr": examples.persons(unknown - nouns),
         "ns": examples.places(unknown),
     }
     tagged = (f"{word} {tag}" for tag, each in by_tag.items() for word in sorted(each))
@@ -63,6 +65,7 @@ def main(folder: Path) -> None:
         tagged_words=[saved("from-open-lists", tagged), *sorted(HERE.glob("*.txt"))],
         raw=[saved(name, [text]) for name, text in raw.items()],
         rule_tags={"address": "x", "emoji": "x"},
+        iterations=20,
         max_size=4.5,
     )
     print(f"accuracy on the development set: {result.dev_accuracy:.2%}")

@@ -56,7 +56,12 @@ def test_rules_tag_what_is_not_chinese(tag, words):
 
 
 def test_a_long_unknown_word_is_a_name_only_if_it_ends_like_one():
-    assert tags("青禾农业科技有限公司|生产|盐酸左氧氟沙星") == "nt v n"
+    assert tags("青禾农业科技有限公司|购买|盐酸左氧氟沙星") == "nt v n"
+
+
+def test_famous_people_are_persons_and_roles_and_drugs_are_not():
+    assert tags("拜登|说") == tags("特朗普|访问") == "nr v"
+    assert tags("被盘问人|、|仲裁庭|、|黄绿色|、|舍曲林") == "n w n w n w n"
 
 
 def test_a_user_words_tag_holds_in_any_case_and_width(tmp_path):
