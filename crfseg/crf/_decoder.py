@@ -13,7 +13,6 @@ import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.crf._decoder import (
-    AHEAD,
     ALWAYS,
     BIAS,
     BLOCK,
@@ -377,36 +376,31 @@ class CrfDecoder(ModelMarker):
         step: cython.int = self.step
         row_gates: Size = self.row_gates
         i: Size
-        count: Size = max(end - first, 0)
-        # Pilots and rows are asked for well ahead, so that memory works while the sums are made.
-        for i in range(min(2 * AHEAD, count)):
-            self.ask_for_pilots(letters + i, places + i)
-        for i in range(min(AHEAD, count)):
-            _ask_for_rows(bigrams, trigrams, places + i)
-        for i in range(count):
-            if i + 2 * AHEAD < count:
-                self.ask_for_pilots(letters + i + 2 * AHEAD, places + (i + 2 * AHEAD & BLOCK - 1))
-            if i + AHEAD < count:
-                _ask_for_rows(bigrams, trigrams, places + (i + AHEAD & BLOCK - 1))
-            place: Places = places + (i & BLOCK - 1)
-            unigram: cython.pointer[Unigram] = unigrams + letters[i].unigram
-            bigram: Row = _checked(bigrams, place.bigram, place.pair)
-            trigram: Row = _checked(trigrams, place.trigram, place.triple)
-            pair: uint64_t = last_lanes(bigram + bigrams.stride)
-            # A trigram has no lane for the single before it.
-            triple: uint64_t = last_lanes(trigram + trigrams.stride) >> 8 << 8
-            cuts += unigram.cuts + cuts_of(pair) + cuts_of(triple)
-            singles += unigram.singles + singles_of(pair) + singles_of(triple)
-            scores[2 * i] = (cut_two_back + unigram.cut_two_back) * step
-            scores[2 * i + 1] = (single_two_back + unigram.single_two_back) * step
-            cut_two_back = cut_one_back + unigram.cut_one_back + bigram[FIRST_LANE]
-            cut_one_back, single_two_back = cuts, singles
-            cuts >>= 16
-            singles >>= 16
-            gates: Size = trigram[GATES] & row_gates
-            gated[0] = (first + i) * (1 << ROW_GATES) + gates
-            gated += gates != 0
-        scores += 2 * count
+        while first < end:
+            count: Size = min(BLOCK, end - first)
+            self.look_up(letters, count, places)
+            for i in range(count):
+                place: Places = places + i
+                unigram: cython.pointer[Unigram] = unigrams + letters[i].unigram
+                bigram: Row = _checked(bigrams, place.bigram, place.pair)
+                trigram: Row = _checked(trigrams, place.trigram, place.triple)
+                pair: uint64_t = last_lanes(bigram + bigrams.stride)
+                # A trigram has no lane for the single before it.
+                triple: uint64_t = last_lanes(trigram + trigrams.stride) >> 8 << 8
+                cuts += unigram.cuts + cuts_of(pair) + cuts_of(triple)
+                singles += unigram.singles + singles_of(pair) + singles_of(triple)
+                scores[2 * i] = (cut_two_back + unigram.cut_two_back) * step
+                scores[2 * i + 1] = (single_two_back + unigram.single_two_back) * step
+                cut_two_back = cut_one_back + unigram.cut_one_back + bigram[FIRST_LANE]
+                cut_one_back, single_two_back = cuts, singles
+                cuts >>= 16
+                singles >>= 16
+                gates: Size = trigram[GATES] & row_gates
+                gated[0] = (first + i) * (1 << ROW_GATES) + gates
+                gated += gates != 0
+            first += count
+            letters += count
+            scores += 2 * count
         scores[0] = (cut_two_back + self.tail[0]) * step
         scores[1] = (single_two_back + self.tail[1]) * step
         scores[2] = (cut_one_back + self.tail[2]) * step
@@ -417,15 +411,24 @@ class CrfDecoder(ModelMarker):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def ask_for_pilots(self, letters: Letters, place: Places) -> cython.void:
-        """Hash the n-grams that start at a letter, and prefetch what finds their rows."""
-        pair: uint64_t = letters[0].code * self.factors[0] + letters[1].code * self.factors[1]
-        triple: uint64_t = pair + letters[2].code * self.factors[2]
-        place.pair, place.triple = pair, triple
-        prefetch(self.unigrams + letters[0].unigram)
-        prefetch(pilot_of(self.bigrams, pair))
-        prefetch(pilot_of(self.trigrams, triple))
-        prefetch(pilot_of(self.fourgrams, triple + letters[3].code * self.factors[3]))
+    def look_up(self, letters: Letters, count: Size, places: Places) -> cython.void:
+        """Ask memory for every pilot of a block, then for every row, before any is read."""
+        bigrams: Index = self.bigrams
+        trigrams: Index = self.trigrams
+        fourgrams: Index = self.fourgrams
+        i: Size
+        for i in range(count):
+            pair: uint64_t = letters[i].code * self.factors[0]
+            pair += letters[i + 1].code * self.factors[1]
+            triple: uint64_t = pair + letters[i + 2].code * self.factors[2]
+            places[i].pair, places[i].triple = pair, triple
+            prefetch(self.unigrams + letters[i].unigram)
+            prefetch(pilot_of(bigrams, pair))
+            prefetch(pilot_of(trigrams, triple))
+            prefetch(pilot_of(fourgrams, triple + letters[i + 3].code * self.factors[3]))
+        for i in range(count):
+            places[i].bigram = fetch(bigrams, row_number(bigrams, places[i].pair))
+            places[i].trigram = fetch(trigrams, row_number(trigrams, places[i].triple))
 
     @cython.cfunc
     @cython.inline
@@ -528,15 +531,6 @@ def _next_open(gaps: cython.p_schar, gap: Size, length: Size) -> Size:
     while gap < length and not JOIN < gaps[gap] < CUT:
         gap += 1
     return gap
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _ask_for_rows(bigrams: Index, trigrams: Index, place: Places) -> cython.void:
-    place.bigram = fetch(bigrams, row_number(bigrams, place.pair))
-    place.trigram = fetch(trigrams, row_number(trigrams, place.triple))
 
 
 @cython.cfunc
