@@ -16,7 +16,7 @@ from cython.cimports.crfseg.text.marker_chain import (
     SMALL,
     SMALL_BUFFER,
 )
-from cython.cimports.crfseg.text.slicing import SLACK, allocate, copy_chars, expect_words, words_of
+from cython.cimports.crfseg.text.slicing import SLACK, allocate, copy_chars, words_of
 from cython.cimports.libc.string import memset
 
 
@@ -42,7 +42,6 @@ class MarkerChain:
         gaps: cython.p_schar = cython.cast(cython.p_schar, chars + length + SLACK)
         try:
             copy_chars(text, chars, length)
-            expect_words(chars, length)
             self.mark(chars, cython.address(length), 1, length, gaps)
             return words_of(text, chars, length, gaps)
         finally:

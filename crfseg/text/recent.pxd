@@ -1,4 +1,4 @@
-# What the caches of recent words share. Making a word's objects costs more than deciding it.
+# For a cache of recent words. Making a word's objects costs more than deciding it.
 from crfseg.support.kernels cimport Size, prefetch
 
 cdef enum:

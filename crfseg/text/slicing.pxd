@@ -36,7 +36,6 @@ cdef inline int copy_chars(object text, Py_UCS4* chars, Py_ssize_t length) excep
     return 0
 
 cdef Py_UCS4* allocate(Py_ssize_t length) except NULL
-cdef int expect_words(const Py_UCS4* chars, Py_ssize_t length) noexcept
 cdef object word_at(object text, Py_UCS4* chars, Py_ssize_t start, Py_ssize_t end)
 cdef list words_of(object text, Py_UCS4* chars, Py_ssize_t length, const signed char* gaps)
 cdef int put_words(

@@ -8,13 +8,11 @@ from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_Substring
 from cython.cimports.crfseg.support.kernels import Size, WritableChars, check_gaps, prefetch
 from cython.cimports.crfseg.text.marker import CUT
-from cython.cimports.crfseg.text.recent import admits, prefetch_hit
 from cython.cimports.crfseg.text.slicing import (
     BLOCK,
     BLOCK_BOUNDS,
     CACHE_BITS,
     CACHE_ENTRIES,
-    CLAUSE,
     SLACK,
     short_key,
 )
@@ -25,7 +23,6 @@ Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 # Words of up to three characters are nearly all of a text, and making a string costs more than
 # deciding it. So each keeps its last object here, until another word takes the entry.
 _recent = cython.declare(Entry[CACHE_ENTRIES])
-_misses = cython.declare(cython.uint, 0)
 
 
 def words_at(text: object, gaps: cython.schar[::1]) -> list[str]:
@@ -48,14 +45,6 @@ def allocate(length):  # type: ignore[no-untyped-def]
     if not chars:
         raise MemoryError
     return chars
-
-
-def expect_words(chars, length):  # type: ignore[no-untyped-def]
-    """Prefetch the entries of a clause's likely words, which then arrive while it is decided."""
-    i: Size
-    for i in range(length - 1 if length <= CLAUSE else 0):
-        prefetch(_entry(short_key(chars + i, 2)))
-    return 0
 
 
 def word_at(text, chars, start, end):  # type: ignore[no-untyped-def]
@@ -95,8 +84,7 @@ def put_words(text, chars, starts, ends, count, words, first):  # type: ignore[n
         keys[i] = short_key(chars + starts[i], ends[i] - starts[i])
         prefetch(_entry(keys[i]))
     for i in range(count):
-        entry: cython.pointer[Entry] = _entry(keys[i])
-        prefetch_hit(entry, entry.word, entry.key == keys[i])
+        prefetch(_entry(keys[i]).word)
     for i in range(count):
         word: object = _word(text, starts[i], ends[i], keys[i])
         Py_INCREF(word)
@@ -107,15 +95,15 @@ def put_words(text, chars, starts, ends, count, words, first):  # type: ignore[n
 @cython.cfunc
 @cython.inline
 def _word(text: object, start: Size, end: Size, key: uint64_t) -> object:
+    if not key:
+        return PyUnicode_Substring(text, start, end)
     entry: cython.pointer[Entry] = _entry(key)
-    if key and entry.key == key:
-        return cython.cast(object, entry.word)
-    word: object = PyUnicode_Substring(text, start, end)
-    if key and admits(entry.word, cython.address(_misses)):
+    if entry.key != key:
+        word: object = PyUnicode_Substring(text, start, end)
         Py_INCREF(word)
         Py_XDECREF(entry.word)
         entry.key, entry.word = key, cython.cast(cython.pointer[PyObject], word)
-    return word
+    return cython.cast(object, entry.word)
 
 
 @cython.cfunc
