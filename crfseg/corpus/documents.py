@@ -8,7 +8,13 @@ from typing import Any
 
 from crfseg.corpus.files import read_lines, readable_paths
 from crfseg.corpus.reading import ReadOptions
-from crfseg.corpus.table_kinds import is_parquet, parts_of, readable_tables, refuse_tables
+from crfseg.corpus.table_kinds import (
+    is_parquet,
+    parts_of,
+    readable_tables,
+    refuse_tables,
+    visible_files,
+)
 from crfseg.corpus.tables import read_column
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import Paths, StrPath, is_path, listed, names_files
@@ -59,10 +65,7 @@ def document_files(paths: Paths, column: str | None) -> list[StrPath]:
 def _files_below(path: StrPath) -> list[StrPath]:
     if path == "-" or not Path(path).is_dir():
         return [path]
-    found = (file for file in sorted(Path(path).rglob("*")) if file.is_file())
-    files: list[StrPath] = [
-        file for file in found if not any(it.startswith(".") for it in file.relative_to(path).parts)
-    ]
+    files = visible_files(path, lambda name: name.startswith("."))
     if not files:
         raise CrfsegError(f"cannot read {path}: the folder has no files")
     # Spark leaves the likes of _SUCCESS beside its tables.

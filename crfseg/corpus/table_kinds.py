@@ -1,5 +1,6 @@
 """Which files are tables, and of what kind."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from crfseg.corpus.files import readable_paths
@@ -50,14 +51,19 @@ def parts_of(path: StrPath) -> list[StrPath]:
     """A file itself, or the Parquet files of a folder, without the likes of `_SUCCESS`."""
     if not _is_folder(path):
         return [path]
-    parts: list[StrPath] = [
-        file
-        for file in sorted(Path(path).rglob("*"))
-        if file.is_file() and not any(map(_is_hidden, file.relative_to(path).parts))
-    ]
+    parts = visible_files(path, _is_hidden)
     if not parts or not all(map(is_parquet, parts)):
         raise CrfsegError(f"cannot read {path}: it is a directory, and not one of .parquet files")
     return parts
+
+
+def visible_files(folder: StrPath, is_hidden: Callable[[str], bool]) -> list[StrPath]:
+    """The files below a folder, in order, but for those with a hidden name on their way."""
+    return [
+        file
+        for file in sorted(Path(folder).rglob("*"))
+        if file.is_file() and not any(map(is_hidden, file.relative_to(folder).parts))
+    ]
 
 
 def _is_folder(path: StrPath) -> bool:
