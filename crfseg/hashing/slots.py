@@ -5,7 +5,7 @@ A fingerprint has 16 bits, so one absent key in 65,536 passes for the owner of t
 
 import cython
 import numpy as np
-from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.hashing.slots import bucket_of, find_slot, fingerprint_of, slot_of
 from cython.cimports.libc.stdint import uint16_t, uint64_t
 
 
@@ -55,7 +55,7 @@ def locate(
     found: cython.Py_ssize_t[::1] = np.empty(keys.shape[0], np.intp)
     k: cython.Py_ssize_t
     for k in range(keys.shape[0]):
-        found[k] = slot_of(keys[k], pilots[bucket_of(keys[k], pilots.shape[0])], slots)
+        found[k] = find_slot(keys[k], pilots, slots)
     return np.asarray(found)
 
 

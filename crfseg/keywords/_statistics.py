@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 from cython.cimports.crfseg.hashing.keys import extended, finished
-from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.hashing.slots import find_slot, fingerprint_of
 from cython.cimports.crfseg.keywords._statistics import HAS_PAGE, IDF_STEPS, REPEATS_STEPS, Entry
 from cython.cimports.crfseg.support.kernels import Chars, Size
 from cython.cimports.libc.stdint import uint32_t
@@ -29,8 +29,7 @@ class WordStatistics:
 
     def probe(self, key):  # type: ignore[no-untyped-def]
         """The only entry that can be the key's."""
-        pilot: cython.ushort = self.pilots[bucket_of(key, self.pilots.shape[0])]
-        return self.unknown + 1 + slot_of(key, pilot, self.rows.shape[0] - 1)
+        return self.unknown + 1 + find_slot(key, self.pilots, self.rows.shape[0] - 1)
 
     def find(self, key):  # type: ignore[no-untyped-def]
         """The key's entry, or that of an unknown word."""

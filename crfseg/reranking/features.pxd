@@ -63,7 +63,7 @@ cdef class Describer:
     cdef uint64_t line_end
 
     cdef bint find(self, Window* window, Description* found) noexcept nogil
-    cdef void fetch(self, Description* found) noexcept nogil
+    cdef void fetch_rows(self, Description* found) noexcept nogil
     cdef void describe(self, Window* window, Description* found) noexcept nogil
     cdef int add_word(self, Window* window, Description* found, Size start, Size end) noexcept nogil
     cdef int add_pair(self, Description* found, int left, int right) noexcept nogil

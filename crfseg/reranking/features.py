@@ -2,7 +2,7 @@
 
 import cython
 import numpy as np
-from cython.cimports.crfseg.crf.rows import Index, Row, belongs_to, pilot_of, row_number
+from cython.cimports.crfseg.crf.rows import Index, Row, belongs_to, fetch, pilot_of, row_number
 from cython.cimports.crfseg.reranking.features import (
     CLUSTER,
     GOLD,
@@ -96,13 +96,13 @@ class Describer:
             found.sizes[rival] = size + 1
         return True
 
-    def fetch(self, found):  # type: ignore[no-untyped-def]
+    def fetch_rows(self, found):  # type: ignore[no-untyped-def]
         """Ask memory for their rows."""
         k: cython.int
         for k in range(found.word_count):
-            found.words[k].row = _fetch(self.words, found.words[k].key)
+            found.words[k].row = fetch(self.words, row_number(self.words, found.words[k].key))
         for k in range(found.pair_count):
-            found.pairs[k].row = _fetch(self.pairs, found.pairs[k].key)
+            found.pairs[k].row = fetch(self.pairs, row_number(self.pairs, found.pairs[k].key))
 
     def describe(self, window, found):  # type: ignore[no-untyped-def]
         k: cython.int
@@ -223,16 +223,6 @@ def _key(chars: Chars, size: Size, changes: cython.pointer[cython.const[uint32_t
         key = (key ^ code ^ (changes[code] if changes else 0)) * _FACTORS[0]
         key ^= key >> 29
     return key * _FACTORS[1]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _fetch(index: Index, key: uint64_t) -> Row:
-    row: Row = index.blank + row_number(index, key) * index.stride
-    prefetch(row)
-    return row
 
 
 @cython.cfunc

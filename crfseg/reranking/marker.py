@@ -118,7 +118,7 @@ class RerankingMarker(ModelMarker):
         k: cython.int
         has_more: cython.bint = self.describer.find(window, found)
         while has_more:
-            self.describer.fetch(found)
+            self.describer.fetch_rows(found)
             has_more = self.describer.find(window, following)
             self.describer.describe(window, found)
             region: cython.pointer[Region] = cython.address(found.region)

@@ -9,7 +9,7 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.crfseg.hashing.slots import bucket_of, slot_of
+from cython.cimports.crfseg.hashing.slots import bucket_of, find_slot
 from cython.cimports.crfseg.segmenting.compounds import (
     BLOCK,
     BLOCK_PROBES,
@@ -203,8 +203,7 @@ class Compounds(Marker):
                 prefetch(cython.address(self.pilots[bucket_of(keys[probes], self.pilots.shape[0])]))
                 probes += 1
         for index in range(probes):
-            pilot: uint16_t = self.pilots[bucket_of(keys[index], self.pilots.shape[0])]
-            slots[index] = slot_of(keys[index], pilot, self.fingerprints.shape[0])
+            slots[index] = find_slot(keys[index], self.pilots, self.fingerprints.shape[0])
             prefetch(cython.address(self.fingerprints[slots[index]]))
         count: cython.int = 0
         for index in range(probes):

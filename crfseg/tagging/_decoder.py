@@ -39,9 +39,9 @@ from cython.cimports.crfseg.tagging.extractor import (
     Extractor,
     Word,
 )
+from cython.cimports.crfseg.tagging.recent import admits, prefetch_hit
 from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.crfseg.text.marker_chain import GIL_FREE_LENGTH, MarkerChain, length_of
-from cython.cimports.crfseg.text.recent import admits, prefetch_hit
 from cython.cimports.crfseg.text.slicing import SLACK, copy_chars, short_key
 from cython.cimports.libc.limits import INT_MIN
 from cython.cimports.libc.stdint import int8_t, int16_t, uint8_t, uint16_t, uint32_t, uint64_t

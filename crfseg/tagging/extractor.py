@@ -14,7 +14,7 @@ import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.hashing.keys import extended, feature_key, finished
-from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
+from cython.cimports.crfseg.hashing.slots import find_slot, fingerprint_of
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.tagging.extractor import (
     BLOCK,
@@ -167,8 +167,9 @@ def compound_rows(keys: np.ndarray, tags: np.ndarray) -> np.ndarray:
 @cython.nogil
 @cython.exceptval(check=False)
 def _compound_tag(self: Extractor, key: uint64_t) -> uint16_t:
-    pilot: uint16_t = self.compound_pilots[bucket_of(key, self.compound_pilots.shape[0])]
-    row: uint32_t = self.compound_rows[slot_of(key, pilot, self.compound_rows.shape[0])]
+    row: uint32_t = self.compound_rows[
+        find_slot(key, self.compound_pilots, self.compound_rows.shape[0])
+    ]
     return self.compound_tags[row & 0xFF] if row >> 8 == key >> 16 & 0xFFFFFF else NO_TAG
 
 
@@ -352,8 +353,7 @@ def _has_line_end(chars: Chars, size: Size) -> cython.bint:
 @cython.exceptval(check=False)
 def _user_tag(self: Extractor, chars: Chars, size: Size, otherwise: uint16_t) -> uint16_t:
     key: uint64_t = _key(chars, size, cython.address(self.case_changes[0]))
-    pilot: uint16_t = self.user_pilots[bucket_of(key, self.user_pilots.shape[0])]
-    slot: Size = slot_of(key, pilot, self.user_rows.shape[0])
+    slot: Size = find_slot(key, self.user_pilots, self.user_rows.shape[0])
     return self.user_rows[slot, 1] if self.user_rows[slot, 0] == key else otherwise
 
 
@@ -363,8 +363,7 @@ def _user_tag(self: Extractor, chars: Chars, size: Size, otherwise: uint16_t) ->
 @cython.exceptval(check=False)
 def _probe(self: Extractor, key: uint64_t) -> Entries:
     """The only entry that can be the key's."""
-    pilot: uint16_t = self.pilots[bucket_of(key, self.pilots.shape[0])]
-    slot: Size = slot_of(key, pilot, self.entries.shape[0] - 1)
+    slot: Size = find_slot(key, self.pilots, self.entries.shape[0] - 1)
     return cython.cast(Entries, cython.address(self.entries[0, 0])) + 1 + slot
 
 

@@ -37,7 +37,7 @@ def described_regions(
         ):
             raise MemoryError
         while describer.find(cython.address(window), cython.address(found)):
-            describer.fetch(cython.address(found))
+            describer.fetch_rows(cython.address(found))
             describer.describe(cython.address(window), cython.address(found))
             region: Region = found.region
             rivals = [
