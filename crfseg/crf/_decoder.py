@@ -415,7 +415,6 @@ class CrfDecoder(ModelMarker):
         """Ask memory for every pilot of a block, then for every row, before any is read."""
         bigrams: Index = self.bigrams
         trigrams: Index = self.trigrams
-        fourgrams: Index = self.fourgrams
         i: Size
         for i in range(count):
             pair: uint64_t = letters[i].code * self.factors[0]
@@ -425,7 +424,6 @@ class CrfDecoder(ModelMarker):
             prefetch(self.unigrams + letters[i].unigram)
             prefetch(pilot_of(bigrams, pair))
             prefetch(pilot_of(trigrams, triple))
-            prefetch(pilot_of(fourgrams, triple + letters[i + 3].code * self.factors[3]))
         for i in range(count):
             places[i].bigram = fetch(bigrams, row_number(bigrams, places[i].pair))
             places[i].trigram = fetch(trigrams, row_number(trigrams, places[i].triple))

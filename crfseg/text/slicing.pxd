@@ -1,5 +1,5 @@
-from cpython.unicode cimport PyUnicode_AsUCS4
-from libc.stdint cimport uint16_t, uint64_t
+from cpython.unicode cimport PyUnicode_AsUCS4, PyUnicode_New, PyUnicode_Substring
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from crfseg.support.kernels cimport prefetch
 
@@ -13,8 +13,9 @@ cdef enum:
     # A word's key is read from three characters, whatever its length.
     SLACK = 2
     CLAUSE = 48
-    CACHE_BITS = 15
+    CACHE_BITS = 14
     CACHE_ENTRIES = 1 << CACHE_BITS
+    EVICTED = 16
 
 cdef inline uint64_t short_key(const Py_UCS4* chars, Py_ssize_t size) noexcept nogil:
     """A word as a number, or 0 if it has over three characters. Reads up to SLACK past its end."""
@@ -34,6 +35,20 @@ cdef inline int copy_chars(object text, Py_UCS4* chars, Py_ssize_t length) excep
         chars[i] = data[i]
         prefetch(data + length - 1)  # the next cache line; it also keeps this loop plain
     return 0
+
+cdef inline object new_word(object text, const Py_UCS4* chars, Py_ssize_t start, Py_ssize_t end):
+    """`text[start:end]`. A short Chinese word is made with no loop, whose end would be mispredicted."""
+    cdef Py_ssize_t last = end - start - 1
+    if not 0 <= last < 4:
+        return PyUnicode_Substring(text, start, end)
+    chars += start
+    cdef uint32_t first = chars[0], second = chars[last >> 1], third = chars[last + 1 >> 1]
+    if not 0xFF < (first | second | third | <uint32_t>chars[last]) <= 0xFFFF:
+        return PyUnicode_Substring(text, start, end)
+    word = PyUnicode_New(last + 1, 0xFFFF)
+    cdef uint16_t* data = <uint16_t*>PyUnicode_DATA(word)
+    data[0], data[last >> 1], data[last + 1 >> 1], data[last] = first, second, third, chars[last]
+    return word
 
 cdef Py_UCS4* allocate(Py_ssize_t length) except NULL
 cdef object word_at(object text, Py_UCS4* chars, Py_ssize_t start, Py_ssize_t end)

@@ -5,15 +5,17 @@ from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.object import PyObject
 from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
-from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_Substring
-from cython.cimports.crfseg.support.kernels import Size, WritableChars, check_gaps, prefetch
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4
+from cython.cimports.crfseg.support.kernels import Chars, Size, WritableChars, check_gaps, prefetch
 from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.crfseg.text.slicing import (
     BLOCK,
     BLOCK_BOUNDS,
     CACHE_BITS,
     CACHE_ENTRIES,
+    EVICTED,
     SLACK,
+    new_word,
     short_key,
 )
 from cython.cimports.libc.stdint import uint64_t
@@ -23,6 +25,9 @@ Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 # Words of up to three characters are nearly all of a text, and making a string costs more than
 # deciding it. So each keeps its last object here, until another word takes the entry.
 _recent = cython.declare(Entry[CACHE_ENTRIES])
+# A string that lost its entry has left the CPU's cache, so it waits here until it is fetched.
+_evicted = cython.declare(cython.pointer[PyObject][EVICTED])
+_evictions = cython.declare(cython.size_t, 0)
 
 
 def words_at(text: object, gaps: cython.schar[::1]) -> list[str]:
@@ -49,7 +54,7 @@ def allocate(length):  # type: ignore[no-untyped-def]
 
 def word_at(text, chars, start, end):  # type: ignore[no-untyped-def]
     """`text[start:end]`."""
-    return _word(text, start, end, short_key(chars + start, end - start))
+    return _word(text, chars, start, end, short_key(chars + start, end - start))
 
 
 def words_of(text, chars, length, gaps):  # type: ignore[no-untyped-def]
@@ -86,7 +91,7 @@ def put_words(text, chars, starts, ends, count, words, first):  # type: ignore[n
     for i in range(count):
         prefetch(_entry(keys[i]).word)
     for i in range(count):
-        word: object = _word(text, starts[i], ends[i], keys[i])
+        word: object = _word(text, chars, starts[i], ends[i], keys[i])
         Py_INCREF(word)
         PyList_SET_ITEM(words, first + i, word)
     return 0
@@ -94,16 +99,27 @@ def put_words(text, chars, starts, ends, count, words, first):  # type: ignore[n
 
 @cython.cfunc
 @cython.inline
-def _word(text: object, start: Size, end: Size, key: uint64_t) -> object:
+def _word(text: object, chars: Chars, start: Size, end: Size, key: uint64_t) -> object:
     if not key:
-        return PyUnicode_Substring(text, start, end)
+        return new_word(text, chars, start, end)
     entry: cython.pointer[Entry] = _entry(key)
     if entry.key != key:
-        word: object = PyUnicode_Substring(text, start, end)
+        word: object = new_word(text, chars, start, end)
         Py_INCREF(word)
-        Py_XDECREF(entry.word)
+        _release(entry.word)
         entry.key, entry.word = key, cython.cast(cython.pointer[PyObject], word)
     return cython.cast(object, entry.word)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _release(word: cython.pointer[PyObject]) -> cython.void:
+    global _evictions
+    _evictions += 1
+    Py_XDECREF(_evicted[_evictions % EVICTED])
+    _evicted[_evictions % EVICTED] = word
+    prefetch(cython.cast(cython.p_char, word) + 56)  # freeing it reads its second line too
 
 
 @cython.cfunc
