@@ -8,12 +8,9 @@ import numpy as np
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.object import PyObject
-from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
+from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.cpython.tuple import PyTuple_GET_ITEM
-from cython.cimports.cpython.unicode import (
-    PyUnicode_AsUCS4Copy,
-    PyUnicode_Substring,
-)
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.hashing.slots import bucket_of, fingerprint_of, slot_of
 from cython.cimports.crfseg.support.kernels import Size, WritableChars, check_gaps, prefetch
 from cython.cimports.crfseg.tagging._decoder import (
@@ -39,10 +36,10 @@ from cython.cimports.crfseg.tagging.extractor import (
     Extractor,
     Word,
 )
-from cython.cimports.crfseg.tagging.recent import admits, prefetch_hit
 from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.crfseg.text.marker_chain import GIL_FREE_LENGTH, MarkerChain, length_of
-from cython.cimports.crfseg.text.slicing import SLACK, copy_chars, short_key
+from cython.cimports.crfseg.text.recent import Evicted, admits, evict, prefetch_hit
+from cython.cimports.crfseg.text.slicing import SLACK, copy_chars, new_word, short_key
 from cython.cimports.libc.limits import INT_MIN
 from cython.cimports.libc.stdint import int8_t, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
@@ -68,6 +65,7 @@ _recent = cython.declare(
     cython.pointer[Recent],
     cython.cast(cython.pointer[Recent], (cython.cast(cython.size_t, _memory) + 63) >> 6 << 6),
 )
+_evicted = cython.declare(Evicted)
 _misses = cython.declare(cython.uint, 0)
 
 
@@ -193,7 +191,7 @@ class TagDecoder(Extractor):
                     pair: object = cython.cast(object, entries[i].pair)
                 else:
                     pair = (
-                        PyUnicode_Substring(text, bounds[i], bounds[i + 1]),
+                        new_word(text, chars, bounds[i], bounds[i + 1]),
                         cython.cast(object, name),
                     )
                     _keep(entries[i], keys[i], pair)
@@ -234,7 +232,7 @@ class TagDecoder(Extractor):
         memset(scores, 0, count * width * cython.sizeof(int16_t))
 
         # What kind a row is cannot be foreseen, so they are sorted with no branch.
-        # In each, the place of its word's scores is put where the fingerprint was.
+        # In each, the place of its word is put where the fingerprint was.
         sparse_count: Size = 0
         dense_count: Size = 0
         row: uint64_t = 0
@@ -244,7 +242,7 @@ class TagDecoder(Extractor):
             while k < end:
                 memcpy(cython.address(row), rows[k], ROW_BYTES)
                 row ^= fingerprint_of(keys[k])
-                sparse[sparse_count] = dense[dense_count] = row | i * width
+                sparse[sparse_count] = dense[dense_count] = row | i
                 is_dense: Size = row & 0xFFFFFF == DENSE << 16
                 sparse_count += (row & 0xFFFF == 0) - is_dense
                 dense_count += is_dense
@@ -254,15 +252,21 @@ class TagDecoder(Extractor):
             prefetch(weights + (dense[i] >> 32) * width + width - 1)
         for i in range(sparse_count):
             pairs: Row = cython.cast(Row, sparse + i)
-            own: Scores = scores + (sparse[i] & 0xFFFF)
+            own: Scores = scores + (sparse[i] & 0xFFFF) * width
             for k in range(2, ROW_BYTES, 2):
                 own[pairs[k]] += cython.cast(int8_t, pairs[k + 1])
         for i in range(dense_count):
-            _add_lanes(scores + (dense[i] & 0xFFFF), weights + (dense[i] >> 32) * width, width)
+            word: cython.pointer[Word] = words[dense[i] & 0xFFFF]
+            lanes: Weights = weights + (dense[i] >> 32) * width
+            if word.stage == RARE:
+                _add_lanes(scores + (dense[i] & 0xFFFF) * width, lanes, width)
+            else:
+                for k in range(MAX_CANDIDATES):
+                    word.sums[k] += lanes[word.profile.tags[k]]
 
         close_calls: Size = 0
         for i in range(count):
-            word: cython.pointer[Word] = words[i]
+            word = words[i]
             if word.stage == RARE:
                 tags[word.start] = _best_of_all(scores + i * width, self.tag_count)
             else:
@@ -382,7 +386,6 @@ def _holds(entry: cython.pointer[Recent], key: uint64_t, name: Object) -> cython
 def _keep(entry: cython.pointer[Recent], key: uint64_t, pair: object) -> cython.void:
     PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # strings make no cycle
     if key and admits(entry.pair, cython.address(_misses)):
-        old: Object = entry.pair
+        evict(cython.address(_evicted), entry.pair)
         Py_INCREF(pair)
         entry.key, entry.pair = key, cython.cast(Object, pair)
-        Py_XDECREF(old)

@@ -71,8 +71,14 @@ Changes = cython.typedef(cython.pointer[cython.const[uint32_t]])
 Entries = cython.typedef(cython.pointer[cython.const[Entry]])
 Profiles = cython.typedef(cython.pointer[cython.const[Profile]])
 Words = cython.typedef(cython.pointer[Word])
+# What a rare word starts and ends with, in turn and from the shortest.
+Parts = cython.struct(keys=uint64_t[PARTS], entries=Entries[PARTS])
 
 _HAN_ONLY = cython.declare(uint32_t, 1 << characters.Category.HAN)
+_MARKS_ONLY = cython.declare(uint32_t, 1 << characters.Category.PUNCTUATION)
+_BLANK = cython.declare(Word)
+_BLANK.candidates = 1
+_BLANK.attributes[GUESS] = _BLANK.attributes[SEEN] = NO_TAG
 
 
 class Extractor:
@@ -110,10 +116,11 @@ class Extractor:
 
     def walk(self, chars, length, gaps, cut, tags):  # type: ignore[no-untyped-def]
         """Write each word's tag at its start. Words end at the gaps whose value is `cut`."""
-        keys = cython.declare(uint64_t[MAX_KEYS])
         spans = cython.declare(Span[BLOCK])
         window = cython.declare(Word[WINDOW])
         in_doubt = cython.declare(Words[WINDOW])
+        rare = cython.declare(Words[WINDOW])
+        parts = cython.declare(Parts[WINDOW])
         count: Size = _pad(window, 2 * REACH)
         start: Size = 0
         i: Size
@@ -127,14 +134,19 @@ class Extractor:
                 count += _pad(window + count, REACH)
             # Listing them first keeps an unpredictable branch out of the loop.
             doubts: Size = 0
+            rares: Size = 0
             for i in range(REACH, count - REACH):
-                in_doubt[doubts] = window + i
-                doubts += window[i].candidates != 1
-            while doubts:
-                key_count: Size = 0
-                for i in range(doubts):
-                    key_count += _extract(self, chars, in_doubt[i], keys + key_count)
-                doubts = self.choose(in_doubt, doubts, keys, key_count, tags)
+                in_doubt[doubts] = rare[rares] = window + i
+                doubts += window[i].candidates > 1
+                rares += window[i].candidates == 0
+            # Rare words go with the close calls, by when the entries of their parts have arrived.
+            for i in range(rares):
+                _ask_for_parts(self, chars, rare[i], parts + i)
+            doubts = _settle(self, in_doubt, doubts, tags)
+            for i in range(rares):
+                _look_inside(self, chars + rare[i].start, rare[i], parts + i)
+                in_doubt[doubts + i] = rare[i]
+            _settle(self, in_doubt, doubts + rares, tags)
             memmove(window, window + count - 2 * REACH, 2 * REACH * cython.sizeof(Word))
             count = 2 * REACH
 
@@ -228,12 +240,13 @@ def _describe(
     profile: Profiles = _profile(self, entry)
     size: Size = span.end - start
     held: uint16_t = NO_TAG
-    if span.categories != _HAN_ONLY:
+    # What the corpus says of one mark, such as ①, comes before what it says of all.
+    is_known_mark: uint32_t = (span.categories == _MARKS_ONLY) & (entry.profile != 0)
+    if span.categories >> is_known_mark != _HAN_ONLY:
         kind: cython.int = kind_of(chars + start, size, span.categories)
         if kind == WHITESPACE:
             tags[start] = self.rule_tags[WHITESPACE]
             return _pad(word, REACH) if _has_line_end(chars + start, size) else 0
-        # What the corpus says of one mark, such as ①, comes before what it says of all.
         if kind != CHINESE and not (kind == PUNCTUATION and entry.profile):
             held = self.rule_tags[kind]
     if self.has_compound_tags and held == NO_TAG and not entry.profile:
@@ -265,27 +278,53 @@ def _describe(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _extract(self: Extractor, chars: Chars, word: Words, keys: cython.pointer[uint64_t]) -> Size:
-    """Write the keys of a word's features. Returns how many there are."""
-    if word.stage == RARE:
-        _look_inside(self, chars + word.start, word)
-    count: Size = self.template_counts[word.stage]
+def _settle(
+    self: Extractor, words: cython.pointer[Words], count: Size, tags: cython.pointer[uint16_t]
+) -> Size:
+    """`choose`, with the keys of the words' features."""
+    keys = cython.declare(uint64_t[MAX_KEYS])
+    key_count: Size = 0
     i: Size
+    k: Size
     for i in range(count):
-        template: cython.pointer[TemplateOffsets] = self.templates[word.stage] + i
-        keys[i] = feature_key(
-            template.salt,
-            _attribute(word, template.offsets[0]),
-            _attribute(word, template.offsets[1]),
-            _attribute(word, template.offsets[2]),
-        )
-    return count
+        word: Words = words[i]
+        templates: cython.pointer[TemplateOffsets] = self.templates[word.stage]
+        size: Size = self.template_counts[word.stage]
+        for k in range(size):
+            keys[key_count + k] = feature_key(
+                templates[k].salt,
+                _attribute(word, templates[k].offsets[0]),
+                _attribute(word, templates[k].offsets[1]),
+                _attribute(word, templates[k].offsets[2]),
+            )
+        key_count += size
+    return self.choose(words, count, keys, key_count, tags) if count else 0
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _look_inside(self: Extractor, chars: Chars, word: Words) -> cython.void:
+def _ask_for_parts(
+    self: Extractor, chars: Chars, word: Words, parts: cython.pointer[Parts]
+) -> cython.void:
+    changes: Changes = cython.address(self.changes[0])
+    i: Size
+    side: Size
+    for i in range(min(word.size - 1, LONGEST_PART)):
+        for side in range(2):
+            key: uint64_t = _key(chars + word.start + side * (word.size - 1 - i), i + 1, changes)
+            parts.keys[2 * i + side], parts.entries[2 * i + side] = key, _probe(self, key)
+            prefetch(parts.entries[2 * i + side])
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _look_inside(
+    self: Extractor, chars: Chars, word: Words, parts: cython.pointer[Parts]
+) -> cython.void:
     """Add the attributes that only a rare word has."""
     size: Size = word.size
     attributes: cython.pointer[uint32_t] = word.attributes
@@ -301,18 +340,10 @@ def _look_inside(self: Extractor, chars: Chars, word: Words) -> cython.void:
     attributes[SHAPE] = shape
 
     # The longest words of the corpus that it starts and ends with.
-    changes: Changes = cython.address(self.changes[0])
-    keys = cython.declare(uint64_t[PARTS])
-    entries = cython.declare(Entries[PARTS])
-    parts: Size = min(size - 1, LONGEST_PART)
-    side: Size
-    for i in range(parts):
-        for side in range(2):
-            keys[2 * i + side] = _key(chars + side * (size - 1 - i), i + 1, changes)
-            entries[2 * i + side] = _probe(self, keys[2 * i + side])
-            prefetch(entries[2 * i + side])
+    keys: cython.pointer[uint64_t] = parts.keys
+    entries: cython.pointer[Entries] = parts.entries
     attributes[FRONT] = attributes[HEAD] = attributes[HEAD_WORD] = 0
-    for i in range(parts):
+    for i in range(min(size - 1, LONGEST_PART)):
         entry: Entries = _confirmed(self, entries[2 * i], keys[2 * i])
         if entry.profile:
             attributes[FRONT] = 2 * _profile(self, entry).tags[0] + 1 + (i > 0)
@@ -328,11 +359,9 @@ def _look_inside(self: Extractor, chars: Chars, word: Words) -> cython.void:
 @cython.exceptval(check=False)
 def _pad(words: Words, count: Size) -> Size:
     """Write the blank words that stand beyond the ends of a line."""
-    memset(words, 0, count * cython.sizeof(Word))
     i: Size
     for i in range(count):
-        words[i].candidates = 1
-        words[i].attributes[GUESS] = words[i].attributes[SEEN] = NO_TAG
+        words[i] = _BLANK
     return count
 
 

@@ -15,7 +15,6 @@ cdef enum:
     CLAUSE = 48
     CACHE_BITS = 14
     CACHE_ENTRIES = 1 << CACHE_BITS
-    EVICTED = 16
 
 cdef inline uint64_t short_key(const Py_UCS4* chars, Py_ssize_t size) noexcept nogil:
     """A word as a number, or 0 if it has over three characters. Reads up to SLACK past its end."""

@@ -4,16 +4,16 @@ import cython
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.object import PyObject
-from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
+from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4
 from cython.cimports.crfseg.support.kernels import Chars, Size, WritableChars, check_gaps, prefetch
 from cython.cimports.crfseg.text.marker import CUT
+from cython.cimports.crfseg.text.recent import Evicted, evict
 from cython.cimports.crfseg.text.slicing import (
     BLOCK,
     BLOCK_BOUNDS,
     CACHE_BITS,
     CACHE_ENTRIES,
-    EVICTED,
     SLACK,
     new_word,
     short_key,
@@ -25,9 +25,7 @@ Entry = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 # Words of up to three characters are nearly all of a text, and making a string costs more than
 # deciding it. So each keeps its last object here, until another word takes the entry.
 _recent = cython.declare(Entry[CACHE_ENTRIES])
-# A string that lost its entry has left the CPU's cache, so it waits here until it is fetched.
-_evicted = cython.declare(cython.pointer[PyObject][EVICTED])
-_evictions = cython.declare(cython.size_t, 0)
+_evicted = cython.declare(Evicted)
 
 
 def words_at(text: object, gaps: cython.schar[::1]) -> list[str]:
@@ -106,20 +104,9 @@ def _word(text: object, chars: Chars, start: Size, end: Size, key: uint64_t) -> 
     if entry.key != key:
         word: object = new_word(text, chars, start, end)
         Py_INCREF(word)
-        _release(entry.word)
+        evict(cython.address(_evicted), entry.word)
         entry.key, entry.word = key, cython.cast(cython.pointer[PyObject], word)
     return cython.cast(object, entry.word)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _release(word: cython.pointer[PyObject]) -> cython.void:
-    global _evictions
-    _evictions += 1
-    Py_XDECREF(_evicted[_evictions % EVICTED])
-    _evicted[_evictions % EVICTED] = word
-    prefetch(cython.cast(cython.p_char, word) + 56)  # freeing it reads its second line too
 
 
 @cython.cfunc

@@ -57,7 +57,8 @@ class Recorder(Extractor):
         chars: cython.pointer[cython.Py_UCS4] = PyUnicode_AsUCS4Copy(text)
         self.walk(chars, len(text), cython.address(gaps[0]), True, cython.address(tags[0]))
         PyMem_Free(chars)
-        return keys[: self.count].copy(), places[: self.count]
+        in_order = places[: self.count, 0].argsort()
+        return keys[in_order], places[in_order]
 
     @cython.cfunc
     @cython.nogil
