@@ -92,7 +92,7 @@ def count(
     files = (
         texts_of(path, column, by_line, unwrap, reading) for path in document_files(paths, column)
     )
-    tally, are_documents = Tally(), is_split or not paths
+    tally, are_documents = Tally(min_length), is_split or not paths
     for each in files if paths else [unwrapped(in_memory) if unwrap else in_memory]:
         parts = windows(each) if segmenter.rerank and not are_documents else each
         if select is None:
@@ -104,11 +104,9 @@ def count(
         tally.document += 1
     tally.drop(dropped)
     if not numerals:
-        tally.drop(word for word in tally.words if _NUMERAL.fullmatch(fold(word)))
-    words, (uses, documents) = tally.counts(min_length, min_count)
+        tally.drop_if(lambda word: _NUMERAL.fullmatch(fold(word)))
     counts = WordCounts()
-    dict.update(counts, zip(words, uses.tolist(), strict=True))
-    counts._documents = words, documents.tolist()
+    counts._documents = tally.write(counts, min_count)
     return counts
 
 

@@ -1,24 +1,27 @@
 """The running counts of a collection's words, in a table that needs no string for a known word."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import cython
 import numpy as np
-from cython.cimports.cpython.unicode import PyUnicode_Substring
-from cython.cimports.crfseg.hashing.keys import extended, finished
+from cython.cimports.cpython.dict import PyDict_SetItem
+from cython.cimports.cpython.list import PyList_GET_ITEM
+from cython.cimports.crfseg.hashing.keys import extended
 from cython.cimports.crfseg.segmenting.decider import Decider
 from cython.cimports.crfseg.segmenting.stages import DecidedText, undecided
 from cython.cimports.crfseg.segmenting.terms import is_content
-from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
-from cython.cimports.crfseg.text.marker import CUT
-from cython.cimports.crfseg.text.slicing import BLOCK, BLOCK_BOUNDS, short_key
+from cython.cimports.crfseg.support.kernels import Size, prefetch
+from cython.cimports.crfseg.text.marker import CUT, JOIN
+from cython.cimports.crfseg.text.slicing import BLOCK, BLOCK_BOUNDS, new_word
 from cython.cimports.libc.stdint import uint32_t, uint64_t
+from cython.cimports.libc.string import memset
 
+from crfseg.support.memory import aligned_zeros
 from crfseg.text.folding import variant_folding
 
-# `key` is of the folded word, and 0 if the slot is free. `spelling` is a hash of the word as it was
-# first written, and `number` is that string's place.
+# `key` is a hash of the folded word, and 0 if the slot is free. `spelling` is a hash of what
+# folding changed in the word as it was first written, and `number` is that string's place.
 Slot = cython.struct(
     key=uint64_t,
     uses=uint64_t,
@@ -27,7 +30,10 @@ Slot = cython.struct(
     documents=uint32_t,
     last_document=uint32_t,
 )
+Slots = cython.typedef(cython.pointer[Slot])
+Use = cython.struct(key=uint64_t, spelling=uint64_t, end=Size)
 _CHANGES = cython.declare(cython.const[uint32_t][::1], variant_folding().changes)
+_AHEAD = cython.declare(Size, 8)
 
 
 @cython.final
@@ -35,96 +41,122 @@ _CHANGES = cython.declare(cython.const[uint32_t][::1], variant_folding().changes
 class Tally:
     """The counts so far, in which a word's variants in case, width and script are one.
 
-    Words belong to the current `document`, whose number the caller raises.
+    Words belong to the current `document`, whose number the caller raises. Punctuation, and words
+    below `min_length`, are left out of the result.
     """
 
     document = cython.declare(uint32_t, visibility="public")
+    min_length: Size
     memory: uint64_t[::1]
-    slots: cython.pointer[Slot]
+    slots: Slots
     mask: Size
-    words = cython.declare(list, visibility="readonly")
+    words: list[str | None]
     respelled: dict[str, int]  # the uses of each spelling but a word's first
 
-    def __init__(self) -> None:
-        self.document, self.words, self.respelled = 1, [], {}
-        self.resize(4 * BLOCK)
+    def __init__(self, min_length: int) -> None:
+        self.document, self.min_length, self.words, self.respelled = 1, min_length, [], {}
+        self.resize(16 * BLOCK)
 
     def add_words(self, words: Iterable[str]) -> None:
         for word in words:
-            text: DecidedText = _padded(undecided(word, False, False))
-            self.reserve()
-            self.add(text, 0, text.length, _key(text.chars, text.length, True))
+            text: DecidedText = undecided(word, False, False)
+            memset(text.gaps, JOIN, text.length)
+            text.gaps[text.length] = CUT
+            self.add_decided(text)
 
     def add_texts(self, texts: Iterable[str], decider: Decider, are_documents: cython.bint) -> None:
         for text in texts:
-            self.add_decided(_padded(decider.decide(text, False, False)))
+            self.add_decided(decider.decide(text, False, False))
             self.document += are_documents
 
     def drop(self, words: Iterable[str]) -> None:
-        """Forget the uses of these words and their variants."""
+        """Leave these words and their variants out of the result."""
         for word in words:
-            self.slot_of(word).uses = 0
+            slot: Slots = self.slot_of(word)
+            if slot.key:
+                self.words[slot.number] = None
 
-    def counts(self, min_length: Size, min_count: Size) -> tuple[list[str], np.ndarray]:
-        """Each word but punctuation, the commonest first; and their uses and documents, as rows."""
-        words = self.commonest_spellings()
-        found = np.zeros((len(words), 2), np.int64)
-        rows: cython.longlong[:, ::1] = found
+    def drop_if(self, is_dropped: Callable[[str], object]) -> None:
+        self.words = [None if word is None or is_dropped(word) else word for word in self.words]
+
+    def write(self, counts: Counter[str], min_count: int) -> tuple[list[str], list[int]]:
+        """Put each word's uses into `counts`, the commonest first. Returns words and documents."""
+        self.take_commonest_spellings()
+        size: Size = len(self.words)
+        found = np.zeros((2, size + 1), np.int64)
+        uses: cython.longlong[::1] = found[0]
+        documents: cython.longlong[::1] = found[1]
         at: Size
         for at in range(self.mask + 1):
-            slot: cython.pointer[Slot] = self.slots + at
-            if slot.key:
-                rows[slot.number, 0], rows[slot.number, 1] = slot.uses, slot.documents
-        for at in range(len(words)):
-            rows[at, 0] *= len(words[at]) >= min_length and is_content(words[at])
-        kept = np.flatnonzero(found[:, 0] >= max(min_count, 1))
+            slot: Slots = self.slots + at
+            number: Size = slot.number + size * (slot.key == 0)  # a branch would be unpredictable
+            uses[number], documents[number] = slot.uses, slot.documents
+        kept = np.flatnonzero(found[0] >= max(min_count, 1))
         # One sort orders by falling use, and then by first use.
-        order = np.sort(kept - found[kept, 0] * len(words)) % max(len(words), 1)
-        return [words[at] for at in order.tolist()], found.take(order, axis=0).T
+        order: cython.longlong[::1] = np.sort(kept - found[0, kept] * size) % max(size, 1)
+        words, with_word = [], []
+        for at in range(order.shape[0]):
+            prefetch(PyList_GET_ITEM(self.words, order[min(at + _AHEAD, order.shape[0] - 1)]))
+            word = self.words[order[at]]
+            if word is not None:
+                PyDict_SetItem(counts, word, uses[order[at]])
+                words.append(word)
+                with_word.append(documents[order[at]])
+        return words, with_word
 
     @cython.cfunc
-    def commonest_spellings(self) -> list[str]:
-        words, variants = self.words.copy(), dict[int, Counter[str]]()
+    def take_commonest_spellings(self) -> None:
+        variants = dict[int, Counter[str]]()
         for word, uses in self.respelled.items():
-            slot: cython.pointer[Slot] = self.slot_of(word)
-            spellings = variants.setdefault(slot.number, Counter({words[slot.number]: slot.uses}))
-            spellings[words[slot.number]] -= uses
-            spellings[word] = uses
+            slot: Slots = self.slot_of(word)
+            if (first := self.words[slot.number]) is not None:
+                spellings = variants.setdefault(slot.number, Counter({first: slot.uses}))
+                spellings[first] -= uses
+                spellings[word] = uses
         for number, spellings in variants.items():
-            words[number] = spellings.most_common(1)[0][0]
-        return words
+            self.words[number] = max(spellings, key=spellings.__getitem__)
 
     @cython.cfunc
     def add_decided(self, text: DecidedText) -> cython.int:
-        bounds = cython.declare(Size[BLOCK_BOUNDS])
-        keys = cython.declare(uint64_t[BLOCK])
-        bounds[0] = 0
-        first: Size = 1
+        uses = cython.declare(Use[BLOCK_BOUNDS])
+        changes: cython.pointer[cython.const[uint32_t]] = cython.address(_CHANGES[0])
+        key: uint64_t = 0
+        spelling: uint64_t = 0
+        start: Size = 0
+        first: Size = 0
         at: Size
-        while first <= text.length:
+        while first < text.length:
             self.reserve()
             count: Size = 0
-            for at in range(first, min(first + BLOCK, text.length + 1)):
-                bounds[count + 1] = at
-                count += text.gaps[at] == CUT
+            for at in range(first, min(first + BLOCK, text.length)):
+                code: uint32_t = text.chars[at]
+                key = extended(key, code ^ changes[code])
+                spelling = extended(spelling, changes[code])
+                uses[count] = Use(key, spelling, at + 1)
+                ends: uint64_t = text.gaps[at + 1] == CUT
+                count += ends
+                key &= ends - 1
+                spelling &= ends - 1
             for at in range(count):
-                keys[at] = _key(text.chars + bounds[at], bounds[at + 1] - bounds[at], True)
-                prefetch(self.slots + (_mixed(keys[at]) & self.mask))
+                prefetch(self.slots + (uses[at].key >> 32 & self.mask))
             for at in range(count):
-                self.add(text, bounds[at], bounds[at + 1], keys[at])
-            first, bounds[0] = first + BLOCK, bounds[count]
+                self.add(text, start, uses[at])
+                start = uses[at].end
+            first += BLOCK
         return 0
 
     @cython.cfunc
     @cython.inline
-    def add(self, text: DecidedText, start: Size, end: Size, key: uint64_t) -> cython.int:
-        slot: cython.pointer[Slot] = self.find(key)
-        spelling: uint32_t = _mixed(_key(text.chars + start, end - start, False))
+    def add(self, text: DecidedText, start: Size, use: Use) -> cython.int:
+        slot: Slots = self.find(use.key)
+        spelling: uint32_t = use.spelling >> 32
         if not slot.key:
-            slot.key, slot.spelling, slot.number = key, spelling, len(self.words)
-            self.words.append(PyUnicode_Substring(text.text, start, end))
-        elif slot.spelling != spelling:
-            word = PyUnicode_Substring(text.text, start, end)
+            slot.key, slot.spelling, slot.number = use.key, spelling, len(self.words)
+            word = new_word(text.text, text.chars, start, use.end)
+            is_kept: cython.bint = use.end - start >= self.min_length and is_content(word)
+            self.words.append(word if is_kept else None)
+        elif slot.spelling != spelling and self.words[slot.number] is not None:
+            word = new_word(text.text, text.chars, start, use.end)
             self.respelled[word] = self.respelled.get(word, 0) + 1
         slot.uses += 1
         slot.documents += slot.last_document != self.document
@@ -134,17 +166,21 @@ class Tally:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def find(self, key: uint64_t) -> cython.pointer[Slot]:
+    def find(self, key: uint64_t) -> Slots:
         """The key's slot, or the free one that it would take."""
-        at: Size = _mixed(key) & self.mask
+        at: Size = key >> 32 & self.mask
         while self.slots[at].key != key and self.slots[at].key:
             at = at + 1 & self.mask
         return self.slots + at
 
     @cython.cfunc
-    def slot_of(self, word: str) -> cython.pointer[Slot]:
-        text: DecidedText = _padded(undecided(word, False, False))
-        return self.find(_key(text.chars, text.length, True))
+    def slot_of(self, word: str) -> Slots:
+        key: uint64_t = 0
+        character: cython.Py_UCS4
+        for character in word:
+            code: uint32_t = cython.cast(uint32_t, character)
+            key = extended(key, code ^ _CHANGES[code])
+        return self.find(key)
 
     @cython.cfunc
     def reserve(self) -> cython.int:
@@ -152,7 +188,7 @@ class Tally:
         if 3 * (len(self.words) + BLOCK) > 2 * self.mask:
             old, size = self.slots, self.mask + 1
             _held = self.memory  # until its slots have moved
-            self.resize(2 * size)
+            self.resize(size * (4 if size < 1 << 16 else 2))  # a small table wastes little
             at: Size
             for at in range(size):
                 if old[at].key:
@@ -161,40 +197,6 @@ class Tally:
 
     @cython.cfunc
     def resize(self, size: Size) -> cython.int:
-        self.memory, self.mask = np.zeros(size * cython.sizeof(Slot) // 8, np.uint64), size - 1
-        self.slots = cython.cast(cython.pointer[Slot], cython.address(self.memory[0]))
+        self.memory = aligned_zeros(size * cython.sizeof(Slot)).view(np.uint64)
+        self.slots, self.mask = cython.cast(Slots, cython.address(self.memory[0])), size - 1
         return 0
-
-
-@cython.cfunc
-def _padded(text: DecidedText) -> DecidedText:
-    """The text with real characters in its slack, which a short key reads."""
-    text.chars[text.length] = text.chars[text.length + 1] = 0
-    return text
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _key(chars: Chars, size: Size, folds: cython.bint) -> uint64_t:
-    """A short word itself, or a hash with the top bit set."""
-    short = cython.declare(cython.Py_UCS4[3])
-    key: uint64_t = 0
-    code: uint32_t
-    at: Size
-    if 0 < size <= 3:
-        for at in range(3):
-            code = chars[at]
-            short[at] = code ^ _CHANGES[code] if folds else code
-        return short_key(short, size)
-    for at in range(size):
-        code = chars[at]
-        key = finished(extended(key, code ^ _CHANGES[code] if folds else code))
-    return key | cython.cast(uint64_t, 1) << 63
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _mixed(key: uint64_t) -> uint32_t:
-    return key * cython.cast(uint64_t, 0x9E3779B97F4A7C15) >> 32
