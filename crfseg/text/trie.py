@@ -2,7 +2,11 @@
 
 Every prefix of two or more characters has a slot in one open-addressed table. A slot names its
 last character and the slot of the prefix before, so matching is exact. Where it lies depends on
-the characters alone, so it can be fetched before the walk needs it.
+the characters alone, so it can be fetched before the walk needs it. In front stands a filter of
+the words' first two characters.
+
+A word is *firm* if it is longer than MAX_IN_CONTEXT, or not all Chinese. A large dictionary has few
+of those, and the filter marks them, so that they are found without the rest.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,13 +17,23 @@ from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_GET_LENGTH
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.text.slicing import CLAUSE
-from cython.cimports.crfseg.text.trie import BLOCK, BLOCK_CODES, LONGEST, MAX_IN_CONTEXT
-from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
+from cython.cimports.crfseg.text.trie import (
+    ALL,
+    BLOCK,
+    BLOCK_CODES,
+    FIRM,
+    LONGEST,
+    MAX_IN_CONTEXT,
+    SHORT,
+    Wanted,
+)
+from cython.cimports.libc.stdint import uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 from numpy.typing import NDArray
 
 from crfseg.errors import CrfsegError
 from crfseg.support.memory import aligned_zeros
+from crfseg.text.characters import Category, categories
 
 MAX_WORD_LENGTH: int = LONGEST
 MAX_CHARACTERS = 40_000_000
@@ -30,7 +44,10 @@ MAX_CHARACTERS = 40_000_000
 IS_WORD = cython.declare(uint64_t, 1 << 16)
 FIRST_SLOT = cython.declare(uint64_t, 0x110001)
 _CACHED_SLOTS = cython.declare(cython.int, 1 << 16)
+_CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
+_HAN = cython.declare(cython.int, Category.HAN)
 
+Codes = cython.typedef(cython.pointer[uint32_t])
 Walk = cython.struct(state=uint64_t, key=uint64_t, start=cython.int)
 
 
@@ -52,7 +69,8 @@ class Trie:
         self.room = min(size + spare, MAX_CHARACTERS)
         self.slots = aligned_zeros(8 * (self.room * 3 // 2 + 64)).view(np.uint64)
         bits = min(max((32 * (size + spare)).bit_length(), 14), 22)
-        self.pairs = np.zeros(1 << (bits - 3), np.uint8)
+        self.is_large = self.slots.shape[0] > _CACHED_SLOTS
+        self.pairs = np.zeros(1 << (bits - 6), np.uint64)
         self.pair_shift = 64 - bits
         self.singles = np.zeros(0x110000 // 8, np.uint8)
         self.add(words)
@@ -71,10 +89,12 @@ class Trie:
             slot: cython.Py_ssize_t = self.insert(word)
             if slot >= 0:
                 self.slots[slot] |= IS_WORD
+                mark_start(self, word)
             elif word:
                 code: uint32_t = fold(self, word[0])
                 self.singles[code >> 3] |= 1 << (code & 7)
                 self.has_singles = True
+                self.has_firm_singles |= _CATEGORIES[code] != _HAN
 
     def discard(self, word: str) -> None:
         """Remove a word, which needs as much room as adding it."""
@@ -106,10 +126,7 @@ class Trie:
         for at in range(1, length):
             code = fold(self, word[at])
             state = mix(state, code)
-            if slot < 0:
-                bit: uint64_t = state >> self.pair_shift
-                self.pairs[bit >> 3] |= 1 << (bit & 7)
-            else:
+            if slot >= 0:
                 self.slots[slot] |= hint(code)
             key: uint64_t = parent << 21 | code
             slot = probe(self, state, key)
@@ -124,11 +141,15 @@ class Trie:
 
         False means that no word was found.
         """
-        return search(self, chars, count, length, sizes, False)
+        return search(self, chars, count, length, sizes, ALL)
+
+    def firm_words(self, chars, count, length, sizes):  # type: ignore[no-untyped-def]
+        """As `longest`, but it may pass over any word that is not firm."""
+        return search(self, chars, count, length, sizes, FIRM)
 
     def short_words(self, chars, count, length, sizes):  # type: ignore[no-untyped-def]
         """As `longest`, but with the bit `n - 1` set for each word of `n` <= MAX_IN_CONTEXT."""
-        return search(self, chars, count, length, sizes, True)
+        return search(self, chars, count, length, sizes, SHORT)
 
     @cython.cfunc
     @cython.nogil
@@ -153,7 +174,7 @@ class Trie:
         code = fold(self, chars[1])
         state = mix(state, code)
         bit: uint64_t = state >> self.pair_shift
-        if not self.pairs[bit >> 3] >> (bit & 7) & 1:
+        if not self.pairs[bit >> 6] >> (bit & 63) & 1:
             return count
         size: cython.int = 2
         while True:
@@ -187,7 +208,7 @@ def search(
     count: cython.int,
     length: Size,
     sizes: cython.p_int,
-    as_bits: cython.bint,
+    wanted: Wanted,
 ) -> cython.bint:
     """Walk from all the positions together, a character at a time.
 
@@ -195,42 +216,48 @@ def search(
     """
     walks = cython.declare(Walk[BLOCK])
     walk: cython.pointer[Walk]
-    pairs: cython.pointer[uint8_t] = cython.address(trie.pairs[0])
+    pairs: cython.pointer[uint64_t] = cython.address(trie.pairs[0])
     slots: cython.pointer[uint64_t] = cython.address(trie.slots[0])
     shift: cython.int = trie.pair_shift
     alive: cython.int = 0
     found: cython.int = 0
     at: cython.int
-    # One more character than there are positions, where the text has it.
     codes = cython.declare(uint32_t[BLOCK_CODES])
     starts = cython.declare(cython.int[BLOCK])
     changes: cython.pointer[cython.const[uint32_t]] = cython.address(trie.changes[0])
-    readable: cython.int = min(count + 1, length)
+    readable: cython.int = min(count + MAX_IN_CONTEXT, length)
     code: uint32_t
     for at in range(readable):
         code = chars[at]
         codes[at] = code ^ changes[code]
-    if trie.has_singles:
+    memset(codes + readable, 0, MAX_IN_CONTEXT * cython.sizeof(uint32_t))
+    if trie.has_firm_singles if wanted == FIRM else trie.has_singles:
         for at in range(count):
             sizes[at] = is_single(trie, codes[at])
             found |= sizes[at]
     else:
         memset(sizes, 0, count * cython.sizeof(cython.int))
-    # A clause has too few walks to hide the wait for a large table, so guess that each goes on.
-    guesses: cython.bint = length <= CLAUSE and trie.slots.shape[0] > _CACHED_SLOTS and not as_bits
-    for at in range(readable - 1):
-        state: uint64_t = mix(mix(0, codes[at]), codes[at + 1])
-        if guesses:
-            prefetch(slots + home(trie, state))
-            prefetch(slots + home(trie, mix(state, codes[min(at + 2, readable - 1)])))
-        bit: uint64_t = state >> shift
+    for at in range(min(count, readable - 1)):
+        bit: uint64_t = mix(mix(0, codes[at]), codes[at + 1]) >> shift
         starts[alive] = at
-        alive += pairs[bit >> 3] >> (bit & 7) & 1
-    for at in range(alive):
+        alive += pairs[bit >> 6] >> (bit & 63) & 1
+    # A clause has too few walks to hide the wait for a large table, so guess that each goes on.
+    guesses: cython.bint = length <= CLAUSE and trie.is_large and wanted != SHORT
+    count, alive = alive, 0
+    for at in range(count):
         start: cython.int = starts[at]
-        state = mix(mix(0, codes[start]), codes[start + 1])
+        state: uint64_t = mix(mix(0, codes[start]), codes[start + 1])
         key: uint64_t = cython.cast(uint64_t, codes[start] + 1) << 21 | codes[start + 1]
-        walks[at] = Walk(state, key, start)
+        walks[alive] = Walk(state, key, start)
+        if wanted == FIRM:
+            lacks: uint64_t = ~pairs[state >> shift >> 6]
+            alive += (lacks & marks(state) == 0) | (lacks & long_marks(state, codes + start) == 0)
+            prefetch(slots + home(trie, state))  # for `short_words`, after the model has run
+        else:
+            alive += 1
+        if guesses:
+            prefetch(slots + home(trie, mix(state, codes[start + 2])))
+    as_bits: cython.bint = wanted == SHORT
     size: cython.int = 2
     while alive and not (as_bits and size > MAX_IN_CONTEXT):
         for at in range(alive):
@@ -251,6 +278,44 @@ def search(
                 alive += slots[slot] & hint(code) != 0
         size += 1
     return found
+
+
+@cython.cfunc
+def mark_start(trie: Trie, word: str) -> None:
+    """Let a word of two characters or more through the filter."""
+    codes = cython.declare(uint32_t[BLOCK_CODES])
+    is_chinese: cython.bint = True
+    at: Size
+    for at in range(min(len(word), MAX_IN_CONTEXT + 1)):
+        codes[at] = fold(trie, word[at])
+        is_chinese &= _CATEGORIES[codes[at]] == _HAN
+    state: uint64_t = mix(mix(0, codes[0]), codes[1])
+    bit: uint64_t = state >> trie.pair_shift
+    bits: uint64_t = cython.cast(uint64_t, 1) << (bit & 63)
+    if len(word) > MAX_IN_CONTEXT:
+        bits |= long_marks(state, codes)
+    elif not is_chinese:
+        bits |= marks(state)
+    trie.pairs[bit >> 6] |= bits
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def marks(state: uint64_t) -> uint64_t:
+    """The two bits that mark a firm word in its part of the filter."""
+    one: uint64_t = 1
+    return one << (state >> 30 & 63) | one << (state >> 36 & 63)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def long_marks(pair_state: uint64_t, codes: Codes) -> uint64_t:
+    """`marks` for a word that is known by its first five characters."""
+    return marks(mix(pair_state, codes[2] ^ codes[3] << 5 ^ codes[4] << 10))
 
 
 @cython.cfunc

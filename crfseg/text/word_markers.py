@@ -17,6 +17,7 @@ Word = cython.struct(start=Size, end=Size)
 CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
 _WRITING = ("HAN", "LETTER", "SYLLABLE", "DIGIT", "INDEX", "MARK")
 WRITING = cython.declare(cython.int, sum(1 << Category[name] for name in _WRITING))
+CHINESE = cython.declare(cython.int, 1 << Category.HAN)
 
 
 @cython.cclass
@@ -30,11 +31,13 @@ class HardWords(Marker):
     words: Trie
     guard: Marker
     strict: cython.bint
+    only_firm: cython.bint  # so many words match that the others are not even looked for
 
     def __init__(self, words: Trie, guard: Marker | None = None, strict: bool = True) -> None:
         self.words = words
         self.guard = guard
         self.strict = strict
+        self.only_firm = words.is_large and not strict
 
     @cython.cfunc
     @cython.nogil
@@ -49,7 +52,7 @@ class HardWords(Marker):
         if not joined:
             return -1
         words = cython.declare(Word[BLOCK])
-        left: cython.bint = False
+        left: cython.bint = self.only_firm
         first: Size = 0
         index: Size
         at: Size
@@ -136,7 +139,11 @@ def leftmost_longest(
     sizes = cython.declare(cython.int[BLOCK])
     starts = cython.declare(Size[BLOCK])
     positions: Size = min(BLOCK, length - first)
-    if not marker.words.longest(chars + first, positions, length - first, sizes):
+    if not (
+        marker.words.firm_words(chars + first, positions, length - first, sizes)
+        if marker.only_firm
+        else marker.words.longest(chars + first, positions, length - first, sizes)
+    ):
         return 0
     candidates: Size = 0
     index: Size
@@ -165,14 +172,17 @@ def leftmost_longest(
 @cython.nogil
 @cython.exceptval(check=False)
 def needs_context(chars: Chars, size: Size, gaps: cython.p_schar) -> cython.bint:
-    """A word may be there by chance if it is short, has no space or symbol, and no fixed edges."""
-    if size > MAX_IN_CONTEXT or (gaps[0] == CUT) & (gaps[size] == CUT):
+    """A word may be there by chance if it is short, and has no space or symbol.
+
+    But one like `OK厅` between two fixed cuts is settled here: it may leave a model no open gap.
+    """
+    if size > MAX_IN_CONTEXT:
         return False
     found: cython.int = 0
     at: Size
     for at in range(MAX_IN_CONTEXT):  # a loop of fixed length is not mispredicted
         found |= 1 << CATEGORIES[cython.cast(cython.uint, chars[at * (at < size)])]
-    return not found & ~WRITING
+    return found == CHINESE or not (found & ~WRITING or gaps[0] == CUT == gaps[size])
 
 
 @cython.cfunc
