@@ -8,7 +8,7 @@ cdef enum:
     LAST_SPACE = 0x3000
     # Keeps each lane of a window positive, so that none borrows from the next.
     BIAS = 0x4000
-    BLOCK = 64
+    BLOCK = 128
     # Lanes from the cut before a 4-gram to the cut after it.
     FOURGRAM_LANES = 9
     # An n-gram starts up to 8 places outside the text and reads up to 16 on from there.

@@ -47,6 +47,7 @@ from cython.cimports.crfseg.lattice.chain import CERTAIN, best_path, cut_odds, w
 from cython.cimports.crfseg.lattice.markers import Grounds, LatticeMarker, ModelMarker
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.text.marker import CUT, JOIN
+from cython.cimports.crfseg.text.slicing import CLAUSE
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
@@ -427,6 +428,11 @@ class CrfDecoder(ModelMarker):
         for i in range(count):
             places[i].bigram = fetch(bigrams, row_number(bigrams, places[i].pair))
             places[i].trigram = fetch(trigrams, row_number(trigrams, places[i].triple))
+        # A clause has nothing to do while a 4-gram's row comes, so it does not wait for the gates.
+        if count <= CLAUSE and self.fourgrams.slots:
+            for i in range(2, count - 3):  # the others read padding
+                key: uint64_t = places[i].triple + letters[i + 3].code * self.factors[3]
+                fetch(self.fourgrams, row_number(self.fourgrams, key))
 
     @cython.cfunc
     @cython.inline
