@@ -1,6 +1,7 @@
 """The command line: one thin module per command, imported when it is run."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -109,5 +110,6 @@ def _is_closed_pipe(error: OSError) -> bool:
 @click.version_option(__version__, prog_name="crfseg")
 def main() -> None:
     """Segment Chinese text into words, and train and score segmenters."""
+    gc.freeze()  # or else the collector goes through all that was imported again at exit
     # Unwinding, rather than dying on the spot, removes the files that were half written.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
