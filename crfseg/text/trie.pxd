@@ -26,7 +26,7 @@ cdef class Trie:
         self, const Py_UCS4* chars, int count, Py_ssize_t length, int* sizes
     ) noexcept nogil
     cdef bint firm_words(
-        self, const Py_UCS4* chars, int count, Py_ssize_t length, int* sizes
+        self, const Py_UCS4* chars, int count, Py_ssize_t length, signed char* gaps, int* sizes
     ) noexcept nogil
     cdef bint short_words(
         self, const Py_UCS4* chars, int count, Py_ssize_t length, int* sizes

@@ -16,6 +16,7 @@ import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_GET_LENGTH
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
+from cython.cimports.crfseg.text.marker import CUT
 from cython.cimports.crfseg.text.slicing import CLAUSE
 from cython.cimports.crfseg.text.trie import (
     ALL,
@@ -141,15 +142,15 @@ class Trie:
 
         False means that no word was found.
         """
-        return search(self, chars, count, length, sizes, ALL)
+        return search(self, chars, count, length, sizes, ALL, cython.NULL)
 
-    def firm_words(self, chars, count, length, sizes):  # type: ignore[no-untyped-def]
-        """As `longest`, but it may pass over any word that is not firm."""
-        return search(self, chars, count, length, sizes, FIRM)
+    def firm_words(self, chars, count, length, gaps, sizes):  # type: ignore[no-untyped-def]
+        """As `longest`, but it may pass over a word that is not firm, nor between two cuts."""
+        return search(self, chars, count, length, sizes, FIRM, gaps)
 
     def short_words(self, chars, count, length, sizes):  # type: ignore[no-untyped-def]
         """As `longest`, but with the bit `n - 1` set for each word of `n` <= MAX_IN_CONTEXT."""
-        return search(self, chars, count, length, sizes, SHORT)
+        return search(self, chars, count, length, sizes, SHORT, cython.NULL)
 
     @cython.cfunc
     @cython.nogil
@@ -209,6 +210,7 @@ def search(
     length: Size,
     sizes: cython.p_int,
     wanted: Wanted,
+    gaps: cython.p_schar,
 ) -> cython.bint:
     """Walk from all the positions together, a character at a time.
 
@@ -251,7 +253,11 @@ def search(
         walks[alive] = Walk(state, key, start)
         if wanted == FIRM:
             lacks: uint64_t = ~pairs[state >> shift >> 6]
-            alive += (lacks & marks(state) == 0) | (lacks & long_marks(state, codes + start) == 0)
+            alive += (
+                (lacks & marks(state) == 0)
+                | (lacks & long_marks(state, codes + start) == 0)
+                | is_between_cuts(gaps + start, length - start)
+            )
             prefetch(slots + home(trie, state))  # for `short_words`, after the model has run
         else:
             alive += 1
@@ -316,6 +322,19 @@ def marks(state: uint64_t) -> uint64_t:
 def long_marks(pair_state: uint64_t, codes: Codes) -> uint64_t:
     """`marks` for a word that is known by its first five characters."""
     return marks(mix(pair_state, codes[2] ^ codes[3] << 5 ^ codes[4] << 10))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_between_cuts(gaps: cython.p_schar, length: Size) -> cython.bint:
+    """Whether a short word that starts here may have a cut at both edges."""
+    ends: cython.bint = False
+    size: Size
+    for size in range(2, MAX_IN_CONTEXT + 1):
+        ends |= gaps[min(size, length)] == CUT
+    return ends & (gaps[0] == CUT)
 
 
 @cython.cfunc

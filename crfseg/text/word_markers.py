@@ -17,7 +17,6 @@ Word = cython.struct(start=Size, end=Size)
 CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
 _WRITING = ("HAN", "LETTER", "SYLLABLE", "DIGIT", "INDEX", "MARK")
 WRITING = cython.declare(cython.int, sum(1 << Category[name] for name in _WRITING))
-CHINESE = cython.declare(cython.int, 1 << Category.HAN)
 
 
 @cython.cclass
@@ -140,7 +139,7 @@ def leftmost_longest(
     starts = cython.declare(Size[BLOCK])
     positions: Size = min(BLOCK, length - first)
     if not (
-        marker.words.firm_words(chars + first, positions, length - first, sizes)
+        marker.words.firm_words(chars + first, positions, length - first, gaps + first, sizes)
         if marker.only_firm
         else marker.words.longest(chars + first, positions, length - first, sizes)
     ):
@@ -172,17 +171,14 @@ def leftmost_longest(
 @cython.nogil
 @cython.exceptval(check=False)
 def needs_context(chars: Chars, size: Size, gaps: cython.p_schar) -> cython.bint:
-    """A word may be there by chance if it is short, and has no space or symbol.
-
-    But one like `OK厅` between two fixed cuts is settled here: it may leave a model no open gap.
-    """
-    if size > MAX_IN_CONTEXT:
+    """A word may be there by chance if it is short, has no space or symbol, and no fixed edges."""
+    if size > MAX_IN_CONTEXT or (gaps[0] == CUT) & (gaps[size] == CUT):
         return False
     found: cython.int = 0
     at: Size
     for at in range(MAX_IN_CONTEXT):  # a loop of fixed length is not mispredicted
         found |= 1 << CATEGORIES[cython.cast(cython.uint, chars[at * (at < size)])]
-    return found == CHINESE or not (found & ~WRITING or gaps[0] == CUT == gaps[size])
+    return not found & ~WRITING
 
 
 @cython.cfunc

@@ -4,12 +4,15 @@ import gc
 import pickle
 import sys
 import weakref
+from itertools import product
 
 import numpy as np
 import pytest
 
 import crfseg.jieba
 from crfseg import Segmenter, Token
+from crfseg.text.gaps import CUT, cuts_between
+from crfseg.text.slicing import words_at
 
 TEXT = "我们在青禾农场游客中心集合，visit example.com。"
 
@@ -26,6 +29,13 @@ def test_a_token_is_an_ordinary_named_tuple(segmenter):
             assert type(token) is Token
             assert (token, hash(token)) == (plain, hash(plain))
     assert pickle.loads(pickle.dumps(token._replace(start=0))) == (token.text, 0, token.end)
+
+
+def test_a_word_is_the_string_that_python_would_make():
+    """Strings of the same characters are unequal if one is stored wider than it need be."""
+    letters = "aé中文𠀀"
+    words = ["".join(it) for size in range(1, 6) for it in product(letters, repeat=size)]
+    assert words_at("".join(words), cuts_between(words) * np.int8(CUT)) == words
 
 
 def test_tokens_leave_nothing_behind(segmenter):

@@ -97,6 +97,20 @@ def test_entries_are_matched_as_a_plain_search_would(tiny_model):
         assert expected <= set(Segmenter(tiny_model, words, strict=True).tokenize(text))
 
 
+@pytest.mark.parametrize("rules", [True, False])
+@pytest.mark.parametrize("symbols", ["", "+"])
+def test_a_large_dictionary_cuts_like_a_small_one(tiny_model, rules, symbols):
+    rng = random.Random(2)
+    letters, weights = "甲乙丙丁戊𠀤aＢ1+， ", [6] * 6 + [1] * 6
+    words = {"".join(rng.choices(letters, weights, k=rng.randint(2, 7))) for _ in range(300)}
+    words = [word for word in sorted(words) if word == word.strip()] + ["甲", *symbols]
+    absent = [chr(0x6000 + number // 200) + chr(0x7000 + number % 200) for number in range(30_000)]
+    small, large = (Segmenter(tiny_model, it, rules=rules) for it in (words, words + absent))
+    for count in [1, 2, 5, 200] * 20:
+        text = "".join(rng.choice(words) + rng.choice(["", *letters]) for _ in range(count))
+        assert large.confidences(text) == small.confidences(text)
+
+
 def test_a_word_changes_nothing_in_a_text_without_it(tiny_model, sample_corpus):
     text = sample_corpus.read_text(encoding="utf-8").replace(" ", "")
     rng = random.Random(1)
