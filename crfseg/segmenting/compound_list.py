@@ -12,31 +12,31 @@ from crfseg import bundled
 from crfseg.hashing import PerfectHash
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.segmenting.compounds import (
-    CHANGES,
     LONGEST,
     OPENS_TITLE,
-    OUTSIDE,
     SUFFIX,
     Compounds,
+    fingerprints_of,
     index_entries,
 )
-from crfseg.text.characters import Category, categories
 from crfseg.text.folding import Folding, variant_folding
 
 KIND = "compounds"
-_GATES_PER_ENTRY = 1.25
+_GATE_BITS_PER_CHARACTER = 4
 
 
 @dataclass(frozen=True)
 class CompoundList:
-    """Entries that match in either script, and in any case and width, kept as hashes."""
+    """Entries that match in either script, and in any case and width, kept as hashes.
+
+    The same table holds the words that take no suffix, each under the complement of its key.
+    """
 
     folding: Folding
-    gates: NDArray[np.int8]
+    gates: NDArray[np.uint64]
     pilots: NDArray[np.uint16]
     fingerprints: NDArray[np.uint32]
     suffixes: NDArray[np.uint32]
-    not_stems: NDArray[np.uint64]
 
     @classmethod
     def of(
@@ -48,32 +48,28 @@ class CompoundList:
         Entries of one character, or of more than LONGEST, are left out.
         """
         folding, entries = variant_folding(), list(entries)
-        gates = np.zeros(int(len(entries) * _GATES_PER_ENTRY) + 1, np.int8)
-        keys, fingerprints = _index(entries, folding, gates)
-        keys, firsts = np.unique(keys, return_index=True)
-        pilots, rows, _ = PerfectHash.of(keys, fingerprints[firsts])
-        return cls(folding, gates, pilots, rows, folding.codes(suffixes), _keys(not_stems, folding))
+        gates = np.zeros(sum(map(len, entries)) * _GATE_BITS_PER_CHARACTER // 64 + 1, np.uint64)
+        keys = np.union1d(_index(entries, folding, gates), ~_keys(not_stems, folding))
+        pilots, rows, _ = PerfectHash.of(keys, fingerprints_of(keys))
+        return cls(folding, gates, pilots, rows, folding.codes(suffixes))
 
     @classmethod
     def from_file(cls, file: ModelFile) -> "CompoundList":
         return cls(
             Folding(file.array("folding", np.uint32, 2)),
-            file.array("gates", np.int8, 1),
+            file.array("gates", np.uint64, 1),
             file.array("pilots", np.uint16, 1),
             file.array("fingerprints", np.uint32, 1),
             file.array("suffixes", np.uint32, 1),
-            file.array("not_stems", np.uint64, 1),
         )
 
     @cached_property
     def roles(self) -> NDArray[np.uint8]:
         """The roles of each code point in a compound, as bits."""
         roles = np.zeros(len(self.folding.changes), np.uint8)
-        roles[np.flatnonzero(categories()[:0x10000] == Category.PUNCTUATION)] = OUTSIDE
-        roles[ord("《")] |= OPENS_TITLE
+        roles[ord("《")] = OPENS_TITLE
         unfolded, folded = self.folding.pairs.T
         roles[self.suffixes] = roles[unfolded[np.isin(folded, self.suffixes)]] = SUFFIX
-        roles[unfolded] |= CHANGES
         return roles
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -126,14 +122,14 @@ def _shipped() -> CompoundList:
 
 
 def _keys(words: Iterable[str], folding: Folding) -> NDArray[np.uint64]:
-    return np.sort(_index(words, folding, np.zeros(1, np.int8))[0])
+    return np.sort(_index(words, folding, np.zeros(1, np.uint64)))
 
 
 def _index(
-    entries: Iterable[str], folding: Folding, gates: NDArray[np.int8]
-) -> tuple[NDArray[np.uint64], NDArray[np.uint32]]:
-    """The entries' keys and fingerprints."""
+    entries: Iterable[str], folding: Folding, gates: NDArray[np.uint64]
+) -> NDArray[np.uint64]:
+    """The entries' keys. Their gates are opened."""
     entries = [entry for entry in entries if 2 <= len(entry) <= LONGEST]
     ends = np.fromiter(map(len, entries), np.intp, len(entries)).cumsum()
-    keys, fingerprints = index_entries(folding.codes("".join(entries)), ends, gates)
-    return keys, fingerprints
+    keys: NDArray[np.uint64] = index_entries(folding.codes("".join(entries)), ends, gates)
+    return keys

@@ -7,27 +7,30 @@ from crfseg.text.trie cimport Trie
 cpdef enum:
     # A compound's size is one bit of sixteen.
     LONGEST = 15
-    # A character's roles: it is in no compound, it is 《, it joins the noun before it, it folds.
-    OUTSIDE = 1
+    # A character's roles: it joins the noun before it; it is 《.
+    SUFFIX = 1
     OPENS_TITLE = 2
-    SUFFIX = 4
-    CHANGES = 8
 
 cdef enum:
     LONGEST_STEM = 4
-    BLOCK = 128
-    # A gate is read from three characters, even at the last one.
-    BLOCK_REACH = BLOCK + LONGEST + 2
-    BLOCK_PROBES = BLOCK * LONGEST
+    BLOCK = 256
+    BLOCK_BOUNDS = BLOCK + LONGEST + 2
+    BLOCK_RUNS = BLOCK * LONGEST
+
+# A cut: the hash of its block up to there, its place in the block, and the role of the character
+# before it.
+cdef struct Bound:
+    uint64_t state
+    uint32_t at
+    uint32_t role
 
 @cython.final
 cdef class Compounds(Marker):
     cdef const uint32_t[::1] changes
-    cdef const signed char[::1] gates
+    cdef const uint64_t[::1] gates
     cdef const uint16_t[::1] pilots
     cdef const uint32_t[::1] fingerprints
     cdef const unsigned char[::1] roles
-    cdef const uint64_t[::1] not_stems
     cdef const uint64_t[::1] forbidden
 
     cdef int expect(self, const Py_UCS4* chars, Py_ssize_t length) noexcept nogil
@@ -40,8 +43,12 @@ cdef class Compounds(Marker):
     ) noexcept nogil
     cdef int find_in_block(
         self, const Py_UCS4* chars, Py_ssize_t length, const signed char* gaps, Py_ssize_t first,
-        Py_ssize_t* found
+        uint16_t* found
     ) noexcept nogil
-    cdef int stem_size(
-        self, const Py_UCS4* chars, const signed char* gaps, Py_ssize_t end
+    cdef int list_bounds(
+        self, const Py_UCS4* chars, Py_ssize_t length, const signed char* gaps, Py_ssize_t first,
+        Bound* bounds
+    ) noexcept nogil
+    cdef uint32_t ruled_sizes(
+        self, const Py_UCS4* chars, Py_ssize_t length, Bound* start
     ) noexcept nogil

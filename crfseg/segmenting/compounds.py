@@ -1,25 +1,25 @@
 """Joins whole words into compounds: a list's entries, a noun and its suffix, and a 《title》.
 
 The list is a perfect hash of folded entries, so it knows nothing of any model's words. In front of
-it stand the gates: a byte for the hash of an entry's first three characters, with a bit for each
-size of entry that starts so. Only a size that also ends at a cut is looked up.
+it stand the gates: a Bloom filter of the entries and of their prefixes. Each two neighbouring words
+are asked for there, and only the few that pass go on to a third word, and to the list.
 """
 
 from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.crfseg.hashing.keys import extended, finished
 from cython.cimports.crfseg.hashing.slots import bucket_of, find_slot
 from cython.cimports.crfseg.segmenting.compounds import (
     BLOCK,
-    BLOCK_PROBES,
-    BLOCK_REACH,
-    CHANGES,
+    BLOCK_BOUNDS,
+    BLOCK_RUNS,
     LONGEST,
     LONGEST_STEM,
     OPENS_TITLE,
-    OUTSIDE,
     SUFFIX,
+    Bound,
 )
 from cython.cimports.crfseg.support.kernels import Chars, Size, check_gaps, prefetch
 from cython.cimports.crfseg.text.marker import CUT, JOIN, Marker
@@ -31,14 +31,22 @@ from cython.cimports.libc.string import memset
 from crfseg.text.characters import Category, categories
 from crfseg.text.folding import code_points
 
-__all__ = ["CHANGES", "LONGEST", "OPENS_TITLE", "OUTSIDE", "SUFFIX", "Compounds", "index_entries"]
+__all__ = ["LONGEST", "OPENS_TITLE", "SUFFIX", "Compounds", "fingerprints_of", "index_entries"]
 
 Codes = cython.typedef(cython.pointer[cython.const[uint32_t]])
+Gates = cython.typedef(cython.pointer[cython.const[uint64_t]])
+Bounds = cython.typedef(cython.pointer[Bound])
+# Two words or more that may be a compound. `span` is `start << 4 | size`, within its block.
+Run = cython.struct(key=uint64_t, slot=uint32_t, span=uint16_t, is_ruled=uint16_t)
 
-# The stored list depends on this.
-_MULTIPLIER = cython.declare(uint64_t, 0x9E3779B97F4A7C15)
+# What each further character multiplies a hash by, so that a span's comes from those at its ends.
+_POWERS = cython.declare(uint64_t[BLOCK_BOUNDS])
+_POWERS[0] = 1
+for _size in range(1, BLOCK_BOUNDS):
+    _POWERS[_size] = _POWERS[_size - 1] * extended(0, 0)
 _CATEGORIES = cython.declare(cython.const[cython.uchar][::1], categories())
 _HAN = cython.declare(cython.int, Category.HAN)
+_PUNCTUATION = cython.declare(cython.int, Category.PUNCTUATION)
 _IN_TITLE = cython.declare(
     cython.int, sum(1 << Category[name] for name in ("HAN", "LETTER", "DIGIT", "MIDDLE_DOT"))
 )
@@ -57,12 +65,8 @@ class Compounds(Marker):
         if not all(0 < size < 1 << 32 for size in sizes):
             raise ValueError("a list's dimensions do not fit together")
         self.changes, self.roles = listed.folding.changes, listed.roles
-        self.gates, self.pilots, self.fingerprints = (
-            listed.gates,
-            listed.pilots,
-            listed.fingerprints,
-        )
-        self.not_stems, self.forbidden = listed.not_stems, forbidden
+        self.gates, self.pilots = listed.gates, listed.pilots
+        self.fingerprints, self.forbidden = listed.fingerprints, forbidden
 
     def join_gaps(self, text: str, gaps: np.ndarray, firm: np.ndarray | None = None) -> None:
         """`join`, for callers in Python."""
@@ -90,13 +94,18 @@ class Compounds(Marker):
 
     def expect(self, chars, length):  # type: ignore[no-untyped-def]
         """Prefetch a clause's gates, which then arrive while the model runs."""
-        codes = cython.declare(uint32_t[3], [0, 0, 0])
+        gates: Gates = cython.address(self.gates[0])
+        one: uint64_t = 0
+        two: uint64_t = 0
+        three: uint64_t = 0
         at: Size
         for at in range(length if length <= CLAUSE else 0):
             # Unfolded, since few characters change and a wrong guess does no harm.
-            codes[0], codes[1], codes[2] = codes[1], codes[2], chars[at]
-            prefetch(cython.address(self.roles[codes[2]]))
-            prefetch(cython.address(self.gates[_gate(codes, 3, self.gates.shape[0])]))
+            code: uint32_t = chars[at]
+            four: uint64_t = extended(three, code)
+            one, two, three = extended(0, code), extended(one, code), extended(two, code)
+            prefetch(gates + bucket_of(three, self.gates.shape[0]))
+            prefetch(gates + bucket_of(four, self.gates.shape[0]))
         return 0
 
     def join(self, chars, length, gaps, firm, kept):  # type: ignore[no-untyped-def]
@@ -104,14 +113,14 @@ class Compounds(Marker):
 
         None takes in a gap that is CUT in `firm`, or a word of `kept`. Both are optional.
         """
-        found = cython.declare(Size[BLOCK_PROBES])
+        found = cython.declare(uint16_t[BLOCK_RUNS])
         taken: Size = 0
         first: Size = 0
         index: Size
         at: Size
         while first < length:
             for index in range(self.find_in_block(chars, length, gaps, first, found)):
-                start: Size = found[index] >> 4
+                start: Size = first + (found[index] >> 4)
                 end: Size = start + (found[index] & 15)
                 if start < taken or (firm and _has_cut(firm, start, end)):
                     continue
@@ -125,128 +134,128 @@ class Compounds(Marker):
 
     def find(self, chars, length, gaps, sizes):  # type: ignore[no-untyped-def]
         """Set bit `n` of `sizes[i]` where a compound of `n` characters starts at `i`."""
-        found = cython.declare(Size[BLOCK_PROBES])
+        found = cython.declare(uint16_t[BLOCK_RUNS])
         first: Size = 0
         index: Size
         memset(sizes, 0, length * cython.sizeof(uint16_t))
         while first < length:
             for index in range(self.find_in_block(chars, length, gaps, first, found)):
-                sizes[found[index] >> 4] |= 1 << (found[index] & 15)
+                sizes[first + (found[index] >> 4)] |= 1 << (found[index] & 15)
             first += BLOCK
         return 0
 
     def find_in_block(self, chars, length, gaps, first, found):  # type: ignore[no-untyped-def]
-        """List `start << 4 | size` of the compounds that start in a block, longer ones first."""
-        codes = cython.declare(uint32_t[BLOCK_REACH])
-        starts = cython.declare(cython.int[BLOCK_REACH])
-        sizes = cython.declare(uint32_t[BLOCK_REACH])
-        ruled = cython.declare(uint16_t[BLOCK_REACH])  # the sizes that need no entry
-        keys = cython.declare(uint64_t[BLOCK_PROBES])
-        slots = cython.declare(uint32_t[BLOCK_PROBES])
-        reach: cython.int = min(BLOCK + LONGEST, length - first)
-        at: cython.int
-        index: cython.int
-        size: cython.int
-        fitting: uint32_t
-        memset(ruled, 0, (reach + 1) * cython.sizeof(uint16_t))
+        """List the spans of the compounds that start in a block, in order and longer ones first."""
+        bounds = cython.declare(Bound[BLOCK_BOUNDS])
+        starts = cython.declare(cython.int[BLOCK_BOUNDS])
+        runs = cython.declare(Run[BLOCK_RUNS])
+        gates: Gates = cython.address(self.gates[0])
+        gate_count: uint64_t = self.gates.shape[0]
+        last: Bounds = bounds + self.list_bounds(chars, length, gaps, first, bounds) - 1
+        pairs: Size = last - bounds - 1
+        while pairs > 0 and bounds[pairs - 1].at >= BLOCK:
+            pairs -= 1
 
-        # From the end, each word with the distances to the cuts after it, up to any punctuation.
+        # No branch waits for a gate.
+        passed: Size = 0
+        index: Size
+        for index in range(pairs):
+            start: Bounds = bounds + index
+            key: uint64_t = _key_between(start, start + 2)
+            starts[passed] = index
+            passed += _is_prefix(gates[bucket_of(key, gate_count)], key) | _may_be_ruled(start)
+
+        count: Size = 0
+        for index in range(passed - 1, -1, -1):
+            start = bounds + starts[index]
+            ruled: uint32_t = 0  # a bit for each size that needs no entry
+            if _may_be_ruled(start):
+                ruled = self.ruled_sizes(chars + first, length - first, start)
+            end: Bounds = start + 2
+            while end <= last and end.at - start.at <= LONGEST:
+                size: cython.int = end.at - start.at
+                key = _key_between(start, end)
+                gate: uint64_t = gates[bucket_of(key, gate_count)]
+                if not (_is_prefix(gate, key) | ruled >> size):
+                    break
+                runs[count] = Run(key, 0, start.at << 4 | size, ruled >> size & 1)
+                count += _is_entry(gate, key) | ruled >> size & 1
+                end += 1
+
+        for index in range(count):
+            runs[index].slot = find_slot(runs[index].key, self.pilots, self.fingerprints.shape[0])
+            prefetch(cython.address(self.fingerprints[runs[index].slot]))
+        passed = 0
+        for index in range(count - 1, -1, -1):
+            run: Run = runs[index]
+            holds: cython.bint = run.is_ruled | (
+                self.fingerprints[run.slot] == _fingerprint(run.key)
+            )
+            found[passed] = run.span
+            passed += holds & (not _holds(self.forbidden, run.key))
+        return passed
+
+    def list_bounds(self, chars, length, gaps, first, bounds):  # type: ignore[no-untyped-def]
+        """List the cuts of a block, and those that its compounds may reach. Returns how many."""
         changes: Codes = cython.address(self.changes[0])
         roles: cython.pointer[cython.const[cython.uchar]] = cython.address(self.roles[0])
-        gates: cython.pointer[cython.const[cython.schar]] = cython.address(self.gates[0])
-        gate_count: uint64_t = self.gates.shape[0]
-        words: cython.int = 0
-        ahead: uint32_t = gaps[first + reach] == CUT
-        codes[reach] = codes[reach + 1] = 0
-        for at in range(reach - 1, -1, -1):
-            code: uint32_t = chars[first + at]
-            role: uint32_t = roles[code]
-            is_cut: uint32_t = gaps[first + at] == CUT
-            # Few characters change, and the others leave the large table out of the cache.
-            folds: uint32_t = -(role // CHANGES)
-            codes[at] = code ^ changes[code & folds] & folds
-            ahead = (ahead << 1 & 0xFFFF) * (role & OUTSIDE == 0)
-            starts[words], sizes[words] = at, ahead & (ahead - 1)  # a word alone is no compound
-            words += is_cut & (at < BLOCK) & (sizes[words] != 0)
-            ahead |= is_cut
-            if role & OPENS_TITLE:
-                ruled[at + 1] |= 1 << _title_size(chars, first + at + 1, length)
-            # A suffix between two cuts, in one comparison: a branch on the cuts is unpredictable.
-            elif role & SUFFIX | ahead & 3 == SUFFIX | 3:
-                size = self.stem_size(chars, gaps, first + at)
-                if 0 < size <= at:
-                    ruled[at - size] |= 2 << size
-        if first and roles[cython.cast(uint32_t, chars[first - 1])] & OPENS_TITLE:
-            ruled[0] |= 1 << _title_size(chars, first, length)
+        bounds[0] = Bound(0, 0, roles[cython.cast(uint32_t, chars[first - 1])] if first else 0)
+        bound: Bounds = bounds + (gaps[first] == CUT)
+        state: uint64_t = 0
+        at: Size
+        for at in range(1, min(BLOCK + LONGEST, length - first) + 1):
+            code: uint32_t = chars[first + at - 1]
+            state = extended(state, code ^ changes[code])
+            bound[0] = Bound(state, at, roles[code])
+            bound += gaps[first + at] == CUT
+        return bound - bounds
 
-        # No branch waits for a gate, and each step fetches what the next one reads.
-        gated: cython.int = 0
-        for index in range(words):
-            at, fitting = starts[index], sizes[index]
-            # A gate that no size needs is not fetched: the first one stands in.
-            slots[2 * index] = _gate(codes + at, 3, gate_count) * (fitting > 7)
-            slots[2 * index + 1] = _gate(codes + at, 2, gate_count) * (fitting >> 2 & 1)
-            prefetch(gates + slots[2 * index])
-            prefetch(gates + slots[2 * index + 1])
-        for index in range(words):
-            allowed: uint32_t = gates[slots[2 * index]] & ~1 | gates[slots[2 * index + 1]] & 1
-            fitting = sizes[index] & (allowed << 2 | ruled[starts[index]])
-            starts[gated], sizes[gated] = starts[index], fitting
-            gated += fitting != 0
-        probes: cython.int = 0
-        for index in range(gated - 1, -1, -1):
-            at, fitting = starts[index], sizes[index]
-            while fitting:
-                size = _highest_bit(fitting)
-                fitting ^= 1 << size
-                found[probes], keys[probes] = (first + at) << 4 | size, _key(codes + at, size)
-                prefetch(cython.address(self.pilots[bucket_of(keys[probes], self.pilots.shape[0])]))
-                probes += 1
-        for index in range(probes):
-            slots[index] = find_slot(keys[index], self.pilots, self.fingerprints.shape[0])
-            prefetch(cython.address(self.fingerprints[slots[index]]))
-        count: cython.int = 0
-        for index in range(probes):
-            holds: cython.bint = self.fingerprints[slots[index]] == _fingerprint(keys[index])
-            holds |= ruled[(found[index] >> 4) - first] >> (found[index] & 15) & 1
-            found[count] = found[index]
-            count += holds & (not _holds(self.forbidden, keys[index]))
-        return count
-
-    def stem_size(self, chars, gaps, end):  # type: ignore[no-untyped-def]
-        """The size of the word that ends at `end` if it can take a suffix, or else 0."""
-        codes = cython.declare(uint32_t[LONGEST_STEM])
-        size: cython.int
-        for size in range(1, min(end, LONGEST_STEM) + 1):
-            code: uint32_t = chars[end - size]
-            if _CATEGORIES[code] != _HAN:
-                break
-            codes[LONGEST_STEM - size] = code ^ self.changes[code]
-            if gaps[end - size] == CUT:
-                key: uint64_t = _key(codes + LONGEST_STEM - size, size)
-                return 0 if size == 1 or _holds(self.not_stems, key) else size
-        return 0
+    def ruled_sizes(self, chars, length, start):  # type: ignore[no-untyped-def]
+        """A bit for the size of a title that starts at a cut, and one for a noun and its suffix."""
+        sizes: uint32_t = 0
+        if start.role & OPENS_TITLE:
+            sizes = 1 << _title_size(chars, start.at, length)
+        stem: cython.int = start[1].at - start.at
+        if not (_has_suffix(start) and 1 < stem <= LONGEST_STEM):
+            return sizes
+        at: Size
+        for at in range(start.at, start[1].at):
+            if _CATEGORIES[cython.cast(uint32_t, chars[at])] != _HAN:
+                return sizes
+        key: uint64_t = ~_key_between(start, start + 1)
+        slot: uint64_t = find_slot(key, self.pilots, self.fingerprints.shape[0])
+        return sizes | (self.fingerprints[slot] != _fingerprint(key)) << stem + 1
 
 
 def index_entries(
-    codes: cython.const[uint32_t][::1], ends: cython.const[Size][::1], gates: cython.schar[::1]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The keys and fingerprints of folded entries that follow one another. Opens their gates."""
+    codes: cython.const[uint32_t][::1], ends: cython.const[Size][::1], gates: uint64_t[::1]
+) -> np.ndarray:
+    """The keys of folded entries that follow one another. Opens the gates of those that can match.
+
+    None with a punctuation mark can.
+    """
     keys: uint64_t[::1] = np.empty(ends.shape[0], np.uint64)
-    fingerprints: uint32_t[::1] = np.empty(ends.shape[0], np.uint32)
     start: Size = 0
     index: Size
+    at: Size
     for index in range(ends.shape[0]):
-        size: Size = ends[index] - start
-        if not (2 <= size <= LONGEST and ends[index] <= codes.shape[0] and gates.shape[0]):
+        end: Size = ends[index]
+        if not (2 <= end - start <= LONGEST and end <= codes.shape[0] and gates.shape[0]):
             raise ValueError(f"an entry has 2 to {LONGEST} characters")
-        entry: Codes = cython.address(codes[start])
-        keys[index] = _key(entry, size)
-        fingerprints[index] = _fingerprint(keys[index])
-        # The last bit is the sign, and so stands for all the sizes from there on.
-        gates[_gate(entry, min(size, 3), gates.shape[0])] |= 1 << min(size - 2, 7)
-        start += size
-    return np.asarray(keys), np.asarray(fingerprints)
+        state: uint64_t = 0
+        is_open: uint64_t = 1
+        for at in range(start, end):
+            state = extended(state, codes[at])
+            key: uint64_t = finished(state)
+            is_open &= _CATEGORIES[codes[at]] != _PUNCTUATION
+            bits: uint64_t = _prefix_bits(key) * (at > start) | _entry_bits(key) * (at == end - 1)
+            gates[bucket_of(key, gates.shape[0])] |= bits * is_open
+        keys[index], start = finished(state), end
+    return np.asarray(keys)
+
+
+def fingerprints_of(keys: cython.const[uint64_t][::1]) -> np.ndarray:
+    return np.array([_fingerprint(key) for key in keys], np.uint32)
 
 
 def _chars(text: str, gaps: np.ndarray) -> np.ndarray:
@@ -258,12 +267,8 @@ def _chars(text: str, gaps: np.ndarray) -> np.ndarray:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _key(codes: Codes, size: Size) -> uint64_t:
-    key: uint64_t = size
-    at: Size
-    for at in range(size):
-        key = (key ^ key >> 29 ^ codes[at]) * _MULTIPLIER
-    return key ^ key >> 32
+def _key_between(start: Bounds, end: Bounds) -> uint64_t:
+    return finished(end.state - start.state * _POWERS[end.at - start.at])
 
 
 @cython.cfunc
@@ -279,10 +284,53 @@ def _fingerprint(key: uint64_t) -> uint32_t:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _gate(codes: Codes, size: Size, gates: uint64_t) -> uint64_t:
-    third: uint64_t = codes[2] if size > 2 else 0
-    packed: uint64_t = codes[0] | cython.cast(uint64_t, codes[1]) << 21 | third << 42
-    return (packed * _MULTIPLIER >> 32) * gates >> 32
+def _prefix_bits(key: uint64_t) -> uint64_t:
+    """What an entry and each of its prefixes set in their gates. Stored lists depend on this."""
+    one: uint64_t = 1
+    return one << (key & 63) | one << (key >> 6 & 63) | one << (key >> 12 & 63)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _entry_bits(key: uint64_t) -> uint64_t:
+    """What only a whole entry sets."""
+    one: uint64_t = 1
+    return one << (key >> 18 & 63) | one << (key >> 24 & 63)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_prefix(gate: uint64_t, key: uint64_t) -> cython.bint:
+    return not _prefix_bits(key) & ~gate
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_entry(gate: uint64_t, key: uint64_t) -> cython.bint:
+    return not _entry_bits(key) & ~gate
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_suffix(start: Bounds) -> cython.bint:
+    """Whether the second word from a cut is a suffix."""
+    return start[2].role & SUFFIX & (start[2].at - start[1].at == 1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_be_ruled(start: Bounds) -> cython.bint:
+    return start.role // OPENS_TITLE | _has_suffix(start)
 
 
 @cython.cfunc

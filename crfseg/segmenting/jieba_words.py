@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from crfseg import bundled
 from crfseg.modelfile import ModelFile, read_model
 from crfseg.segmenting.compound_list import CompoundList
-from crfseg.segmenting.compounds import CHANGES, OUTSIDE
 
 KIND = "jieba words"
 
@@ -19,7 +18,7 @@ class JiebaList(CompoundList):
 
     @cached_property
     def roles(self) -> NDArray[np.uint8]:
-        return super().roles & np.uint8(OUTSIDE | CHANGES)
+        return np.zeros(len(self.folding.changes), np.uint8)
 
 
 @cache
