@@ -1,4 +1,4 @@
-"""`crfseg segment` in each format and on tables, beside the same job written with rjieba."""
+"""`crfseg segment` in each format and on tables, and `count`, beside the same jobs with rjieba."""
 
 import sys
 import tempfile
@@ -16,24 +16,26 @@ def main() -> None:
     options.add_argument("--size", type=float, default=20, help="in MB")
     options.add_argument("--tables", action="store_true", help="time only the tables")
     args = options.parse_args()
-    print("| Input | Options | crfseg, s | rjieba, s | Ratio | Ratio of CPU time |")
+    print("| Input | Command | crfseg, s | rjieba, s | Ratio | Ratio of CPU time |")
     print("|---|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder, "text.txt")
         write_text(args.text, args.size, text)
         model = ["-m", args.model] if args.model else []
         jobs = [
-            *((text, f"--format {name}", name) for name in OUTPUT_FORMATS),
-            (text, "--format jsonl --confidence", "jsonl"),  # the peer has no confidences to write
-            (text, "--granularity coarse", "words"),
-            (text, "--tags", "tags"),
-            (text, "--terms", "terms"),
+            *((text, f"segment --format {name}", name) for name in OUTPUT_FORMATS),
+            (text, "segment --format jsonl --confidence", "jsonl"),  # the peer has no confidences
+            (text, "segment --granularity coarse", "words"),
+            (text, "segment --tags", "tags"),
+            (text, "segment --terms", "terms"),
+            (text, "count", "count"),
         ]
-        tables = [(table, "--column text", "column") for table in write_tables(text)]
+        tables = [(table, "segment --column text", "column") for table in write_tables(text)]
         for source, flags, peer_job in tables if args.tables else jobs + tables:
             output = source.with_stem("output")
+            target = [] if flags == "count" else ["-o", output]
             commands = [
-                [*CRFSEG, "segment", source, "-o", output, *flags.split(), *model],
+                [*CRFSEG, *flags.split(), source, *target, *model],
                 [sys.executable, PEER, source, output, peer_job],
             ]
             ours, peer = best_of(commands, args.repeats)

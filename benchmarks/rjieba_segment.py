@@ -1,9 +1,10 @@
-"""The job of `crfseg segment`, as a user of rjieba would write it: INPUT OUTPUT JOB."""
+"""The job of `crfseg segment` or `count`, as a user of rjieba would write it: INPUT OUTPUT JOB."""
 
 import csv
 import json
 import sys
-from itertools import filterfalse
+from collections import Counter
+from itertools import chain, filterfalse
 from pathlib import Path
 
 import rjieba
@@ -71,6 +72,12 @@ def add_parquet_column(source: Path, target: Path) -> None:
     pq.write_table(table.append_column("words", cut), target)
 
 
+def write_counts(source: Path, target: Path) -> None:
+    with source.open(encoding="utf-8") as lines, target.open("w", encoding="utf-8") as output:
+        counts = Counter(chain.from_iterable(map(rjieba.cut, lines))).most_common()
+        output.writelines(f"{word}\t{uses}\n" for word, uses in counts if word.isalnum())
+
+
 def write_lines(source: Path, target: Path, job: str) -> None:
     render = {each.__name__: each for each in (words, jsonl, conllu, bies, tags, terms)}[job]
     with source.open(encoding="utf-8") as lines, target.open("w", encoding="utf-8") as output:
@@ -82,5 +89,7 @@ if __name__ == "__main__":
     if job == "column":
         adders = {".csv": add_csv_column, ".jsonl": add_json_member, ".parquet": add_parquet_column}
         adders[source.suffix](source, target)
+    elif job == "count":
+        write_counts(source, target)
     else:
         write_lines(source, target, job)
