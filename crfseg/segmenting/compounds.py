@@ -230,9 +230,9 @@ class Compounds(Marker):
 def index_entries(
     codes: cython.const[uint32_t][::1], ends: cython.const[Size][::1], gates: uint64_t[::1]
 ) -> np.ndarray:
-    """The keys of folded entries that follow one another. Opens the gates of those that can match.
+    """The keys of folded entries that follow one another. Opens their gates.
 
-    None with a punctuation mark can.
+    An entry with a punctuation mark must never match, so its gates stay shut and its key is 0.
     """
     keys: uint64_t[::1] = np.empty(ends.shape[0], np.uint64)
     start: Size = 0
@@ -250,7 +250,7 @@ def index_entries(
             is_open &= _CATEGORIES[codes[at]] != _PUNCTUATION
             bits: uint64_t = _prefix_bits(key) * (at > start) | _entry_bits(key) * (at == end - 1)
             gates[bucket_of(key, gates.shape[0])] |= bits * is_open
-        keys[index], start = finished(state), end
+        keys[index], start = finished(state) * is_open, end
     return np.asarray(keys)
 
 
@@ -330,7 +330,7 @@ def _has_suffix(start: Bounds) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _may_be_ruled(start: Bounds) -> cython.bint:
-    return start.role // OPENS_TITLE | _has_suffix(start)
+    return (start.role & OPENS_TITLE != 0) | _has_suffix(start)
 
 
 @cython.cfunc
@@ -347,18 +347,6 @@ def _holds(sorted_keys: cython.const[uint64_t][::1], key: uint64_t) -> cython.bi
         else:
             high = middle
     return high > 0 and sorted_keys[low] == key
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _highest_bit(bits: uint32_t) -> cython.int:
-    """The place of the highest of sixteen bits that is set."""
-    bit: cython.int = (bits > 0xFF) << 3
-    bit |= (bits >> bit > 0xF) << 2
-    bit |= (bits >> bit > 0x3) << 1
-    return bit | bits >> bit >> 1
 
 
 @cython.cfunc

@@ -62,6 +62,13 @@ def test_a_firm_cut_or_a_forbidden_word_leaves_the_next_best(entries):
     assert joined(entries.marker(["三体"]), "《|三|体|》") == "《|三|体|》"
 
 
+def test_no_entry_with_a_mark_slips_through_crowded_gates():
+    plain = [chr(0x4E00 + n) + chr(0x5E00 + n) for n in range(1000)]
+    marked = [chr(0x7000 + n) + "，" for n in range(1000)]
+    text = "".join(marked)
+    assert not len(CompoundList.of(plain + marked).marker().spans(text, gaps_of(list(text))))
+
+
 def test_gaps_must_fit_the_text(entries):
     with pytest.raises(ValueError, match="one gap more"):
         entries.marker().spans("中国", gaps_of(["中"]))
