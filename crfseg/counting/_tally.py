@@ -7,7 +7,7 @@ import cython
 import numpy as np
 from cython.cimports.cpython.dict import PyDict_SetItem
 from cython.cimports.cpython.list import PyList_GET_ITEM
-from cython.cimports.crfseg.hashing.keys import extended
+from cython.cimports.crfseg.hashing.keys import extended, finished
 from cython.cimports.crfseg.segmenting.decider import Decider
 from cython.cimports.crfseg.segmenting.stages import DecidedText, undecided
 from cython.cimports.crfseg.segmenting.terms import is_content
@@ -130,7 +130,7 @@ class Tally:
             count: Size = 0
             for at in range(first, min(first + BLOCK, text.length)):
                 code: uint32_t = text.chars[at]
-                key = extended(key, code ^ changes[code])
+                key = _hashed(key, code ^ changes[code])
                 spelling = extended(spelling, changes[code])
                 uses[count] = Use(key, spelling, at + 1)
                 ends: uint64_t = text.gaps[at + 1] == CUT
@@ -179,7 +179,7 @@ class Tally:
         character: cython.Py_UCS4
         for character in word:
             code: uint32_t = cython.cast(uint32_t, character)
-            key = extended(key, code ^ _CHANGES[code])
+            key = _hashed(key, code ^ _CHANGES[code])
         return self.find(key)
 
     @cython.cfunc
@@ -200,3 +200,11 @@ class Tally:
         self.memory = aligned_zeros(size * cython.sizeof(Slot)).view(np.uint64)
         self.slots, self.mask = cython.cast(Slots, cython.address(self.memory[0])), size - 1
         return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _hashed(key: uint64_t, code: uint32_t) -> uint64_t:
+    """A word's key after one more character. Under `extended` alone, long words can collide."""
+    return extended(finished(key), code)

@@ -63,6 +63,13 @@ def test_variants_are_shown_in_their_commonest_form():
     assert count(["臺灣，ＡＩ，ＡＩ，Ai"], stop_words=["台湾", "ai"]) == {}
 
 
+def test_words_that_defeat_a_polynomial_hash_stay_apart():
+    first, second = "a", "b"
+    for _ in range(10):  # the Thue-Morse sequence and its complement
+        first, second = first + second, second + first
+    assert count([first, second]) == {first: 1, second: 1}
+
+
 def test_every_source_gives_the_same(table, folder, cli):
     expected = count(REVIEWS)
     column = pd.Series([None, *REVIEWS], dtype="string")
