@@ -5,7 +5,7 @@ import json
 import re
 import struct
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -215,7 +215,11 @@ def blank(segmenter: ModelSource = None, tags: bool = True, entities: bool = Fal
 def _row(pair: tuple[str, str]) -> bytes:
     """The values of `_ATTRIBUTES` for a word with its tag."""
     word, tag = pair
-    word_class = "SPACE" if tag == _SPACE else universal_class(tag, word)
+    return _packed(tag, "SPACE" if tag == _SPACE else universal_class(tag, word))
+
+
+@cache
+def _packed(tag: str, word_class: str) -> bytes:
     number = spacy.strings.get_string_id(tag)
     return struct.pack("=QQ", number, spacy.parts_of_speech.IDS[word_class])
 

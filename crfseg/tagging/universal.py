@@ -87,7 +87,7 @@ def universal_class(tag: str, word: str = "") -> str:
 
     With the `word`, it also tells auxiliaries, determiners, subordinators and affixes.
     """
-    if word and (found := _BY_WORD.get((tag, word.translate(_folds())))):
+    if tag in _EXCEPTED_TAGS and (found := _BY_WORD.get((tag, word.translate(_folds())))):
         return found
     # PKU writes the tags of morphemes as Ng, Vg and so on.
     return _BY_TAG.get(tag.lower() if tag[1:] == "g" else tag, "X")
