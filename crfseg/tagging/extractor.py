@@ -241,8 +241,8 @@ def _describe(
     size: Size = span.end - start
     held: uint16_t = NO_TAG
     # What the corpus says of one mark, such as ①, comes before what it says of all.
-    is_known_mark: uint32_t = (span.categories == _MARKS_ONLY) & (entry.profile != 0)
-    if span.categories >> is_known_mark != _HAN_ONLY:
+    is_known_mark: cython.bint = (span.categories == _MARKS_ONLY) & (entry.profile != 0)
+    if span.categories != (_MARKS_ONLY if is_known_mark else _HAN_ONLY):
         kind: cython.int = kind_of(chars + start, size, span.categories)
         if kind == WHITESPACE:
             tags[start] = self.rule_tags[WHITESPACE]

@@ -320,7 +320,7 @@ def marks(state: uint64_t) -> uint64_t:
 @cython.nogil
 @cython.exceptval(check=False)
 def long_marks(pair_state: uint64_t, codes: Codes) -> uint64_t:
-    """`marks` for a word that is known by its first five characters."""
+    """`marks` for a word that is known by its first MAX_IN_CONTEXT + 1 characters."""
     return marks(mix(pair_state, codes[2] ^ codes[3] << 5 ^ codes[4] << 10))
 
 

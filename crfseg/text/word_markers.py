@@ -24,7 +24,7 @@ class HardWords(Marker):
     """A marker that keeps the leftmost word whole, then the longest, if it cuts nothing joined.
 
     `guard` says what else counts as joined. Unless `strict`, a word that may be there by chance is
-    left to `segmenting.context`, and `mark` then returns 1.
+    left to `segmenting.context`, and `mark` returns 1 if there may be any.
     """
 
     words: Trie
@@ -171,7 +171,10 @@ def leftmost_longest(
 @cython.nogil
 @cython.exceptval(check=False)
 def needs_context(chars: Chars, size: Size, gaps: cython.p_schar) -> cython.bint:
-    """A word may be there by chance if it is short, has no space or symbol, and no fixed edges."""
+    """A word may be there by chance if it is short, has no space or symbol, and no fixed edges.
+
+    Any word that fails the first two must be *firm* to the trie, or a large one would miss it.
+    """
     if size > MAX_IN_CONTEXT or (gaps[0] == CUT) & (gaps[size] == CUT):
         return False
     found: cython.int = 0
