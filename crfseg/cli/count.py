@@ -14,7 +14,7 @@ from crfseg.cli.options import (
     stop_words_option,
 )
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
-from crfseg.corpus.delimited import tsv_row
+from crfseg.corpus.delimited import escaped_cells
 from crfseg.counting import count
 from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.support.paths import Paths
@@ -59,6 +59,7 @@ def command(
         stop_words=terms,
         **counting,
     )
-    columns = [counts, counts.documents] if documents else [counts]
-    rows = (tsv_row([word, *(str(it[word]) for it in columns)]) for word in islice(counts, top))
-    click.echo("".join(f"{row}\n" for row in rows).encode(errors="replace"), nl=False)
+    words = escaped_cells(islice(counts, top), "\t")
+    columns = [counts.values(), counts.documents.values()] if documents else [counts.values()]
+    row = "{}" + "\t{}" * len(columns) + "\n"
+    click.echo("".join(map(row.format, words, *columns)).encode(errors="replace"), nl=False)

@@ -37,7 +37,7 @@ class WordCounts(Counter[str]):
 
     @cached_property
     def documents(self) -> Counter[str]:
-        """How many documents have each word."""
+        """How many documents have each word, in the order of the counts."""
         return Counter(dict(zip(*self._documents, strict=True)))
 
     def __reduce__(self) -> tuple[Any, ...]:
