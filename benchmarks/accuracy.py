@@ -16,7 +16,7 @@ import re
 import tempfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, pairwise
@@ -106,6 +106,13 @@ def word_f(gold: list[list[str]], cut: Cut) -> str:
     return percent(crfseg.score(gold, (cut("".join(words)) for words in gold)).f1)
 
 
+def f_score(pairs: Iterable[tuple[Iterable[Hashable], Iterable[Hashable]]]) -> float:
+    """In percent, over the gold's and a system's spans of each sentence."""
+    sets = [(set(gold), set(system)) for gold, system in pairs]
+    correct = sum(len(gold & system) for gold, system in sets)
+    return 200 * correct / sum(len(gold) + len(system) for gold, system in sets)
+
+
 def count_crossing(found: Iterable[tuple[int, int]], gold: Sequence[str]) -> int:
     """The spans with a gold boundary inside them, and an edge that is none."""
     cuts = set(bounds(gold))
@@ -146,6 +153,17 @@ def queries_cut_badly(records: list[dict[str, Any]], cut: Cut) -> str:
     return percent(sum(bad) / len(bad))
 
 
+def queries_missed(
+    records: Iterable[dict[str, Any]], cut: Cut, search: Callable[[str], Iterable[str]]
+) -> float:
+    """The percentage of queries with a word that is not among the search terms of their text."""
+    missed = []
+    for record in records:
+        terms = set(search(record["text"]))
+        missed += [not terms.issuperset(cut(query)) for query in record["queries"]]
+    return 100 * sum(missed) / len(missed)
+
+
 def cases_passed(cases: list[Case], cut: Cut) -> str:
     return f"{sum(case.passes(cut) for case in cases)}/{len(cases)}"
 
@@ -165,13 +183,14 @@ MEASURES: dict[str, tuple[Callable[[Any, Cut], str], str]] = {
 
 
 def read_gold(name: str, dev: bool) -> list[Any]:
-    """With `dev`, a set's dev file, or its first half if it has none."""
-    if dev and name in DEV_TWINS:
-        return read_gold(DEV_TWINS[name], dev=False)
-    path = DATA / name
+    """A set's second half. With `dev`, its dev file, or its first half if it has none."""
+    twin = DEV_TWINS.get(name) if dev else None
+    path = DATA / (twin or name)
     rows = map(json.loads, read_lines(path)) if path.suffix == ".jsonl" else read_corpus(path)
     gold = list(filter(None, rows))
-    return gold[: len(gold) // 2] if dev else gold
+    if twin:
+        return gold
+    return gold[: len(gold) // 2] if dev else second_half(gold)
 
 
 def second_half(gold: list[Any]) -> list[Any]:
@@ -182,8 +201,7 @@ def measures(dev: bool, kinds: dict[str, list[Case]]) -> Iterator[tuple[str, Cal
     """Without `dev`, the measures take the second half of each set, which nothing is tuned on."""
     for label, (measure, name) in MEASURES.items():
         if (DATA / name).exists():
-            gold = read_gold(name, dev)
-            yield label, partial(measure, gold if dev else second_half(gold))
+            yield label, partial(measure, read_gold(name, dev))
         else:
             click.echo(f"{label} is left out: no {DATA / name}", err=True)
     if not dev:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 
 import jieba
+from accuracy import second_half
 from processes import DATA
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -95,7 +96,7 @@ def coarse_rows(model: str | None) -> Iterator[tuple[str, float, float]]:
         "headline queries": queries("headlines"),
     }
     for name, marked in sets.items():
-        marked = marked[len(marked) // 2 :]  # the list's rules were chosen on the first halves
+        marked = second_half(marked)  # the list's rules were chosen on the first halves
         yield f"Whole when coarse, {name}, %", *(whole(cut, marked) for cut in cuts)
     yield "Sentiment when coarse, %", *map(sentiment, cuts)
 

@@ -3,11 +3,12 @@
 python benchmarks/entities.py
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pycrfsuite
+from accuracy import f_score
 from processes import DATA
 
 from crfseg import Segmenter, train_entities
@@ -34,6 +35,12 @@ def gold(name: str) -> list[MarkedText]:
     return list(read_marked_texts(*read_texts(DATA / "entities" / name)))
 
 
+def nameless_texts() -> Iterator[tuple[str, str]]:
+    """The title and the start of each text that has few names."""
+    for title, name in NAMELESS.items():
+        yield title, "\n".join(read_lines(DATA / f"{name}.txt.xz"))[:NAMELESS_CHARACTERS]
+
+
 def accuracy(segmenter: Segmenter) -> None:
     print("| Set | F | Organisations | Persons | Places |\n|---|--:|--:|--:|--:|")
     for title, (name, lines) in GOLD.items():
@@ -41,8 +48,7 @@ def accuracy(segmenter: Segmenter) -> None:
         rates = (f"{100 * each.f1:.1f}" for each in (score, *score.kinds.values()))
         print(f"| {title} | {' | '.join(rates)} |")
     print("\n| Text | Entities for each 10,000 characters |\n|---|--:|")
-    for title, name in NAMELESS.items():
-        text = "\n".join(read_lines(DATA / f"{name}.txt.xz"))[:NAMELESS_CHARACTERS]
+    for title, text in nameless_texts():
         print(f"| {title} | {1e4 * len(segmenter.entities(text)) / len(text):.1f} |")
 
 
@@ -59,10 +65,8 @@ def own_types(folder: Path) -> None:
         trainer.append(plain_features(each.text), plain_labels(each))
     trainer.train(str(folder / "plain.model"))
     tagger.open(str(folder / "plain.model"))
-    found = [(plain_spans(tagger.tag(plain_features(text))), spans) for _, text, spans in test]
-    correct = sum(len(set(one) & set(other)) for one, other in found)
-    plain = 2 * correct / sum(len(one) + len(other) for one, other in found)
-    print(f"\nShop titles: F {100 * ours:.1f}; plain CRFsuite over characters {100 * plain:.1f}")
+    plain = f_score((it.spans, plain_spans(tagger.tag(plain_features(it.text)))) for it in test)
+    print(f"\nShop titles: F {100 * ours:.1f}; plain CRFsuite over characters {plain:.1f}")
 
 
 def plain_features(text: str) -> list[list[str]]:

@@ -23,7 +23,7 @@ import keywords
 import retrieval
 import rjieba
 import tagging
-from accuracy import second_half
+from accuracy import f_score, second_half
 from interfaces import take_turns, timer
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -31,6 +31,7 @@ from processes import DATA, parser
 from timing import held_out_lines, race, thinned
 
 from crfseg import Segmenter, extract_keywords
+from crfseg.evaluation.entities import evaluate_entities
 from crfseg.recipes.plots import STYLE
 from crfseg.search import Analyzer
 
@@ -40,7 +41,6 @@ TABLE = re.compile(r"(?<=<!-- headline.py -->\n).*?(?=<!-- end -->)", re.DOTALL)
 COLOURS = {"crfseg": "#1f6fb2", "jieba": "#b9bec4", "rjieba": "#858c94", "n-grams": "#5b6168"}
 # jieba is slow enough to be timed on a part of the text.
 JIEBA_SHARE = 0.03
-ENTITY_TYPES = {"person": "PER", "place": "LOC", "organisation": "ORG"}
 ENTITY_TAGS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
 # A row of calls.py, jieba's call for the same job, and the labels.
 TIMED = [
@@ -80,7 +80,7 @@ def word_rows(plain: Segmenter, reranked: Segmenter) -> Iterator[Row]:
         (accuracy.NEWS, "news", "新闻"),
         (accuracy.ZHUXIAN, "a web novel", "网络小说"),
     ]:
-        gold = second_half(accuracy.read_gold(name, dev=False))
+        gold = accuracy.read_gold(name, dev=False)
         first, second, *peers = (float(accuracy.word_f(gold, cut)) for cut in cuts)
         panel = f"Words 分词\nF on {english}" if name == accuracy.ZHUXIAN else ""
         yield Row(f"Words: F on {english}", f"分词：{chinese} F 值", [first, *peers], panel)
@@ -90,7 +90,7 @@ def word_rows(plain: Segmenter, reranked: Segmenter) -> Iterator[Row]:
 def tag_row(segmenter: Segmenter) -> Row:
     gold = second_half(tagging.tagged_news())
     scores = [
-        tagging.f_score((tagging.spans(it), tagging.spans(tag(tagging.text_of(it)))) for it in gold)
+        f_score((tagging.spans(it), tagging.spans(tag(tagging.text_of(it)))) for it in gold)
         for tag in (segmenter.tag, *PEER_TAGGERS)
     ]
     labels = "Parts of speech: joint F on news", "词性标注：新闻联合 F 值"
@@ -103,14 +103,10 @@ def tagged_names(tag: Tagger, text: str) -> list[tagging.Span]:
 
 
 def entity_row(segmenter: Segmenter) -> Row:
-    def found(text: str) -> list[tagging.Span]:
-        return [(it.start, it.end, ENTITY_TYPES[it.kind]) for it in segmenter.entities(text)]
-
     gold = second_half(entities.gold("msra-test.jsonl"))
-    scores = [
-        tagging.f_score((spans, find(text)) for _, text, spans in gold)
-        for find in (found, *(partial(tagged_names, tag) for tag in PEER_TAGGERS))
-    ]
+    scores = [100 * evaluate_entities(gold, segmenter).f1]
+    for tag in PEER_TAGGERS:
+        scores.append(f_score((spans, tagged_names(tag, text)) for _, text, spans in gold))
     return Row("Entities: F on news", "命名实体：新闻 F 值", scores, "Entities 实体\nF on news")
 
 
@@ -142,7 +138,7 @@ def speed_rows(model: str | None, lines: list[str], repeats: int) -> Iterator[Ro
     for name, jiebas_call, english, chinese in TIMED:
         with timer(sys.executable, name, model) as process:
             ours, rjiebas = map(median, take_turns([process], lines, repeats))
-        jiebas = sum(map(len, few)) / race([jiebas_call], few, 1)[0]
+        [jiebas] = race([jiebas_call], few, 1)
         speeds = [each / 1e6 for each in (ours, jiebas, rjiebas)]
         panel = f"{SPEED_PANELS[name]}\nmillion characters/s" if name in SPEED_PANELS else ""
         yield Row(f"Speed: {english}", f"速度：{chinese}", speeds, panel)

@@ -8,6 +8,7 @@ docs/guides/jieba.md defines the measures.
 from collections.abc import Iterator
 
 import jieba
+from accuracy import f_score, queries_missed
 from coarse import COUNTED, Cut, sentiment
 from jobs import crossings, news, search_set, spans
 from retrieval import folded, mean_ndcg
@@ -19,17 +20,7 @@ Cutter = Tokenizer | jieba.Tokenizer
 
 def agreement(cut: Cut) -> float:
     """Word F against jieba's words of the news."""
-    pairs = [[{*spans(each("".join(gold)))} for each in (cut, jieba.lcut)] for gold in news()]
-    shared = sum(len(ours & theirs) for ours, theirs in pairs)
-    return 200 * shared / sum(len(ours) + len(theirs) for ours, theirs in pairs)
-
-
-def missed(search: Cut, cut_query: Cut) -> float:
-    results = []
-    for row in (*search_set("products"), *search_set("headlines")):
-        terms = set(search(row["text"]))
-        results += [not terms.issuperset(cut_query(query)) for query in row["queries"]]
-    return 100 * sum(results) / len(results)
+    return f_score((spans(jieba.lcut(text)), spans(cut(text))) for text in map("".join, news()))
 
 
 def unlisted_terms(search: Cut) -> int:
@@ -40,10 +31,11 @@ def unlisted_terms(search: Cut) -> int:
 
 def figures(tokenizer: Cutter) -> Iterator[tuple[str, float]]:
     cut, search = tokenizer.lcut, tokenizer.lcut_for_search
+    queried = search_set("products") + search_set("headlines")
     yield "Agreement with jieba", agreement(cut)
     yield "Crossings", crossings(cut)
-    yield "Missed, the query by `cut`, %", missed(search, cut)
-    yield "Missed, the query by `cut_for_search`, %", missed(search, search)
+    yield "Missed, the query by `cut`, %", queries_missed(queried, cut, search)
+    yield "Missed, the query by `cut_for_search`, %", queries_missed(queried, search, search)
     yield "Terms outside jieba's dictionary", unlisted_terms(search)
     yield "Sentiment, %", sentiment(cut)
     yield "nDCG@10, `cut`", mean_ndcg(folded(cut))

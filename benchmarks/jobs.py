@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import jieba
-from accuracy import bounds, count_crossing
+from accuracy import bounds, count_crossing, queries_missed
 from coarse import coarse_rows
 from processes import DATA, parser
 
@@ -41,11 +41,7 @@ def crossings(cut: Cut) -> float:
 
 
 def missed(cut: Cut, search: Search, name: str) -> float:
-    results = []
-    for row in search_set(name):
-        terms = {term for term, _, _ in search(row["text"])}
-        results += [not terms.issuperset(cut(query)) for query in row["queries"]]
-    return 100 * sum(results) / len(results)
+    return queries_missed(search_set(name), cut, lambda text: (it for it, _, _ in search(text)))
 
 
 def false_terms(search: Search) -> float:

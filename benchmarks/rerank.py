@@ -10,12 +10,21 @@ from itertools import accumulate
 from typing import Any
 
 import click
-from accuracy import DATA, MEASURES, ROOT, Cut, cases_passed, read_cases, read_gold, second_half
+from accuracy import (
+    DATA,
+    MEASURES,
+    ROOT,
+    Cut,
+    cases_passed,
+    queries_missed,
+    read_cases,
+    read_gold,
+    second_half,
+)
 
 from crfseg import Segmenter
 from crfseg.corpus.files import read_lines
 from crfseg.recipes.tables import markdown_table
-from crfseg.scoring.scores import percent
 from crfseg.text.gaps import words_between
 
 
@@ -27,27 +36,18 @@ def in_one_document(segmenter: Segmenter, rows: list[Any]) -> Cut:
     return lambda text: words_between(text, cuts[(start := next(starts)) : start + len(text) + 1])
 
 
-def missed(records: list[dict[str, Any]], segmenter: Segmenter) -> str:
-    """The share of queries with a word that is not among the search terms of their text."""
-    return percent(
-        sum(
-            not {*segmenter.cut(query)} <= {*segmenter.search_terms(record["text"])}
-            for record in records
-            for query in record["queries"]
-        )
-        / sum(len(record["queries"]) for record in records)
-    )
-
-
 def accuracy(plain: Segmenter, reranked: Segmenter) -> None:
     rows = []
     for label, (measure, name) in MEASURES.items():
-        gold = second_half(read_gold(name, dev=False))
+        gold = read_gold(name, dev=False)
         cuts = plain.cut, reranked.cut, in_one_document(reranked, gold)
         rows.append([label, *(measure(gold, cut) for cut in cuts)])
     for name in ("products", "headlines"):
         records = [json.loads(line) for line in read_lines(DATA / f"search/{name}.jsonl")]
-        figures = (missed(second_half(records), each) for each in (plain, reranked))
+        figures = (
+            f"{queries_missed(second_half(records), each.cut, each.search_terms):.2f}"
+            for each in (plain, reranked)
+        )
         rows.append([f"Searches missed, {name}", *figures, ""])
     for kind, cases in read_cases(ROOT / "data/everyday.txt").items():
         figures = (cases_passed(cases, each.cut) for each in (plain, reranked))

@@ -19,7 +19,7 @@ def scoring(path: str, corpus_format: str | None) -> Call:
 def main() -> None:
     for path in sys.argv[1:]:
         calls, paths = [scoring(path, None), scoring(path, "words")], [path] * (REPEATS + 1)
-        checked, unchecked = (each / len(paths) for each in race(calls, paths, REPEATS))
+        checked, unchecked = (len(path) / each for each in race(calls, paths, REPEATS))
         print(f"{path}: {checked:.3f} s, which is {checked / unchecked:.2f} times that unchecked")
 
 

@@ -10,10 +10,11 @@ from itertools import accumulate
 from pathlib import Path
 
 import jieba.posseg
+from accuracy import f_score
+from entities import nameless_texts
 from processes import DATA, parser
 
 from crfseg import Segmenter
-from crfseg.corpus.files import read_lines
 from crfseg.corpus.formats import read_tagged_corpus
 from crfseg.tagging.universal import universal_class
 
@@ -26,8 +27,6 @@ JIEBA_AS_PKU |= dict.fromkeys(["ud", "ug", "uj", "ul", "uv", "uz"], "u")
 JIEBA_AS_PKU |= {"rr": "r", "rz": "r", "vi": "v", "vq": "v"}
 JIEBA_AS_PKU |= {f"{first}g": f"{first.upper()}g" for first in "abdmnrtvy"}
 TREEBANKS = {"GSD": "ud/zh_gsdsimp-ud-test.conllu", "PUD": "ud/zh_pud-ud-test.conllu"}
-NAMELESS = {"Patients' questions": "raw-modern/clinical_qa.txt.xz"}
-NAMELESS |= {"Dermatology": "raw/dermatology.txt.xz"}
 WORD_CLASSES = {"NOUN", "VERB", "ADJ", "ADV", "PRON", "NUM"}
 
 
@@ -51,13 +50,6 @@ def spans(tagged: Tagged) -> list[Span]:
 
 def text_of(tagged: Tagged) -> str:
     return "".join(word for word, _ in tagged)
-
-
-def f_score(pairs: Iterable[tuple[Iterable[Span], Iterable[Span]]]) -> float:
-    """Over the gold's and a system's spans of each sentence."""
-    sets = [(set(gold), set(system)) for gold, system in pairs]
-    correct = sum(len(gold & system) for gold, system in sets)
-    return 200 * correct / sum(len(gold) + len(system) for gold, system in sets)
 
 
 def row(name: str, *figures: float | None) -> None:
@@ -95,12 +87,11 @@ def agreement(segmenter: Segmenter, name: str, path: Path) -> None:
     row(f"{name}, all classes on gold words", score, None)
 
 
-def false_names(segmenter: Segmenter, name: str, path: Path) -> None:
+def false_names(segmenter: Segmenter, name: str, text: str) -> None:
     """The coarse words that are tagged as persons or organisations, in a text with few names."""
-    text = "\n".join(read_lines(path))[:200_000]
     taggers = Segmenter(segmenter, granularity="coarse", tagger=segmenter.tagger).tag, jieba_tag
     counts = (sum(tag in ("nr", "nt") for _, tag in each(text)) for each in taggers)
-    row(f"{name}, words tagged as names", *(count / 20 for count in counts))
+    row(f"{name}, words tagged as names", *(1e4 * count / len(text) for count in counts))
 
 
 def word_classes(segmenter: Segmenter, name: str, path: Path) -> None:
@@ -129,8 +120,8 @@ def main() -> None:
     for name, path in TREEBANKS.items():
         word_classes(segmenter, name, DATA / path)
         agreement(segmenter, name, DATA / path)
-    for name, path in NAMELESS.items():
-        false_names(segmenter, name, DATA / path)
+    for name, text in nameless_texts():
+        false_names(segmenter, name, text)
 
 
 if __name__ == "__main__":

@@ -48,12 +48,12 @@ def shares(texts: list[str], count: int) -> list[list[str]]:
 
 
 def race(calls: Sequence[Call | Batch], texts: list[str], repeats: int) -> list[float]:
-    """Each call's seconds for all the texts, at the speed of its best round.
+    """Each call's characters a second, in its best round.
 
     The calls take turns. Each round has its own share of the texts, and one more warms them up.
     """
     rounds = [[speed(call, share) for call in calls] for share in shares(texts, repeats + 1)]
-    return [sum(map(len, texts)) / max(speeds) for speeds in zip(*rounds[1:], strict=True)]
+    return [max(speeds) for speeds in zip(*rounds[1:], strict=True)]
 
 
 def speed(call: Call | Batch, texts: list[str]) -> float:
