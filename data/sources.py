@@ -19,11 +19,16 @@ LEFT_OUT = "essays_fudan"
 HELD_OUT = dict.fromkeys(["clinical_qa", "dermatology"], 210_000)
 
 
+def raw_text(path: Path) -> str:
+    """A file's text, less any start that is held out."""
+    return "\n".join(read_lines(path, "utf-8"))[HELD_OUT.get(path.name.split(".")[0], 0) :]
+
+
 def raw_domains() -> Iterator[tuple[str, str]]:
     """The name and the whole text of each domain of the unlabelled text."""
     for path in sorted(DATA.glob("raw*/*.txt.xz")):
         if (name := path.name.split(".")[0]) != LEFT_OUT:
-            yield name, "\n".join(read_lines(path, "utf-8"))[HELD_OUT.get(name, 0) :]
+            yield name, raw_text(path)
 
 
 def raw_texts() -> Iterator[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crfseg.corpus.files import read_lines
 from crfseg.corpus.wordlists import read_word_lists
-from data.sources import DATA, HELD_OUT, listed
+from data.sources import DATA, listed, raw_text
 
 FOLDER = Path(__file__).parent
 RECIPE = tomllib.loads((FOLDER / "recipe.toml").read_text("utf-8"))
@@ -20,8 +20,7 @@ def raw_lines(name: str, characters: int) -> list[str]:
 
 @cache
 def _lines(name: str) -> list[str]:
-    text = "\n".join(read_lines(DATA / f"{name}.txt.xz", "utf-8"))
-    return text[HELD_OUT.get(Path(name).name, 0) :].split("\n")
+    return raw_text(DATA / f"{name}.txt.xz").split("\n")
 
 
 @cache
