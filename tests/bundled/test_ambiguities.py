@@ -1,10 +1,5 @@
-import runpy
-from pathlib import Path
-
 from crfseg.corpus.files import read_lines
-
-ADD = runpy.run_path(str(Path(__file__).parents[2] / "data/ambiguities/add.py"))
-runs = ADD["runs"]
+from data.ambiguities.add import FIRST_STAGE, HELD_OUT, runs, runs_of_the_tests
 
 
 def test_a_run_ignores_spaces_and_brackets():
@@ -12,6 +7,6 @@ def test_a_run_ignores_spaces_and_brackets():
 
 
 def test_no_context_is_repeated_or_shares_five_characters_with_a_test_case():
-    contexts = [*read_lines(ADD["FIRST_STAGE"]), *read_lines(ADD["HELD_OUT"])]
+    contexts = [*read_lines(FIRST_STAGE), *read_lines(HELD_OUT)]
     assert len({line.replace(" ", "") for line in contexts}) == len(contexts) > 1000
-    assert not runs(contexts) & ADD["runs_of_the_tests"]()
+    assert not runs(contexts) & runs_of_the_tests()
