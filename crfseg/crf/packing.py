@@ -48,8 +48,7 @@ class PackedTable:
             and all(0 <= offset <= 2 * MAX_OFFSET for offset in self.shape)
             and self.width >= 3
             and -2 * MAX_OFFSET <= self.start <= 2 * MAX_OFFSET + 3 - self.width
-            and 0 < len(self.pilots) < 1 << 32
-            and 1 < len(self.rows) < 1 << 32
+            and PerfectHash(self.pilots, self.rows, first=1).fits
             and self.rows.shape[1] == 2 + self.has_gates + self.width
         )
         if not sound:

@@ -27,7 +27,7 @@ from cython.cimports.crfseg.entities.units import (
     UnitReader,
     key_of,
 )
-from cython.cimports.crfseg.hashing.slots import find_slot, fingerprint_of
+from cython.cimports.crfseg.hashing.slots import find_row, fingerprint_of
 from cython.cimports.crfseg.segmenting.stages import DecidedText
 from cython.cimports.crfseg.support.kernels import Size, prefetch
 from cython.cimports.crfseg.text.marker_chain import GIL_FREE_LENGTH, length_of
@@ -209,7 +209,7 @@ def _score(self: EntityDecoder, unit: Cells, scores: Scores) -> cython.void:
     k: Size
     for i in range(self.template_count):
         key: uint64_t = key_of(unit, self.offsets[i], i)
-        rows[i] = blank + width * (1 + find_slot(key, self.row_pilots, self.rows.shape[0] - 1))
+        rows[i] = blank + width * find_row(key, self.row_pilots, self.rows.shape[0])
         fingerprints[i] = fingerprint_of(key)
         prefetch(rows[i])
     stored: uint16_t = 0

@@ -127,5 +127,4 @@ def row_width(kinds: int) -> int:
 
 
 def _is_table(table: PerfectHash, width: int) -> bool:
-    pilots, rows, _ = table
-    return 0 < len(pilots) < 1 << 32 and 1 < len(rows) < 1 << 32 and rows.shape[1] == width
+    return table.fits and table.first == 1 and table.rows.shape[1] == width

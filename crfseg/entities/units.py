@@ -46,7 +46,7 @@ from cython.cimports.crfseg.entities.units import (
     key_of,
 )
 from cython.cimports.crfseg.hashing.keys import extended, finished
-from cython.cimports.crfseg.hashing.slots import find_slot, fingerprint_of
+from cython.cimports.crfseg.hashing.slots import find_row, fingerprint_of
 from cython.cimports.crfseg.segmenting.decider import Decider
 from cython.cimports.crfseg.segmenting.stages import DecidedText, undecided
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
@@ -263,8 +263,8 @@ def _look_up(self: UnitReader, units: Cells, count: Size, pieces: Pieces) -> cyt
 @cython.nogil
 @cython.exceptval(check=False)
 def _probe(self: UnitReader, key: uint64_t) -> Entries:
-    slot: Size = find_slot(key, self.pilots, self.entries.shape[0] - 1)
-    return cython.cast(Entries, cython.address(self.entries[0, 0])) + 1 + slot
+    row: Size = find_row(key, self.pilots, self.entries.shape[0])
+    return cython.cast(Entries, cython.address(self.entries[0, 0])) + row
 
 
 @cython.cfunc

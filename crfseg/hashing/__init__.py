@@ -41,6 +41,11 @@ class PerfectHash(NamedTuple):
         table.rows[table.places(keys)] = rows
         return table
 
+    @property
+    def fits(self) -> bool:
+        """Whether a kernel may probe it: it has a bucket and a slot, numbered in 32 bits."""
+        return 0 < len(self.pilots) < 1 << 32 and self.first < len(self.rows) < 1 << 32
+
     def places(self, keys: Keys) -> NDArray[np.intp]:
         """The number of the only row that can be each key's."""
         slots: NDArray[np.intp] = locate(keys, self.pilots, len(self.rows) - self.first)

@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 from cython.cimports.crfseg.hashing.keys import extended, finished
-from cython.cimports.crfseg.hashing.slots import find_slot, fingerprint_of
+from cython.cimports.crfseg.hashing.slots import find_row, fingerprint_of
 from cython.cimports.crfseg.keywords._statistics import HAS_PAGE, IDF_STEPS, REPEATS_STEPS, Entry
 from cython.cimports.crfseg.support.kernels import Chars, Size
 from cython.cimports.libc.stdint import uint32_t
@@ -22,14 +22,13 @@ class WordStatistics:
 
     def __init__(self, table: PerfectHash) -> None:
         self.changes, self.pilots, self.rows = variant_folding().changes, table.pilots, table.rows
-        fits = 0 < len(table.pilots) < 1 << 32 and 1 < len(table.rows) < 1 << 32
-        if not fits or 2 * self.rows.shape[1] != cython.sizeof(Entry):
+        if not (table.fits and table.first == 1) or 2 * self.rows.shape[1] != cython.sizeof(Entry):
             raise ValueError("a table's dimensions do not fit together")
         self.unknown = cython.cast(Entries, cython.address(self.rows[0, 0]))
 
     def probe(self, key):  # type: ignore[no-untyped-def]
         """The only entry that can be the key's."""
-        return self.unknown + 1 + find_slot(key, self.pilots, self.rows.shape[0] - 1)
+        return self.unknown + find_row(key, self.pilots, self.rows.shape[0])
 
     def find(self, key):  # type: ignore[no-untyped-def]
         """The key's entry, or that of an unknown word."""

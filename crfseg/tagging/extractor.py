@@ -14,7 +14,7 @@ import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy
 from cython.cimports.crfseg.hashing.keys import extended, feature_key, finished
-from cython.cimports.crfseg.hashing.slots import find_slot, fingerprint_of
+from cython.cimports.crfseg.hashing.slots import find_row, find_slot, fingerprint_of
 from cython.cimports.crfseg.support.kernels import Chars, Size, prefetch
 from cython.cimports.crfseg.tagging.extractor import (
     BLOCK,
@@ -108,7 +108,7 @@ class Extractor:
 
         `table` is a `PerfectHash` of `compound_rows`, whose tags are places in `numbers`.
         """
-        if not (0 < len(table.pilots) < 1 << 32 and 0 < len(table.rows) < 1 << 32):
+        if not table.fits:
             raise ValueError("a table's dimensions do not fit together")
         self.compound_pilots, self.compound_rows = table.pilots, table.rows
         self.compound_tags = numbers + [NO_TAG] * (256 - len(numbers))
@@ -392,8 +392,8 @@ def _user_tag(self: Extractor, chars: Chars, size: Size, otherwise: uint16_t) ->
 @cython.exceptval(check=False)
 def _probe(self: Extractor, key: uint64_t) -> Entries:
     """The only entry that can be the key's."""
-    slot: Size = find_slot(key, self.pilots, self.entries.shape[0] - 1)
-    return cython.cast(Entries, cython.address(self.entries[0, 0])) + 1 + slot
+    row: Size = find_row(key, self.pilots, self.entries.shape[0])
+    return cython.cast(Entries, cython.address(self.entries[0, 0])) + row
 
 
 @cython.cfunc

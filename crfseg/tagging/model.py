@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crfseg.hashing import PerfectHash
 from crfseg.modelfile import ModelFile
 from crfseg.support.paths import StrPath
 from crfseg.tagging._decoder import DENSE, LANES, ROW_BYTES
@@ -164,7 +165,7 @@ class TaggerModel:
 
 
 def _is_hash(pilots: NDArray[np.uint16], rows: NDArray[Any], width: int) -> bool:
-    return 0 < len(pilots) < 1 << 32 and 1 < len(rows) < 1 << 32 and rows.shape[1] == width
+    return PerfectHash(pilots, rows, first=1).fits and rows.shape[1] == width
 
 
 def _shared(folding: Folding) -> Folding:
