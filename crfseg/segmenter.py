@@ -299,6 +299,8 @@ def usable_threads(segmenter: Segmenter, threads: int | None) -> int | None:
 
 def as_segmenter(model: ModelSource) -> Segmenter:
     """A segmenter as it is, with its dictionaries; or a plain one for a model's name or path."""
+    if model is None:
+        return default_segmenter()
     return model if isinstance(model, Segmenter) else Segmenter(model)
 
 

@@ -12,7 +12,7 @@ from crfseg.corpus.reading import ReadOptions
 from crfseg.errors import CrfsegError
 from crfseg.keywords.ranker import shipped_ranker
 from crfseg.models import ModelSource
-from crfseg.segmenter import Segmenter, as_segmenter, default_segmenter
+from crfseg.segmenter import as_segmenter
 from crfseg.segmenting.stop_words import StopWords, term_filter
 from crfseg.support.paths import Paths
 from crfseg.text.variants import fold
@@ -41,7 +41,7 @@ def extract_keywords(
         stop_words: Words that are no keywords, or files of them, besides the list that ships.
     """
     finder, network = shipped_ranker()
-    candidates = finder.find(text, _segmenter(segmenter), stop_words)
+    candidates = finder.find(text, as_segmenter(segmenter), stop_words)
     return candidates.best(network.score(candidates.features), _checked_top(top))
 
 
@@ -62,7 +62,9 @@ def collection_keywords(
             raise CrfsegError(
                 f"a collection may have {MAX_COLLECTION_CHARACTERS:,} characters: take it in parts"
             )
-    find = partial(finder.find, segmenter=_segmenter(segmenter), stop_words=term_filter(stop_words))
+    find = partial(
+        finder.find, segmenter=as_segmenter(segmenter), stop_words=term_filter(stop_words)
+    )
     distinct = list(filter(str.strip, dict.fromkeys(documents)))
     frequencies = Counter(form for text in distinct for form in map(fold, find(text).strings()))
     results = []
@@ -109,10 +111,6 @@ def _whole_text(name: str, blocks: Iterator[str]) -> str:
                 "for one document; `by_line` takes each line as one"
             )
     return "".join(read).removesuffix("\n")
-
-
-def _segmenter(model: ModelSource) -> Segmenter:
-    return default_segmenter() if model is None else as_segmenter(model)
 
 
 def _checked_top(top: int) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 from crfseg.models import ModelSource
 from crfseg.search.analysis import analyse
 from crfseg.search.syntax import Engine, any_term, phrase_query, tsvector
-from crfseg.segmenter import as_segmenter, default_segmenter
+from crfseg.segmenter import as_segmenter
 from crfseg.segmenting.stop_words import term_filter
 from crfseg.text.folding import variant_folding
 from crfseg.text.tokens import Token
@@ -29,7 +29,7 @@ class Analyzer:
     """
 
     def __init__(self, segmenter: ModelSource = None, bigrams: bool = True) -> None:
-        self.segmenter = default_segmenter() if segmenter is None else as_segmenter(segmenter)
+        self.segmenter = as_segmenter(segmenter)
         self.bigrams = bigrams
 
     def __reduce__(self) -> tuple[Any, ...]:
