@@ -14,9 +14,9 @@ from crfseg.cli.options import (
     unwrap_option,
 )
 from crfseg.cli.segmenter_options import make_segmenter, segmenter_options
+from crfseg.corpus.table_kinds import checked_inputs
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import segment_each, segment_files
-from crfseg.pipeline.inputs import checked_inputs
 from crfseg.pipeline.outputs import OUTPUT_FORMATS, OutputFormat
 from crfseg.segmenting.stop_words import StopWords
 

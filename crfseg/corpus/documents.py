@@ -6,15 +6,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from crfseg.corpus.files import read_lines, readable_paths
+from crfseg.corpus.files import read_lines
 from crfseg.corpus.reading import ReadOptions
-from crfseg.corpus.table_kinds import (
-    is_parquet,
-    parts_of,
-    readable_tables,
-    refuse_tables,
-    visible_files,
-)
+from crfseg.corpus.table_kinds import checked_inputs, is_parquet, parts_of, visible_files
 from crfseg.corpus.tables import read_column
 from crfseg.errors import CrfsegError
 from crfseg.support.paths import Paths, StrPath, is_path, listed, names_files
@@ -59,7 +53,7 @@ def _python_values(items: Any) -> Iterable[Any]:
 def document_files(paths: Paths, column: str | None) -> list[StrPath]:
     """The files, all checked: tables if a `column` is named. A folder gives those below it."""
     files = [file for path in listed(paths) for file in _files_below(path)]
-    return refuse_tables(readable_paths(files)) if column is None else readable_tables(files)
+    return checked_inputs(files, column)
 
 
 def _files_below(path: StrPath) -> list[StrPath]:

@@ -18,6 +18,11 @@ _BY_SUFFIX = {
 }
 
 
+def checked_inputs(inputs: Paths, column: str | None) -> list[StrPath]:
+    """The inputs as a list: tables if a `column` is named, and otherwise files of text."""
+    return refuse_tables(readable_paths(inputs)) if column is None else readable_tables(inputs)
+
+
 def readable_tables(tables: Paths) -> list[StrPath]:
     """One table or several as a list, all checked before any is read."""
     paths = listed(tables)

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from crfseg.corpus.files import EncodingErrors
 from crfseg.corpus.reading import ReadOptions
-from crfseg.corpus.table_kinds import is_parquet
+from crfseg.corpus.table_kinds import checked_inputs, is_parquet
 from crfseg.errors import CrfsegError
 from crfseg.models import ModelSource
-from crfseg.pipeline.inputs import checked_inputs, progress_through
+from crfseg.pipeline.inputs import progress_through
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.pipeline.plan import check_output, plan_outputs
 from crfseg.reranking.documents import windows

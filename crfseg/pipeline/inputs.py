@@ -6,16 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from crfseg.corpus.files import readable_paths
 from crfseg.corpus.reading import OnRead
-from crfseg.corpus.table_kinds import parts_of, readable_tables, refuse_tables
-from crfseg.support.paths import Paths, StrPath
+from crfseg.corpus.table_kinds import parts_of
+from crfseg.support.paths import StrPath
 from crfseg.support.progress import on_terminal, progress
-
-
-def checked_inputs(inputs: Paths, column: str | None) -> list[StrPath]:
-    """The inputs as a list: tables if a `column` is named, and otherwise files of text."""
-    return refuse_tables(readable_paths(inputs)) if column is None else readable_tables(inputs)
 
 
 def files_of(inputs: Sequence[StrPath]) -> list[StrPath]:

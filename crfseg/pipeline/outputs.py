@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from crfseg.errors import CrfsegError
 from crfseg.pipeline import _writer
-from crfseg.pipeline.entities import entities_as_text, with_entities
+from crfseg.pipeline.entities import encode_json, entities_as_text, with_entities
 from crfseg.pipeline.search import search_lines, search_objects
 from crfseg.segmenter import Segmenter
 from crfseg.segmenting.stop_words import StopWords, term_filter
@@ -146,7 +146,7 @@ class OutputFormat:
             lines = self._segment_cells(segmenter, cells, keys).split(b"\n")[:-1]
         if self.entities:
             lines = with_entities(lines, segmenter, cells, keys[-1])
-        nulls = json.dumps(dict.fromkeys(keys), ensure_ascii=False, separators=(",", ":")).encode()
+        nulls = encode_json(dict.fromkeys(keys)).encode()
         return [nulls if cell is None else line for cell, line in zip(cells, lines, strict=True)]
 
     def render(

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from crfseg.corpus.files import EncodingErrors, display_name
-from crfseg.corpus.table_kinds import kind_by_suffix
+from crfseg.corpus.table_kinds import checked_inputs, kind_by_suffix
 from crfseg.errors import CrfsegError
-from crfseg.pipeline.inputs import checked_inputs, files_of
+from crfseg.pipeline.inputs import files_of
 from crfseg.pipeline.outputs import OutputFormat
 from crfseg.segmenter import Segmenter
 from crfseg.support import compression
